@@ -12,3 +12,9 @@ export function lazy<V>(build: () => V): () => V {
   const remembered = memoized<void, V>(build);
   return () => remembered();
 }
+
+/** As `memoized`, but a result is freed with its argument. */
+export function weaklyMemoized<K extends object, V>(build: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => known.get(key) ?? known.set(key, build(key)).get(key)!;
+}

@@ -6,6 +6,7 @@ import { plural, quote } from "../base/text.ts";
 import type { Output } from "../commands/command.ts";
 import { RESULT_EXTENSIONS } from "../commands/export_results.ts";
 import type { Engine } from "../engine.ts";
+import type { Step } from "../model/conditions.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { type Export, planExports, type StepWithFrames } from "./out_names.ts";
 import type { RunFiles } from "./run_files.ts";
@@ -54,8 +55,7 @@ async function solvedSteps(engine: Engine): Promise<StepWithFrames[]> {
   for (const name of engine.solvedSteps) {
     const step = engine.model.steps.get(name);
     const { axis } = traitsOf(step);
-    const modes = axis === "mode" && await engine.execute("solve.modes", { step: name });
-    steps.push({ name, axis, frameCount: modes ? modes.frequencies.length : (step.frames ?? 0) + 1 });
+    steps.push({ name, axis, frameCount: axis === "mode" ? await modeCountOf(engine, step) : (step.frames ?? 0) + 1 });
   }
   return steps;
 }
@@ -91,4 +91,12 @@ function sentenceOf(output: Output): string {
     ? `${files[0]}, ${files[1]} and ${plural(files.length - 2, "more file")}`
     : files.join(" and ");
   return `Wrote ${listed}${step === undefined ? "" : `, of step ${quote(step)}`}.`;
+}
+
+async function modeCountOf(engine: Engine, step: Step): Promise<number> {
+  if (!traitsOf(step).hasLoadFactors) {
+    return (await engine.execute("solve.modes", { step: step.name })).frequencies.length;
+  }
+  const { factors, reversed } = await engine.execute("solve.buckling", { step: step.name });
+  return factors.length + reversed.length;
 }

@@ -1,8 +1,11 @@
 import { InputError } from "../base/errors.ts";
 import { formatPoint } from "../base/text.ts";
-import { cross, distance, norm, subtract, type Vec3 } from "../base/vec3.ts";
+import { AXES, cross, distance, norm, subtract, type Vec3 } from "../base/vec3.ts";
+import type { BeamSection } from "../elements/beams/beam.ts";
 import { hasThickWalls, type Profile, propertiesOf, type SectionConstants } from "../elements/beams/profiles.ts";
 import { looseMotion, releaseMask } from "../elements/beams/releases.ts";
+import { sectionAs } from "../elements/families.ts";
+import { asIsotropic } from "../materials/material.ts";
 import { DOF_NAMES } from "../model/conditions.ts";
 import type { Mesh } from "../model/mesh.ts";
 import { elementsTouching, holds, selectElements, selectNodes } from "../model/selection.ts";
@@ -25,7 +28,6 @@ import {
 import { type AsOutput, command, type Context } from "./command.ts";
 import { warnOfUnusedParts } from "./picked_region.ts";
 import { pick, pickElements, selector } from "./selector.ts";
-import { asIsotropic } from "../materials/material.ts";
 
 /** The sine of the least angle between a beam and its `up`; nearer than that, rounded input would turn the profile. */
 const LEAST_TILT = 1e-3;
@@ -35,7 +37,7 @@ const line = command({
   summary: "Meshes a straight line or a circular arc with `beam2` elements.",
   details: "It names its elements `<name>`, and its end nodes `<name>.start` and `<name>.end`. Local x runs from " +
     "`from` to `to`. Lines share the nodes at which they meet; one that ends inside another's element is an error. " +
-    "A line never shares a solid's node: join it with `constraint.coupling`.",
+    "It shares the nodes of the surfaces that it meets, but never a solid's: join it with `constraint.coupling`.",
   output: "`{nodes, elements}`: the counts added.",
   outdatesResults: true,
   params: {
@@ -131,6 +133,49 @@ function checkOrientation(mesh: Mesh, element: number, up: Vec3): void {
   );
 }
 
+/** Both ends are pinned, and the second may twist too. */
+const TRUSS_RELEASES = releaseMask(0, [4, 5]) | releaseMask(1, [3, 4, 5]);
+
+const truss = command({
+  name: "section.truss",
+  summary: "Makes `beam2` elements the bars of a truss, which carry only a force along their axis.",
+  details: "Mesh each bar as one element. See [beams](beams.md#trusses).",
+  output: "`{elements}`: the count picked.",
+  outdatesResults: true,
+  params: { on: selector, material: name, area: positive("area") },
+  run(context: Context, { on, area, ...params }): { elements: number } {
+    const { model, model: { mesh, releases } } = context;
+    const material = asIsotropic(model.materials.get(params.material), "section.truss");
+    const elements = pickElements(context, on, "beam");
+    warnOfUnusedParts(context, on, "beam");
+    const profile: Profile = { shape: "circle", radius: Math.sqrt(area / Math.PI) };
+    const properties = { ...propertiesOf(profile, material.elastic.nu), A: area };
+    // Any direction across a bar serves, and one of the axes always is.
+    const sections = AXES.map((up): BeamSection => ({
+      kind: "beam",
+      material,
+      profile,
+      properties,
+      up,
+      isTruss: true,
+    }));
+    model.assignSection(elements, sections[0], (element) => {
+      const [a, b] = Array.from(mesh.nodesOf(element), (node) => mesh.position(node));
+      const sizes = subtract(b, a).map(Math.abs);
+      const section = sections[sizes.lastIndexOf(Math.min(...sizes))];
+      checkOrientation(mesh, element, section.up);
+      if (releases.has(element)) {
+        throw new InputError(
+          `The ${mesh.describeElement(element)} has a beam.release, and a truss needs none. Remove that.`,
+        );
+      }
+      return section;
+    });
+    for (const element of elements) releases.set(element, TRUSS_RELEASES);
+    return { elements: elements.length };
+  },
+});
+
 const release = command({
   name: "beam.release",
   summary: "Frees the ends of beams from their node in some local directions, as a hinge does.",
@@ -158,6 +203,11 @@ const release = command({
       throw new InputError(`None of the beams picked has an end at ${formatPoint(at)}. Correct "on" or "at".`);
     }
     for (const [element, mask] of masks) {
+      if (sectionAs("beam", model.sections[element])?.isTruss) {
+        throw new InputError(
+          `The ${mesh.describeElement(element)} is a truss, whose ends are free already. Leave it out of "on".`,
+        );
+      }
       const motion = looseMotion(mask);
       if (motion) {
         throw new InputError(`The ${mesh.describeElement(element)} could then ${motion}. Release less of it.`);
@@ -169,4 +219,4 @@ const release = command({
   },
 });
 
-export const BEAM_COMMANDS = [line, section, release];
+export const BEAM_COMMANDS = [line, section, truss, release];

@@ -1,12 +1,18 @@
 import { InputError } from "../base/errors.ts";
 import { constantField, type Field } from "../base/field.ts";
 import { plural } from "../base/text.ts";
-import type { Vec3 } from "../base/vec3.ts";
+import { cross, dot, norm, normalize, subtract, type Vec3 } from "../base/vec3.ts";
+import type { Orientation } from "../materials/orientation.ts";
 import { type ConstraintData, DOF_NAMES } from "../model/conditions.ts";
+import { cellOf, faceNormal } from "../model/integration.ts";
+import type { Mesh } from "../model/mesh.ts";
 import { planeNormal } from "../model/plane.ts";
 import { hasRotations, requireRotations } from "../model/rotations.ts";
-import type { Selector } from "../model/selectors.ts";
+import { elementsTouching, type Selection } from "../model/selection.ts";
+import { select, type Selector } from "../model/selectors.ts";
+import { elementsAt, TOLERANCE, Tolerances } from "../model/topology.ts";
 import { direction, field, flag, list, mapped, object, oneOf, optional, real, within } from "../script/params.ts";
+import { checkOffAxis, localAxes } from "./axes.ts";
 import { command, type Context } from "./command.ts";
 import { amplitude, condition, step, type Timing } from "./condition.ts";
 import { checkingUnits } from "./equation_units.ts";
@@ -25,14 +31,24 @@ function prescribe(
   context: Context,
   on: Selector,
   values: { dof: number; value: Field }[],
-  timing: Timing,
+  { axes, ...timing }: Timing & { axes?: Orientation },
 ): { nodes: number } {
   const { model } = context;
   const nodes = pick(context, on, "nodes");
+  // The directions across the axis need no names where both are held at zero.
+  const across = [[0, 1], [3, 4]].map((pair) => values.filter(({ dof }) => pair.includes(dof)));
+  if (across.some((pair) => pair.length === 1 || pair.some(({ value }) => value.constant !== 0))) {
+    checkOffAxis(model.mesh, axes, nodes);
+  }
   const turns = values.some(({ dof, value }) => dof >= 3 && value.constant !== 0);
   const holdsNothing = values.every(({ dof }) => dof >= 3) && !nodes.some((node) => hasRotations(model, node));
   if (turns || holdsNothing) requireRotations(model, nodes, "a prescribed rotation", USE_COUPLING);
-  addConstraint(context, timing, { kind: "prescribed", nodes, values }, values.map(({ value }) => value));
+  addConstraint(
+    context,
+    timing,
+    { kind: "prescribed", nodes, values, ...axes && { axes } },
+    values.map(({ value }) => value),
+  );
   return { nodes: nodes.length };
 }
 
@@ -43,10 +59,11 @@ const fix = command({
   params: {
     on: selector,
     dofs: optional(list(dof), "By default, all the translations and rotations a node has."),
+    axes: localAxes,
     step,
   },
-  run(context: Context, { on, dofs = [0, 1, 2, 3, 4, 5], step }): { nodes: number } {
-    return prescribe(context, on, dofs.map((dof) => ({ dof, value: constantField(0) })), { step });
+  run(context: Context, { on, dofs = [0, 1, 2, 3, 4, 5], axes, step }): { nodes: number } {
+    return prescribe(context, on, dofs.map((dof) => ({ dof, value: constantField(0) })), { step, axes });
   },
 });
 
@@ -67,6 +84,7 @@ const displacement = command({
     rx: rotation,
     ry: rotation,
     rz: rotation,
+    axes: localAxes,
     step,
     amplitude,
   },
@@ -77,6 +95,33 @@ const displacement = command({
   },
 });
 
+/** A plane of symmetry cuts a surface squarely, so a straight edge tells its normal if the surface beside it is flat. */
+function normalOfCut(mesh: Mesh, selection: Selection): Vec3 | undefined {
+  const nodes = selection("nodes");
+  if (!nodes.every((node) => elementsAt(mesh, node).some((element) => mesh.typeOf(element).shape.dimension === 2))) {
+    return undefined;
+  }
+  const line = nodes.map((node) => subtract(mesh.position(node), mesh.position(nodes[0]))).reduce((a, b) =>
+    norm(b) > norm(a) ? b : a
+  );
+  const isOnLine = (node: number): boolean =>
+    norm(cross(line, subtract(mesh.position(node), mesh.position(nodes[0])))) <= TOLERANCE * dot(line, line);
+  if (norm(line) === 0 || !nodes.every(isOnLine)) return undefined;
+  const surfaces = elementsTouching(mesh, nodes).filter((element) => mesh.typeOf(element).shape.dimension === 2);
+  const normals = surfaces.map((element) => faceNormal(mesh, cellOf(mesh, "elements", element)));
+  const isFlat = elementsTouching(mesh, surfaces.flatMap((element) => [...mesh.nodesOf(element)])).every((element) =>
+    mesh.typeOf(element).shape.dimension !== 2 ||
+    norm(cross(normals[0], faceNormal(mesh, cellOf(mesh, "elements", element)))) <= TOLERANCE
+  );
+  const isStraight = surfaces.every((element) =>
+    [...mesh.nodesOf(element)].every((node) =>
+      Math.abs(dot(normals[0], subtract(mesh.position(node), mesh.position(nodes[0])))) <=
+        mesh.indexed(Tolerances).at(node)
+    )
+  );
+  return isFlat && isStraight ? normalize(cross(line, normals[0])) : undefined;
+}
+
 const symmetry = command({
   name: "constraint.symmetry",
   summary: "Lets a flat face, of any orientation, slide only in its plane.",
@@ -86,7 +131,8 @@ const symmetry = command({
   run(context: Context, { on, normal: given, step }): { nodes: number; normal: Vec3 } {
     const nodes = pick(context, on, "nodes");
     const ofSelector = typeof on === "object" && "plane" in on ? on.plane!.normal : undefined;
-    const normal = planeNormal(context.model.mesh, nodes, given ?? ofSelector);
+    const { mesh } = context.model;
+    const normal = planeNormal(mesh, nodes, given ?? ofSelector ?? normalOfCut(mesh, select(context.model, on)));
     addConstraint(context, { step }, { kind: "symmetry", nodes, normal });
     return { nodes: nodes.length, normal };
   },

@@ -7,10 +7,12 @@ import { labelsOfStep, unitLabels } from "../formats/unit_labels.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { View } from "../results/view.ts";
 import { flag, list, name, names, optional, path, point, type ValuesOf } from "../script/params.ts";
+import { orientation } from "./axes.ts";
 import type { Context } from "./command.ts";
 import { MOMENT, solutionOf, unsolvedSteps, viewOf } from "./moment.ts";
 import { probeCommand } from "./results.ts";
 import { selector } from "./selector.ts";
+import { resultSide } from "./sides.ts";
 
 export const RESULT_PARAMS = {
   path,
@@ -18,6 +20,8 @@ export const RESULT_PARAMS = {
   at: optional(list(point), "For .csv: points to probe."),
   on: optional(selector, "For .csv: nodes to probe."),
   material: optional(name, "For .csv: the side of an interface between materials."),
+  side: optional(resultSide, "For .csv and .vtu: where the stress of walls is read; by default their top."),
+  axes: optional(orientation, "For .csv: the axes of vectors and tensors."),
   history: optional(names, "For .csv: records and walls of a dynamic step."),
   mirrorWedges: optional(flag, "For .vtu and .pvd: true for VTK 9.6 and older, and false (the default) for newer."),
   title: optional(name, "For .html: its heading; by default the file's name."),
@@ -36,9 +40,9 @@ interface Format {
 
 const FORMATS = new Map<string, Format>([
   [".html", { takes: ["title"], write: writePage }],
-  [".vtu", { takes: ["mode", "time", "mirrorWedges"], write: writeGrids }],
-  [".pvd", { takes: ["mirrorWedges"], write: writeGrids }],
-  [".csv", { takes: ["mode", "time", "at", "on", "material", "history"], write: writeTable }],
+  [".vtu", { takes: ["mode", "time", "side", "mirrorWedges"], write: writeGrids }],
+  [".pvd", { takes: ["side", "mirrorWedges"], write: writeGrids }],
+  [".csv", { takes: ["mode", "time", "at", "on", "material", "side", "axes", "history"], write: writeTable }],
 ]);
 
 export const RESULT_EXTENSIONS: readonly string[] = [...FORMATS.keys()];
@@ -88,7 +92,7 @@ async function writePage(context: Context, params: Params): Promise<ResultFiles>
 async function writeGrids(context: Context, params: Params): Promise<ResultFiles> {
   const { vtuChunks, writeSeries } = await import("../formats/vtu/mod.ts");
   const { files, model, pool, resolvePath } = context;
-  const { path, step, mode, time } = params;
+  const { path, step, mode, time, side } = params;
   const stem = path.slice(0, -".vtu".length);
   const isGrid = extname(path).toLowerCase() === ".vtu";
   if (params.mirrorWedges === undefined) await warnOfWedges(context);
@@ -99,9 +103,9 @@ async function writeGrids(context: Context, params: Params): Promise<ResultFiles
   const solution = solutionOf(context, step);
   const { frames, step: { name } } = solution;
   const { axis } = traitsOf(solution.step);
-  const [view] = viewOf(context, { step, time, mode: mode ?? (axis === "mode" ? 1 : undefined) });
+  const [view] = viewOf(context, { step, time, side, mode: mode ?? (axis === "mode" ? 1 : undefined) });
   const isSeries = !isGrid || (axis !== "none" && (mode ?? time) === undefined);
-  const views = frames.map((frame) => new View(solution, frame, pool));
+  const views = frames.map((frame) => new View(solution, frame, pool, { side }));
   const endings = await Batch.run(async (batch) => {
     const file = resolvePath(path);
     if (isGrid) await files.write(file, await vtuChunks(model, params, view), batch);
@@ -140,13 +144,14 @@ async function writeTable(context: Context, { path, history, ...probed }: Params
     });
     chunks = historyCsv(picked ?? series, units);
   } else if (traitsOf(solution.step).axis === "mode" && !probing) {
-    chunks = rowsCsv(solution.frames.map(({ at }, k) => ({ mode: k + 1, frequency: at })), units);
+    const key = traitsOf(solution.step).hasLoadFactors ? "factor" : "frequency";
+    chunks = rowsCsv(solution.frames.map(({ at }, k) => ({ mode: k + 1, [key]: at })), units);
   } else {
     const { attached, model: { mesh: { nodeIds } } } = solution.dofs;
     const everyNode = (): number[] =>
       [...attached.keys()].filter((node) => attached[node]).map((node) => nodeIds.idOf(node));
     const where = at || on ? {} : { on: { nodes: everyNode().sort((a, b) => a - b) } };
-    const { nodes } = await probeCommand.run(context, { ...probed, ...where });
+    const { nodes } = await probeCommand.run(context, { ...probed, ...where, within: undefined });
     chunks = rowsCsv(nodes, units);
   }
   await context.files.write(context.resolvePath(path), chunks);

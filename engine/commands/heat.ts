@@ -4,6 +4,7 @@ import { formatNumber } from "../base/text.ts";
 import type { HeatLoadData, RadiationConstants, TemperatureScaling } from "../model/heat_conditions.ts";
 import { type CellKind, cellOf, sampleCell, usualRule } from "../model/integration.ts";
 import { checkLoadCase } from "../model/load_cases.ts";
+import { volumeOf } from "../model/mass.ts";
 import { select, type Selector } from "../model/selectors.ts";
 import { described, field, inModelUnits, mapped, optional, type Param, real } from "../script/params.ts";
 import { UNLIKELY_KELVINS, unnamedScaleWarning } from "../script/temperatures.ts";
@@ -13,6 +14,7 @@ import { amplitude, amplitudeTable, condition, step, type Timing } from "./condi
 import { radiationConstantsOf } from "./constants.ts";
 import { pickRegion, warnOfRegion, warnOfUnusedParts } from "./picked_region.ts";
 import { pick, pickElements, selector } from "./selector.ts";
+import { facesOnSide, heatedSide } from "./sides.ts";
 
 const total = optional(real("power"), "The power into all that is picked, in place of `value`. It is spread evenly.");
 
@@ -33,12 +35,22 @@ function checkOneAmount({ value, total }: Amount, per: string): void {
 }
 
 /** The power per unit of area or volume. A total is divided by the size that the solver will integrate it over. */
-function intensityOf({ model: { mesh } }: Context, amount: Amount, kind: CellKind, picked: readonly number[]): Field {
+function intensityOf(
+  { model, model: { mesh } }: Context,
+  amount: Amount,
+  kind: CellKind,
+  picked: readonly number[],
+): Field {
   if (amount.value) return amount.value;
   let size = 0;
   for (const key of picked) {
     const cell = cellOf(mesh, kind, key);
-    sampleCell(mesh, cell, usualRule(mesh, cell), ({ weight }) => size += weight);
+    if (cell.shape.dimension !== 2 || kind === "faces") {
+      sampleCell(mesh, cell, usualRule(mesh, cell), ({ weight }) => size += weight);
+    } else if (model.sections[key]) size += volumeOf(model, key);
+    else {throw new InputError(
+        `A "total" is spread over the volume, which a surface has only with its section. Put that before this.`,
+      );}
   }
   return constantField(amount.total! / size);
 }
@@ -73,10 +85,17 @@ const flux = command({
   name: "load.flux",
   summary: "Puts heat in through boundary faces; a negative value takes it out.",
   output: "`{faces}`: the count picked.",
-  params: { on: selector, value: optional(field("heat flux"), "The power per area."), total, step, amplitude },
+  params: {
+    on: selector,
+    value: optional(field("heat flux"), "The power per area."),
+    total,
+    side: heatedSide,
+    step,
+    amplitude,
+  },
   run(context: Context, params): { faces: number } {
     checkOneAmount(params, "area");
-    const faces = pickRegion(context, params.on, "faces");
+    const faces = facesOnSide(context.model.mesh, pickRegion(context, params.on, "faces"), params.side);
     checkOnBoundary(context.model.mesh, faces, context, "A heat flux");
     const value = intensityOf(context, params, "faces", faces);
     addHeatLoad(context, params, { kind: "flux", faces, value }, [value]);
@@ -86,7 +105,7 @@ const flux = command({
 
 const heat = command({
   name: "load.heat",
-  summary: "Generates heat inside solids; a negative value takes it out.",
+  summary: "Generates heat inside solids and surfaces; a negative value takes it out.",
   details: "A `total` may also go to nodes that make up no element and no face. They share it equally.",
   output: "`{elements}` or `{nodes}`: the count picked.",
   params: {
@@ -104,8 +123,12 @@ const heat = command({
       addHeatLoad(context, params, { kind: "nodalHeat", nodes, each: total / nodes.length });
       return { nodes: nodes.length };
     }
-    const elements = pickElements(context, on, "solid");
-    warnOfUnusedParts(context, on, "solid");
+    const { mesh } = context.model;
+    const surfaces = pick(context, on, "elements").filter((element) => mesh.typeOf(element).shape.dimension === 2);
+    const elements = surfaces.length > 0
+      ? pick(context, on, "elements").filter((element) => !mesh.typeOf(element).family.hasAxis)
+      : pickElements(context, on, "solid");
+    if (surfaces.length === 0) warnOfUnusedParts(context, on, "solid");
     warnOfRegion(context, on, "elements", elements);
     const value = intensityOf(context, params, "elements", elements);
     addHeatLoad(context, params, { kind: "heatSource", elements, value }, [value]);
@@ -137,6 +160,7 @@ const SURROUNDINGS = {
     "Scales the flux in time, as a fan that is switched on does. A steady step reads it at time 1.",
   ),
   ambientAmplitude: scalingOf("`ambient`"),
+  side: heatedSide,
 };
 
 const convection = command({
@@ -145,8 +169,11 @@ const convection = command({
   details: "The flux into the body is `coefficient` × (`ambient` − the temperature of the face).",
   output: "`{faces}`: the count picked.",
   params: { on: selector, coefficient: described(filmCoefficient, "The film coefficient h."), ...SURROUNDINGS },
-  run(context: Context, { on, coefficient, ambient, ambientAmplitude: ambientScaling, ...timing }): { faces: number } {
-    const faces = pickRegion(context, on, "faces");
+  run(
+    context: Context,
+    { on, coefficient, ambient, ambientAmplitude: ambientScaling, side, ...timing },
+  ): { faces: number } {
+    const faces = facesOnSide(context.model.mesh, pickRegion(context, on, "faces"), side);
     checkOnBoundary(context.model.mesh, faces, context, "Convection");
     const data = { kind: "convection", faces, coefficient, ambient, ambientScaling } as const;
     addHeatLoad(context, timing, data, [coefficient, ambient]);
@@ -175,10 +202,13 @@ const radiation = command({
     "temperatures. Every face sees only the surroundings. It needs `model.units` or `model.constants` before it.",
   output: "`{faces}`: the count picked.",
   params: { on: selector, emissivity: described(emission, "From 0 to 1."), ...SURROUNDINGS },
-  run(context: Context, { on, emissivity, ambient, ambientAmplitude: ambientScaling, ...timing }): { faces: number } {
+  run(
+    context: Context,
+    { on, emissivity, ambient, ambientAmplitude: ambientScaling, side, ...timing },
+  ): { faces: number } {
     const { units, isScaleNamed, constants } = context.scope;
     if (!units && !constants) throw new InputError(UNKNOWN_ZERO);
-    const faces = pickRegion(context, on, "faces");
+    const faces = facesOnSide(context.model.mesh, pickRegion(context, on, "faces"), side);
     checkOnBoundary(context.model.mesh, faces, context, "Radiation");
     const data = { kind: "radiation", faces, ...emissivity, ambient, ambientScaling } as const;
     addHeatLoad(context, timing, data, [data.emissivity, ambient]);

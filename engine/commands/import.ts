@@ -113,7 +113,7 @@ function addMesh(context: Context, imported: ImportedMesh, substitutes: Substitu
   const ids = Int32Array.from({ length: source.nodeIds.count }, (_, node) => source.nodeIds.idOf(node));
   mesh.addNodes(scale === 1 ? source.coordinates : source.coordinates.map((x) => scale * x), ids);
   for (const { type: written, cells } of blocks) {
-    const type = elementType(substitutes[written.name] ?? written.name);
+    const type = elementType(substitutes[written.name] ?? written.name, written.kind);
     const size = type.shape.nodeCount;
     const nodes = new Int32Array(size * cells.length);
     cells.forEach((cell, k) => nodes.set(source.nodesOf(cell), size * k));

@@ -61,7 +61,7 @@ function sharesOfTotal({ model, warn }: Context, on: Selector, nodes: readonly n
 }
 
 /** Whether the user listed the nodes, so that their count does not depend on the mesh. */
-function picksNodesOneByOne(model: Model, on: Selector): boolean {
+export function picksNodesOneByOne(model: Model, on: Selector): boolean {
   if (Array.isArray(on)) return on.every((part) => picksNodesOneByOne(model, part));
   return (typeof on === "object" && "nodes" in on) || select(model, on)("edges").length === 0;
 }

@@ -1,18 +1,6 @@
 import { InputError } from "../base/errors.ts";
-import { addScaled, cross, dot, norm, normalize } from "../base/vec3.ts";
-import type { Orientation } from "../materials/orientation.ts";
-import {
-  described,
-  direction,
-  mapped,
-  name,
-  object,
-  optional,
-  type Param,
-  point,
-  positive,
-  real,
-} from "../script/params.ts";
+import { name, optional, positive, real } from "../script/params.ts";
+import { orientation } from "./axes.ts";
 import { command, type Context } from "./command.ts";
 import { elastic } from "./elastic.ts";
 import { materialWarnings } from "./material_slips.ts";
@@ -20,9 +8,6 @@ import { warnOfUnusedParts } from "./picked_region.ts";
 import { plastic } from "./plastic.ts";
 import { conductivity, property, tensorProperty } from "./properties.ts";
 import { pickElements, selector } from "./selector.ts";
-
-/** The sine of the least angle between an orientation's two directions. */
-const LEAST_TILT = 1e-3;
 
 const defineMaterial = command({
   name: "material.define",
@@ -56,24 +41,6 @@ const defineMaterial = command({
     materialWarnings(material, scope.units).forEach(warn);
   },
 });
-
-const orientation: Param<Orientation> = mapped(
-  object({
-    x: optional(direction, "The material's axis 1."),
-    y: optional(direction, "Its axis 2 is the part of this that is across `x`."),
-    cylinder: optional(
-      object({ point: described(point, "A point on the axis."), axis: direction }),
-      "In place of `x` and `y`: the axes 1, 2 and 3 are radial, tangential and axial.",
-    ),
-  }),
-  ({ x, y, cylinder }): Orientation => {
-    if (cylinder && !x && !y) return cylinder;
-    if (cylinder || !x || !y) throw new InputError(`Give either both "x" and "y", or "cylinder".`);
-    if (norm(cross(x, y)) < LEAST_TILT) throw new InputError(`"y" is parallel to "x". Give a direction across it.`);
-    const second = normalize(addScaled(y, x, -dot(x, y)));
-    return { axes: [x, second, cross(x, second)] };
-  },
-);
 
 const solidSection = command({
   name: "section.solid",

@@ -1,6 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import type { Vec3 } from "../base/vec3.ts";
-import { ELEMENT_TYPES, type ElementType, elementType, SOLID_TYPES } from "../elements/types.ts";
+import { type ElementType, elementType, NAMED_TYPES, SOLID_TYPES, SURFACE_TYPES } from "../elements/types.ts";
+import type { BlockGeometry } from "../meshing/block/lattice.ts";
 import type { MeshCheck } from "../meshing/check/mod.ts";
 import { arcAbout, arcThrough, type CurveByLength, ellipticalArc } from "../meshing/curves.ts";
 import { selectElements } from "../model/selection.ts";
@@ -56,7 +57,7 @@ const addElements = command({
   output: "`{elements}`: the count added.",
   outdatesResults: true,
   params: {
-    type: typeAmong(ELEMENT_TYPES),
+    type: typeAmong(NAMED_TYPES),
     // A replay renumbers the mesh only once it has all its elements.
     elements: unchanged(list(titled(list(integer(), 2), "[id, node, …]"))),
     name: optional(name, "Names the set of these elements."),
@@ -78,23 +79,27 @@ const addElements = command({
   },
 });
 
-const blockEdge = mapped(
-  object({
-    between: tuple("two corner indices", integer(0, 7), integer(0, 7)),
-    arc: optional(object({ center: optional(point), through: optional(point) }), "A circle by its centre or a point."),
-    ellipse: optional(object({ center: point, a: vector("length"), b: vector("length") }), "With semi-axis vectors."),
-  }),
-  ({ between, arc, ellipse }) => {
-    if ([arc?.center, arc?.through, ellipse].filter((given) => given !== undefined).length !== 1) {
-      throw new InputError(`Give one curve: an "arc" with its "center" or a point "through" it, or an "ellipse".`);
-    }
-    const curve = (from: Vec3, to: Vec3): CurveByLength => {
-      if (ellipse) return ellipticalArc(from, to, ellipse.center, ellipse.a, ellipse.b);
-      return arc!.center ? arcAbout(from, to, arc!.center) : arcThrough(from, to, arc!.through!);
-    };
-    return { between, curve };
-  },
-);
+const curvedEdge = (lastCorner: number): Param<BlockGeometry["edges"][number]> =>
+  mapped(
+    object({
+      between: tuple("two corner indices", integer(0, lastCorner), integer(0, lastCorner)),
+      arc: optional(
+        object({ center: optional(point), through: optional(point) }),
+        "A circle by its centre or a point.",
+      ),
+      ellipse: optional(object({ center: point, a: vector("length"), b: vector("length") }), "With semi-axis vectors."),
+    }),
+    ({ between, arc, ellipse }) => {
+      if ([arc?.center, arc?.through, ellipse].filter((given) => given !== undefined).length !== 1) {
+        throw new InputError(`Give one curve: an "arc" with its "center" or a point "through" it, or an "ellipse".`);
+      }
+      const curve = (from: Vec3, to: Vec3): CurveByLength => {
+        if (ellipse) return ellipticalArc(from, to, ellipse.center, ellipse.a, ellipse.b);
+        return arc!.center ? arcAbout(from, to, arc!.center) : arcThrough(from, to, arc!.through!);
+      };
+      return { between, curve };
+    },
+  );
 
 const block = command({
   name: "mesh.block",
@@ -110,7 +115,7 @@ const block = command({
     corners: described(list(point, 8, 8), "In hex8 order: i runs from corner 0 to 1, j from 0 to 3, k from 0 to 4."),
     divisions: triple(integer(), "three counts [ni, nj, nk]"),
     grading: optional(triple(positive(), "three ratios"), "Per direction, the last cell's length over the first's."),
-    edges: optional(list(blockEdge, 0, 12), "Curved edges; each goes the short way round."),
+    edges: optional(list(curvedEdge(7), 0, 12), "Curved edges; each goes the short way round."),
   },
   async run(
     { model: { mesh, sets } }: Context,
@@ -123,6 +128,44 @@ const block = command({
     const made = addBlock(mesh, type, { corners, divisions, grading: grading ?? [1, 1, 1], edges });
     for (const [suffix, selection] of made) sets.define(name + suffix, selection);
     return { nodes: mesh.nodeCount - nodes, elements: mesh.elementCount - elements };
+  },
+});
+
+const patch = command({
+  name: "mesh.patch",
+  summary: "Meshes a four-sided surface, whose edges may be curved.",
+  details:
+    "Patch `p` names its elements `p`, its sides `p.i0`, `p.i1`, `p.j0` and `p.j1`, and its corners `p.i0j0`, …. " +
+    "Its top is the side from which the corners run anticlockwise. It shares the nodes of the patches and beams that it " +
+    "meets. See [shells](shells.md).",
+  output: "`{nodes, elements}`: the counts added.",
+  outdatesResults: true,
+  params: {
+    name,
+    type: typeAmong(SURFACE_TYPES),
+    corners: described(list(point, 4, 4), "In order round the patch: i runs from corner 0 to 1, and j from 0 to 3."),
+    divisions: titled(list(integer(), 2, 2), "two counts [ni, nj]"),
+    grading: optional(
+      titled(list(positive(), 2, 2), "two ratios"),
+      "Per direction, the last cell's length over the first's.",
+    ),
+    edges: optional(list(curvedEdge(3), 0, 4), "Curved edges; each goes the short way round."),
+    sphere: optional(
+      point,
+      "The centre of a sphere on which the patch lies. Edges that are not given are then great circles.",
+    ),
+  },
+  async run(
+    { model: { mesh, sets } }: Context,
+    { name, type, grading = [1, 1], edges = [], ...geometry },
+  ): Promise<{ nodes: number; elements: number }> {
+    const { addPatch } = await import("../meshing/patch.ts");
+    sets.checkFree(name);
+    const { nodeCount, elementCount } = mesh;
+    for (const [suffix, selection] of addPatch(mesh, type, { ...geometry, grading, edges })) {
+      sets.define(name + suffix, selection);
+    }
+    return { nodes: mesh.nodeCount - nodeCount, elements: mesh.elementCount - elementCount };
   },
 });
 
@@ -174,4 +217,4 @@ const check = command({
     (await import("../meshing/check/mod.ts")).checkMesh(model),
 });
 
-export const MESH_COMMANDS = [addNodes, addElements, block, merge, check];
+export const MESH_COMMANDS = [addNodes, addElements, block, patch, merge, check];

@@ -6,27 +6,29 @@ import { BEAM_RESULT_COMMANDS } from "./beam_results.ts";
 import { BEAM_COMMANDS } from "./beams.ts";
 import type { Command } from "./command.ts";
 import { constantsCommand } from "./constants.ts";
-import { DESIGN_COMMANDS } from "./design.ts";
-import { COUPLING_COMMANDS } from "./couplings.ts";
-import { EXPORT_COMMANDS } from "./export.ts";
-import { MASS_COMMANDS } from "./masses.ts";
 import { CONSTRAINT_COMMANDS } from "./constraints.ts";
-import { IMPORT_COMMANDS } from "./import.ts";
+import { COUPLING_COMMANDS } from "./couplings.ts";
+import { DESIGN_COMMANDS } from "./design.ts";
 import { EXPLICIT_COMMANDS } from "./explicit.ts";
+import { EXPORT_COMMANDS } from "./export.ts";
+import { HEAT_COMMANDS } from "./heat.ts";
+import { heatStep } from "./heat_step.ts";
+import { IMPORT_COMMANDS } from "./import.ts";
 import { LOAD_COMMANDS } from "./loads.ts";
+import { MASS_COMMANDS } from "./masses.ts";
 import { MATERIAL_COMMANDS } from "./materials.ts";
 import { MESH_COMMANDS } from "./mesh.ts";
-import { RESULT_COMMANDS } from "./results.ts";
-import { STEP_COMMANDS } from "./steps.ts";
 import { MODEL_COMMANDS } from "./model.ts";
 import { MODE_COMMANDS } from "./modes.ts";
 import { nonlinearStep } from "./nonlinear.ts";
+import { RESULT_COMMANDS } from "./results.ts";
 import { SELECTOR_SCHEMA } from "./selector.ts";
+import { SPRING_COMMANDS } from "./springs.ts";
+import { STEP_COMMANDS } from "./steps.ts";
+import { SURFACE_COMMANDS } from "./surfaces.ts";
+import { TEMPERATURE_COMMANDS } from "./temperatures.ts";
 import { generateTets } from "./tet_mesh.ts";
 import { remedyForCommand, remedyForKey, remedyForValue } from "./unsupported.ts";
-import { HEAT_COMMANDS } from "./heat.ts";
-import { heatStep } from "./heat_step.ts";
-import { TEMPERATURE_COMMANDS } from "./temperatures.ts";
 
 /** This list and those in it have no type annotation, which would hide each command's name and output type. */
 const DEFINITIONS = [
@@ -38,6 +40,8 @@ const DEFINITIONS = [
   ...DESIGN_COMMANDS,
   generateTets,
   ...BEAM_COMMANDS,
+  ...SURFACE_COMMANDS,
+  ...SPRING_COMMANDS,
   ...MASS_COMMANDS,
   ...STEP_COMMANDS,
   ...MODE_COMMANDS,

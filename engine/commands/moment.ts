@@ -1,18 +1,26 @@
 // Which step, and which mode or time of it, a result command reads.
-import { type Frame, hasSource } from "../procedures/frame.ts";
-import type { Solution } from "../procedures/solution.ts";
 import { InputError } from "../base/errors.ts";
 import { formatNumber, plural, quote } from "../base/text.ts";
 import { traitsOf } from "../model/step_kinds.ts";
+import { type Frame, hasSource } from "../procedures/frame.ts";
+import type { Solution } from "../procedures/solution.ts";
 import { nounOf } from "../results/quantities.ts";
-import { View } from "../results/view.ts";
+import { View, type ViewOptions } from "../results/view.ts";
 import { integer, name, optional, real, type ValuesOf } from "../script/params.ts";
+import { orientation } from "./axes.ts";
 import type { Context } from "./command.ts";
+import { checkHasWalls, resultSide } from "./sides.ts";
 
 export const MOMENT = {
   step: optional(name, "By default, the last one solved."),
-  mode: optional(integer(), "In a modal step: the mode, from 1."),
+  mode: optional(integer(), "In a modal or buckling step: the mode, from 1."),
   time: optional(real("time"), "In a step in time: a stored time; by default its end."),
+};
+
+/** How a result command reads a field. */
+export const VIEW_OPTIONS = {
+  side: resultSide,
+  axes: optional(orientation, "The axes of vectors and tensors; by default the global ones."),
 };
 
 export type Moment = Partial<ValuesOf<typeof MOMENT>>;
@@ -36,9 +44,10 @@ export function unsolvedSteps({ model, solutions }: Context): string[] {
 }
 
 /** The view, and the keys that name it in an output. */
-export function viewOf(context: Context, moment: Moment): [View, MomentLabel] {
+export function viewOf(context: Context, { side, axes, ...moment }: Moment & ViewOptions): [View, MomentLabel] {
+  checkHasWalls(context.model, side);
   const solution = solutionOf(context, moment.step);
-  const view = new View(solution, frameOf(solution, moment), context.pool);
+  const view = new View(solution, frameOf(solution, moment), context.pool, { side, axes });
   const { axis, time } = view;
   const label = { step: solution.step.name, ...axis === "mode" && { mode: moment.mode } };
   return [view, time === undefined ? label : { ...label, time }];

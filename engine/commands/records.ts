@@ -2,6 +2,7 @@
 import { InputError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
+import type { WallSide } from "../elements/shells/layup.ts";
 import type { RecordRequest, RecordSite } from "../model/explicit_step.ts";
 import type { Selector } from "../model/selectors.ts";
 import { QUANTITIES, quantitiesFor, type Quantity } from "../results/quantities.ts";
@@ -9,6 +10,7 @@ import { siteOfPoint } from "../results/sites.ts";
 import { integer, list, name, object, oneOf, optional, type Param, point } from "../script/params.ts";
 import type { Context } from "./command.ts";
 import { pick, selector } from "./selector.ts";
+import { checkHasWalls, resultSide } from "./sides.ts";
 
 export const DEFAULT_FRAMES = 10;
 const MAX_FRAMES = 10_000;
@@ -25,6 +27,7 @@ interface RecordEntry {
   at?: Vec3;
   on?: Selector;
   material?: string;
+  side?: WallSide;
 }
 
 /** The parameter `record` of a step, which can record the quantities that pass a test. `mean` says how `on` averages. */
@@ -35,6 +38,7 @@ export function records(has: (quantity: Quantity) => boolean, mean: string): Par
     at: optional(point, "Any point of a solid or of a beam's axis, or a node."),
     on: optional(selector, `In place of \`at\`: ${mean}, the sum.`),
     material: optional(name, "Picks the side of an interface between materials."),
+    ...has(QUANTITIES.shellForce) && { side: resultSide },
   });
   return optional(list(record, 0, MAX_RECORDS), "What to record at every increment, for `solve.history`.");
 }
@@ -50,7 +54,7 @@ export function recordRequests(context: Context, given: readonly RecordEntry[]):
   return given.map((entry) => recordRequest(context, entry));
 }
 
-function recordRequest(context: Context, { name, field, at, on, material }: RecordEntry): RecordRequest {
+function recordRequest(context: Context, { name, field, at, on, material, side }: RecordEntry): RecordRequest {
   const { model, origin } = context;
   const { value } = QUANTITIES[field];
   const source = QUANTITIES[field].field.source as RecordRequest["source"];
@@ -60,8 +64,9 @@ function recordRequest(context: Context, { name, field, at, on, material }: Reco
     throw new InputError(`The record ${quote(name)} ${remedy}.`);
   }
   const locate = (): RecordSite => {
-    const side = material === undefined ? undefined : model.materials.get(material);
-    return at ? siteOfPoint(model, at, side) : { nodes: pick(context, on!, "nodes"), material: side };
+    const wanted = material === undefined ? undefined : model.materials.get(material);
+    checkHasWalls(model, side);
+    return at ? siteOfPoint(model, at, wanted) : { nodes: pick(context, on!, "nodes"), material: wanted };
   };
-  return { name, field, source, value, locate, origin };
+  return { name, field, source, side, value, locate, origin };
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import { formatPoint, quote } from "../base/text.ts";
-import { elementsTouching } from "../model/selection.ts";
 import { addScaled, type Vec3, vec3At } from "../base/vec3.ts";
+import { elementsTouching } from "../model/selection.ts";
 import { select, type Selector } from "../model/selectors.ts";
 import type { EnergyAccount } from "../procedures/reported.ts";
 import { displacementError, type ErrorNorms, temperatureError } from "../results/error_norms.ts";
@@ -13,7 +13,7 @@ import type { Extreme } from "../results/view.ts";
 import { field, list, name, oneOf, optional, point, vectorField } from "../script/params.ts";
 import { warnOfUnknownStress } from "./beam_results.ts";
 import { command, type Context } from "./command.ts";
-import { MOMENT, type MomentLabel, requireOfStep, requireSource, viewOf } from "./moment.ts";
+import { MOMENT, type MomentLabel, requireOfStep, requireSource, VIEW_OPTIONS, viewOf } from "./moment.ts";
 import { pick, pickFrom, selector } from "./selector.ts";
 
 const WHERE = optional(selector, "By default, the whole model.");
@@ -37,29 +37,46 @@ export const probeCommand = command({
     "Points and positions are undeformed. Stress is extrapolated to the nodes, averaged within each [zone](results.md#zones), " +
     "and interpolated. On a beam's axis it is that of the most stressed fibre.",
   output: "`{step, nodes: [{position, displacement, stress, vonMises, principalStress, strain, material, …}]}`, " +
-    "with `id`, `rotation`, `velocity`, `plasticStrain` and `temperature` where they exist. The rows of a heat step are " +
+    "with `id`, `rotation`, `velocity`, `plasticStrain` and `temperature` where they exist. On a wall they have `shellForce`, `shellMoment`, and the `side` and `layer` that were read. The rows of a heat step are " +
     "`{position, temperature, heatFlux, material}`.",
   params: {
     at: optional(list(point), "Points; the rows follow their order."),
     on: optional(selector, "In place of `at`: nodes."),
     material: optional(name, "Picks the side of an interface between materials."),
+    within: optional(
+      selector,
+      "Where walls or zones meet, the elements to read. By default those of `on`, if it holds any.",
+    ),
+    ...VIEW_OPTIONS,
     ...MOMENT,
   },
   async run(
     context: Context,
-    { at, on, material, ...moment },
+    { at, on, material, within, ...moment },
   ): Promise<MomentLabel & { nodes: ProbeRow[] }> {
     if ((at === undefined) === (on === undefined)) throw new InputError(`Give either "at" or "on".`);
     const { model } = context;
     const [view, label] = viewOf(context, moment);
     const side = material === undefined ? undefined : model.materials.get(material);
-    const sites = at?.map((position) => siteOfPoint(model, position, side)) ??
-      pickInOrder(context, on!).map((node) => siteOfNode(model, node, side));
+    const hasWalls = view.frame.walls !== undefined;
+    const preferred = within !== undefined
+      ? pick(context, within, "elements")
+      : on !== undefined && hasWalls
+      ? select(model, on)("elements")
+      : undefined;
+    const sites = at?.map((position) => siteOfPoint(model, position, side, preferred)) ??
+      pickInOrder(context, on!).map((node) => siteOfNode(model, node, side, preferred));
     const ambiguous = sites.find((site) => site.isAmbiguous);
     const rows = await probe(view, sites);
     const what = Object.keys(view.frame.inElements).map(nounOf).join(" and ");
     const divided = sites.find((site) => isBetweenZones(view, site));
-    if (divided) {
+    if (divided && model.mesh.typeOf(divided.solids!.at(-1)!).family.isWall) {
+      context.warn(
+        `Walls meet at ${formatPoint(divided.position)}, and the ${what} given is that in ${
+          model.mesh.describeElement(divided.solids![0])
+        }. Give "within" to pick the wall.`,
+      );
+    } else if (divided) {
       context.warn(
         `Parts of ${quote(divided.material!.name)} with different orientations or temperatures meet at ` +
           `${formatPoint(divided.position)}, and the ${what} given is that in ` +
@@ -85,7 +102,7 @@ const fieldCommand = command({
   output:
     "`{step, ids, values}`, a row per node in the order of the ids. Stress, strain and heat flux have a row per " +
     "node and [zone](results.md#zones), and `materials` names the material of each.",
-  params: { field: oneOf(QUERIED.map(({ name }) => name)), on: WHERE, ...MOMENT },
+  params: { field: oneOf(QUERIED.map(({ name }) => name)), on: WHERE, ...VIEW_OPTIONS, ...MOMENT },
   async run(context: Context, { field, on, ...moment }): Promise<MomentLabel & FieldRows> {
     const [view, label] = viewOf(context, moment);
     const { field: { source }, value } = QUANTITIES[field];
@@ -109,10 +126,15 @@ const extreme = command({
   summary: "Finds the largest and smallest nodal values of a quantity.",
   details:
     "A vector counts by its length. Where `on` picks elements, only their side of a boundary between [zones](results.md#zones) counts. " +
-    "Beams are searched along their length and over their sections.",
+    "Beams are searched along their length and over their sections, and walls on both faces and in the middle of every layer, unless `side` is given.",
   output:
-    "`{step, max, min}`, each `{value, position, node}`; on a beam also `element`, with `node` null between nodes.",
-  params: { field: oneOf(QUERIED.filter(({ size }) => size).map(({ name }) => name)), on: WHERE, ...MOMENT },
+    "`{step, max, min}`, each `{value, position, node}`; on a beam also `element`, with `node` null between nodes; on a wall also `side` and `layer`.",
+  params: {
+    field: oneOf(QUERIED.filter(({ size }) => size).map(({ name }) => name)),
+    on: WHERE,
+    ...VIEW_OPTIONS,
+    ...MOMENT,
+  },
   async run(context: Context, { field, on, ...moment }): Promise<MomentLabel & { max: Extreme; min: Extreme }> {
     const { model } = context;
     const [view, label] = viewOf(context, moment);
@@ -150,7 +172,8 @@ const reactions = command({
   name: "solve.reactions",
   summary: "Sums the force and moment that the supports put on the body at some nodes, or the heat that fixed " +
     "temperatures put in.",
-  details: "Loads on those nodes are accounted for. The forces of `constraint.equation` count as reactions. " +
+  details:
+    "Loads on those nodes are accounted for. The forces of `constraint.equation` and of springs to the ground count as reactions. " +
     "With finite kinematics the forces act at the deformed nodes, and the default `about` is their centre.",
   output: "`{step, force, moment, about, nodes}`; in a heat step `{step, heat, nodes}`, where `heat` is a power.",
   params: { on: selector, about: optional(point, "By default, the centre of the nodes picked."), ...MOMENT },
@@ -189,7 +212,7 @@ const energy = command({
 
 const error = command({
   name: "solve.error",
-  summary: "Measures how far the solids' displacement or temperature is from an exact field.",
+  summary: "Measures how far the displacement or temperature of the solids and surfaces is from an exact field.",
   output: "`{step, l2, energy}`: √∫e·e and √∫σ(e):ε(e) of the difference e. For a temperature the second is √∫k∇e·∇e.",
   params: {
     displacement: optional(vectorField("length")),

@@ -1,15 +1,15 @@
 import { InputError } from "../base/errors.ts";
 import type { Predicate } from "../base/field.ts";
+import { memoized } from "../base/memo.ts";
 import { plural } from "../base/text.ts";
+import { belongsTo, type ElementKind } from "../elements/families.ts";
 import type { Mesh } from "../model/mesh.ts";
 import { facesWithin, type Kind, type Selection } from "../model/selection.ts";
 import { select, type Selector, type SelectorForms } from "../model/selectors.ts";
-import { elementsAt, faceTwins } from "../model/topology.ts";
+import { edgeOf, elementsAt, faceTwins } from "../model/topology.ts";
 import { behaving, direction, integer, list, object, optional, type Param, point, tuple } from "../script/params.ts";
 import type { Schema } from "../script/schemas.ts";
 import type { Context } from "./command.ts";
-import { memoized } from "../base/memo.ts";
-import { belongsTo, type ElementKind } from "../elements/families.ts";
 
 const TITLE = "a selector";
 
@@ -89,6 +89,14 @@ export function pickFrom({ model, warn }: Context, selection: Selection, kind: K
     ) {
       throw new InputError(
         "The selection holds only interior faces, with a solid on both sides. Pick faces on the boundary.",
+      );
+    }
+    if (
+      kind === "faces" &&
+      selection("edges").some((key) => model.mesh.typeOf(edgeOf(model.mesh, key)!.element).family.isWall)
+    ) {
+      throw new InputError(
+        "The selection holds edges of surfaces, but no faces. If they are plane elements, put section.plane before this. On the edge of a shell, use load.line or load.force.",
       );
     }
     throw new InputError(

@@ -4,7 +4,7 @@ import type { Step } from "../model/conditions.ts";
 import { withNeededSteps } from "../model/step_order.ts";
 import type { StepFigures } from "../procedures/reported.ts";
 import { frameAt, type ProcedureRuntime, type Solution } from "../procedures/solution.ts";
-import { withHistories } from "../results/records.ts";
+import { linearReader, withHistories } from "../results/records.ts";
 import { StepTracker } from "../results/tracker.ts";
 import { name, names, oneOf, optional } from "../script/params.ts";
 import { coldWarnings } from "./cold_results.ts";
@@ -52,7 +52,16 @@ const run = command({
     const solved: Solution[] = [];
     const { pool, warn, progress } = context;
     const track: ProcedureRuntime["track"] = (step, dofs) => new StepTracker(step, dofs, pool);
-    for (const solution of await solveSteps(model, steps, { pool, warn, progress, track }, solutions)) {
+    const readLinearly: ProcedureRuntime["linearReader"] = (step, dofs, record) =>
+      linearReader({ step, dofs, frames: [], summary: { dofs: dofs.size } }, record, pool);
+    for (
+      const solution of await solveSteps(
+        model,
+        steps,
+        { pool, warn, progress, track, linearReader: readLinearly },
+        solutions,
+      )
+    ) {
       solved.push(await withHistories(solution, context.pool));
     }
     for (const solution of solved) {
@@ -61,7 +70,9 @@ const run = command({
       solutions.delete(solution.step.name);
       solutions.set(solution.step.name, solution);
     }
-    const elementTypes = [...new Set(mesh.typeCodes)].sort((a, b) => a - b).map((code) => ELEMENT_TYPES[code].name);
+    const elementTypes = [
+      ...new Set([...new Set(mesh.typeCodes)].sort((a, b) => a - b).map((code) => ELEMENT_TYPES[code].name)),
+    ];
     return { steps: solved.map(({ step: { name, kind }, summary }) => ({ name, kind, elementTypes, ...summary })) };
   },
 });

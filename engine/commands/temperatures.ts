@@ -4,29 +4,21 @@ import type { Field } from "../base/field.ts";
 import { formatNumber, quote } from "../base/text.ts";
 import { checkLoadCase } from "../model/load_cases.ts";
 import { type GivenTemperatures, type HeatResult, isByNode } from "../model/temperatures.ts";
-import {
-  behaving,
-  described,
-  either,
-  field,
-  integer,
-  list,
-  mapped,
-  name,
-  object,
-  optional,
-  real,
-} from "../script/params.ts";
+import { wallElements } from "../model/topology.ts";
+import { described, either, field, mapped, name, optional, real } from "../script/params.ts";
+import { valuesByNode } from "./by_node.ts";
 import { command, type Context } from "./command.ts";
 import { amplitudeTable, condition, step } from "./condition.ts";
 import { heatStepNamed } from "./heat_step.ts";
 import { pickRegion } from "./picked_region.ts";
 import { pick, selector } from "./selector.ts";
 
-const fixedInTime = mapped(field("temperature"), (value) => {
+function withoutTime(value: Field): Field {
   if (!value.usesTime) return value;
   throw new InputError("This temperature is that of one moment, so it cannot use the time t. Remove t.");
-});
+}
+
+const fixedInTime = mapped(field("temperature"), withoutTime);
 
 const initialTemperature = command({
   name: "initial.temperature",
@@ -47,20 +39,17 @@ const initialTemperature = command({
   },
 });
 
-const byNode = mapped(
-  object({ nodes: behaving(list(integer()), { kind: "nodeIds" }), values: list(real("temperature")) }),
-  (given) => {
-    if (given.nodes.length === given.values.length) return given;
-    throw new InputError(`There are ${given.nodes.length} nodes but ${given.values.length} values. Give one for each.`);
-  },
+const temperatures = either(
+  fixedInTime,
+  valuesByNode(real("temperature")),
+  "a field (temperature), or an object {nodes, values}",
 );
-
-const temperatures = either(fixedInTime, byNode, "a field (temperature), or an object {nodes, values}");
 
 const loadTemperature = command({
   name: "load.temperature",
   summary: "Gives a structure its temperature, which strains it and sets the moduli that depend on it.",
-  details: "It acts in static steps. A modal step takes it only if `step` names that, and then only for the moduli. " +
+  details:
+    "It acts in static and buckling steps. A modal step takes it only if `step` names that, and then only for the moduli. " +
     "See [thermal stress](heat.md#thermal-stress).",
   output: "`{elements}`: the count picked.",
   params: {
@@ -68,22 +57,36 @@ const loadTemperature = command({
     from: optional(name, "In place of `value`: a heat step. It is solved first, if need be."),
     time: optional(real("time"), "Any time within that step; by default its end."),
     reference: described(temperatures, "The temperature at which there is no thermal strain."),
+    gradient: optional(
+      either(
+        mapped(field("temperature gradient"), withoutTime),
+        valuesByNode(real("temperature gradient")),
+        "a field (temperature gradient), or an object {nodes, values}",
+      ),
+      "In shells, the rise per unit of height from the bottom to the top. It adds to what a formula gives across them.",
+    ),
     on: optional(selector, "Elements; by default all."),
     step,
     amplitude: optional(amplitudeTable, "Scales the rise above the reference. It is read at time 1."),
   },
-  run(context: Context, { value, from, time, reference, on, ...timing }): { elements: number } {
+  run(context: Context, { value, from, time, reference, gradient, on, ...timing }): { elements: number } {
     const { model } = context;
     if ((value === undefined) === (from === undefined)) throw new InputError(`Give either "value" or "from".`);
     if (time !== undefined && from === undefined) throw new InputError(`"time" belongs to "from". Leave it out.`);
     const elements = on === undefined ? undefined : pickRegion(context, on, "elements");
-    const fields = [value, reference].filter((given): given is Field => typeof given === "function");
+    const isShell = (element: number): boolean =>
+      model.mesh.typeOf(element).family.isWall && model.mesh.typeOf(element).family.hasRotations;
+    if (gradient && !(elements ?? model.mesh.derived(wallElements)).some(isShell)) {
+      throw new InputError(`"gradient" belongs to shells, and the selection holds none. Give a formula in "value".`);
+    }
+    const fields = [value, reference, gradient].filter((given): given is Field => typeof given === "function");
     const source = from === undefined ? { value: byIndex(context, value!) } : { from: heatResult(context, from, time) };
     const applied = {
       ...condition(context, timing, "temperature", fields),
       ...source,
       elements,
       reference: byIndex(context, reference),
+      ...gradient && { gradient: byIndex(context, gradient) },
     };
     checkLoadCase(model, applied);
     model.temperatures.push(applied);

@@ -2,16 +2,17 @@
 
 type Remedies = [asked: RegExp, sentence: string][];
 
-const SURFACES = "Shells, plane and axisymmetric elements are not supported: mesh the part with solids.";
-const SPRINGS = 'Springs and dampers are not supported. A beam with a "general" profile can stand for a spring.';
+const SURFACES =
+  "The commands for surfaces are mesh.patch, mesh.surface.generate, section.shell, section.membrane and section.plane.";
+const SPRINGS = "Springs and dampers are made by spring.define.";
 const CONTACT =
   "Contact between bodies and friction are not supported. contact.wall is a rigid plane in an explicit step.";
 const FLOW = "Fluid flow is not supported.";
 const NONLINEAR = "Large deflections are followed by step.nonlinear, and yielding by a slow step.explicit.";
 const ARC_LENGTH =
   "Arc-length control is not supported. To pass a limit load, prescribe a displacement in step.nonlinear.";
-const BUCKLING = "Buckling and preloaded steps are not supported.";
-const TRUSS = "There are no trusses: use beams, and free their ends with beam.release.";
+const BUCKLING = 'Buckling is found by step.buckling. That and step.modal take a static step as their "preload".';
+const TRUSS = "A truss is made of beam2 elements, with section.truss.";
 
 const DYNAMIC_OR_PLASTIC = /^(velocity|acceleration|[va][xyz]|momentum|plasticStrain|(kinetic|plastic|total)Energy)$/;
 
@@ -30,7 +31,7 @@ const COMMANDS: Remedies = [
     "The commands for heat are step.heat, constraint.temperature, initial.temperature, load.flux, load.heat, " +
     "load.convection, load.radiation and load.temperature.",
   ],
-  [/shell|membrane|plate|axisym|^section\.plane$|^mesh\.(patch|surface|quad|tri)|^design\.face$/, SURFACES],
+  [/shell|membrane|plate|axisym|^mesh\.(quad|tri)/, SURFACES],
   [/truss|cable/, TRUSS],
   [/buckl|preload|prestress/, BUCKLING],
   [/riks|arc.?length/, ARC_LENGTH],
@@ -56,7 +57,7 @@ const COMMANDS: Remedies = [
 const KEYS: Remedies = [
   [/^latent/, 'There is no latent heat. A narrow peak in the table of "specificHeat" can stand for it.'],
   [/^(viewFactor|cavity)/, "Faces radiate only to their surroundings, and not to one another."],
-  [/damping|rayleigh/, 'Damping is not supported, but for the "bulkViscosity" of step.explicit.'],
+  [/damping|rayleigh/, 'There is only the "damping" of spring.define, and the "bulkViscosity" of step.explicit.'],
   [/friction/, "Friction is not supported."],
   [/^(nlgeom|nonlinear|largeDe\w+)$/, NONLINEAR],
   [/^(preload|prestress)$/, BUCKLING],
@@ -70,7 +71,7 @@ const KEYS: Remedies = [
     /^(E[123xyz]|(nu|G)([123]{2}|[xyz]{2})|orthotropic)$/,
     'An orthotropic "elastic" has E1, E2, E3, nu12, nu13, nu23, G12, G13 and G23.',
   ],
-  [/^layers$/, 'There are no layered sections. Mesh each ply with solids, and give each its "orientation".'],
+  [/^layers$/, 'Layers belong to section.shell. With solids, mesh each ply, and give each its "orientation".'],
   [
     /^(rubber|hyperelastic|neoHooke|mooneyRivlin|creep|viscoelastic|damage)$/,
     "That kind of material is not supported.",
@@ -93,7 +94,10 @@ const VALUES = new Map<string, Remedies>([
   ["field", [
     [/^(temp|NT\d*|T|HFL|flux|heat.*)$/, 'The fields of a heat step are "temperature" and "heatFlux".'],
     [/^(contact|gap$|slip$)/, CONTACT],
-    [/^shell/, SURFACES],
+    [
+      /^(shell|s[fm]\d?$)/,
+      'The forces in a wall are "shellForce" and "shellMoment", with components such as "nxx" and "mxy".',
+    ],
     [/^(vorticity|mach)$/, FLOW],
     [
       /^(tresca|midPrincipal|maxShear)$/,
@@ -106,12 +110,15 @@ const VALUES = new Map<string, Remedies>([
     [/^[se][123]{2}$/, 'A component is named by its axes, as "sxx" and "exy" are.'],
   ]],
   ["type", [
-    [/^(tri|quad)\d|shell/, SURFACES],
+    [
+      /^(shell|s[3468]r?$|c(ps|pe|ax)\d)/,
+      "The types of surface are tri3, tri6, quad4, quad8 and quad9. Their section says what they stand for.",
+    ],
     [/^(truss|bar|rod|link)\d?$/, TRUSS],
     [/^spring/, SPRINGS],
     [
       /^(hex27|wedge18|pyramid\d*|beam3)$/,
-      "That element is not supported. There are tet4, tet10, wedge6, wedge15, hex8, hex20 and beam2.",
+      "That element is not supported. There are tet4, tet10, wedge6, wedge15, hex8, hex20, beam2, tri3, tri6, quad4, quad8 and quad9.",
     ],
   ]],
   ["shape", [

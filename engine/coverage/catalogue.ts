@@ -1,8 +1,8 @@
 // Every feature of the product, from its definitions, so that a new command, type or keyword joins by itself.
 import { RESULT_EXTENSIONS } from "../commands/export_results.ts";
 import { COMMANDS } from "../commands/mod.ts";
-import { ELEMENT_TYPES } from "../elements/types.ts";
-import { formsWhere } from "../model/step_kinds.ts";
+import { ELEMENT_TYPES, fullNameOf } from "../elements/types.ts";
+import { formsWhere, takesType } from "../model/step_kinds.ts";
 import { areaOf, AREAS, type Feature } from "./feature.ts";
 import { definedFileFeatures } from "./files.ts";
 import { definedNumberFeatures } from "./numbers.ts";
@@ -17,9 +17,8 @@ export function catalogue(seen: readonly Feature[]): Feature[] {
   const features = new Set<Feature>([
     ...COMMANDS.map(({ name }): Feature => `command: ${name}`),
     ...definedParameters(),
-    ...ELEMENT_TYPES.flatMap(({ name, family }) =>
-      formsWhere(({ physics }) => physics.some((own) => family.formulations[own]))
-        .map((form): Feature => `element: ${name} in ${form}`)
+    ...ELEMENT_TYPES.flatMap((type) =>
+      formsWhere((traits) => takesType(traits, type)).map((form): Feature => `element: ${fullNameOf(type)} in ${form}`)
     ),
     ...definedNumberFeatures(),
     ...definedFileFeatures(),

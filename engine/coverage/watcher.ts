@@ -1,6 +1,7 @@
 // Watches the commands of one run, and says which features a value of an output rests on.
 import { extname } from "node:path";
 import type { Command, Context, Output } from "../commands/command.ts";
+import { ELEMENT_TYPES, fullNameOf } from "../elements/types.ts";
 import { formOf } from "../model/step_form.ts";
 import type { Feature } from "./feature.ts";
 import { memberAt, membersOf, outputFeature } from "./outputs.ts";
@@ -92,7 +93,8 @@ export class Watcher {
     if (!QUERY.test(command.name)) this.#builders.push(call);
     for (const member of membersOf(output)) this.seen.add(outputFeature(command, member));
     if (command.name !== "solve.run") return;
-    for (const { name, elementTypes } of output.steps as { name: string; elementTypes: string[] }[]) {
+    const elementTypes = [...new Set(model.mesh.typeCodes)].map((code) => fullNameOf(ELEMENT_TYPES[code]));
+    for (const { name } of output.steps as { name: string }[]) {
       const step = model.steps.get(name);
       this.#solved.set(name, elementTypes.map((type): Feature => `element: ${type} in ${formOf(step)}`));
     }

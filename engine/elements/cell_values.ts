@@ -1,4 +1,4 @@
-import type { Vec3 } from "../base/vec3.ts";
+import { norm, type Vec3 } from "../base/vec3.ts";
 import type { Rule } from "./quadrature.ts";
 import type { Shape } from "./shapes.ts";
 
@@ -151,6 +151,35 @@ export class FacetValues extends PointValues {
       direction[1] = k * ny;
       direction[2] = k * nz;
       this.weights[q] = this.rule[q].weight * size;
+    }
+  }
+}
+
+/** A shape's functions on a surface in space. Their gradients lie in the surface. */
+export class SurfaceValues extends PointValues {
+  /** Per point, ∂N/∂x, ∂N/∂y, ∂N/∂z per node. */
+  readonly gradients: Float64Array[] = this.naturalGradients.map((dN) => new Float64Array(dN.length));
+  /** Per point, the unit normal, from which the corners are seen to run anticlockwise. */
+  readonly normals: Vec3[] = this.rule.map(() => [0, 0, 0]);
+
+  moveTo(x: Float64Array): void {
+    const { J } = this;
+    for (let q = 0; q < this.pointCount; q++) {
+      const natural = this.naturalGradients[q];
+      const dN = this.gradients[q];
+      const normal = this.normals[q];
+      fillJacobian(J, x, natural);
+      normal[0] = J[3] * J[7] - J[6] * J[4];
+      normal[1] = J[6] * J[1] - J[0] * J[7];
+      normal[2] = J[0] * J[4] - J[3] * J[1];
+      const area = norm(normal);
+      // With the normal as its third column, the Jacobian has an inverse.
+      for (let i = 0; i < 3; i++) J[3 * i + 2] = normal[i] /= area;
+      invert3(J);
+      this.weights[q] = this.rule[q].weight * area;
+      for (let a = 0; a < natural.length; a += 3) {
+        for (let i = 0; i < 3; i++) dN[a + i] = natural[a] * J[i] + natural[a + 1] * J[3 + i];
+      }
     }
   }
 }

@@ -12,6 +12,8 @@ export type SectionBase = OrientedMaterial;
 export interface Heating {
   readonly temperatures: Float64Array;
   readonly references: Float64Array;
+  /** In a wall, the rise of the temperature per unit of height along its normal. It is zero if left out. */
+  readonly gradients?: Float64Array;
 }
 
 /** The state at which an element's response is wanted. */
@@ -24,10 +26,12 @@ export interface ElementState {
   readonly kind?: MatrixKind;
 }
 
-/** What an element gives at its integration points: stress and strain (see `STATE`), or the heat flux. */
+/** What an element gives at its points: stress and strain (see `STATE` and `WALL_STATE`), or the heat flux. */
 export interface PointOutputs {
   /** The points at which the outputs lie. */
   readonly rule: Rule;
+  /** True where `fill` gives the values at the nodes, since the element extrapolates in axes of its own. */
+  readonly isAtNodes?: boolean;
   /** Fills the outputs of one point after another, from the element's unknowns. */
   fill(out: Float64Array, values: Float64Array, isFinite?: boolean): void;
 }
@@ -56,6 +60,11 @@ export interface Formulation<Section extends SectionBase = SectionBase> {
    * nodes about fixed axes. It is symmetric.
    */
   fillResponse?(force: Float64Array, tangent: Float64Array | undefined, at: ElementState): boolean;
+  /**
+   * Fills the geometric stiffness of the stress that some displacements and the element's temperature give. It is left
+   * out where the stress depends on loads between the nodes, as in a beam.
+   */
+  fillGeometric?(out: Float64Array, values: Float64Array): void;
   /** The elastic energy. It is left out where that depends on loads between the nodes, as in a beam. */
   strainEnergy?(values: Float64Array, isFinite: boolean): number;
   /** Fills the nodal forces that stand for the thermal strain of a heated element. It is left out likewise. */

@@ -13,6 +13,8 @@ interface Cell {
   readonly faces: number[][];
   /** The monomials in r, s, t that the linear shape spans, and those that the quadratic one adds. */
   readonly monomials: [string, string];
+  /** Whether the quadratic shape has a node at its centre too. */
+  readonly hasCentreNode?: boolean;
   readonly rule: RuleByDegree;
 }
 
@@ -29,7 +31,7 @@ export class Shape {
   readonly dimension: number;
   readonly cornerCount: number;
   readonly nodeCount: number;
-  /** Natural coordinates: the corners, then the middles of the edges. */
+  /** Natural coordinates: the corners, then the middles of the edges, then the centre if that is a node. */
   readonly nodes: Vec3[];
   readonly centre: Vec3;
   /** Per edge its two corners, then its mid-side node if it has one. */
@@ -53,10 +55,11 @@ export class Shape {
       return order === 2 ? [...loop, ...sides.map(middleOf)] : loop;
     };
     const facet = (loop: number[]): Facet => {
+      if (cell.hasCentreNode && loop.length > 2) return { shape: QUAD9, nodes: [...withMiddles(loop), 8] };
       const shapes = [LINES, TRIS, QUADS][loop.length - 2];
       return { shape: shapes[order - 1], nodes: withMiddles(loop) };
     };
-    this.nodes = [...corners, ...middles];
+    this.nodes = [...corners, ...middles, ...cell.hasCentreNode ? [[0, 0, 0] as Vec3] : []];
     this.name = `${cell.figure}${this.nodes.length}`;
     this.figure = cell.figure;
     this.dimension = cell.dimension;
@@ -131,7 +134,7 @@ const LINES: Shape[] = linearAndQuadratic({
   rule: lineRule,
 });
 
-const TRIS: Shape[] = linearAndQuadratic({
+const TRI: Cell = {
   figure: "tri",
   dimension: 2,
   corners: [[0, 0, 0], [1, 0, 0], [0, 1, 0]],
@@ -139,9 +142,9 @@ const TRIS: Shape[] = linearAndQuadratic({
   faces: [],
   monomials: ["1 r s", "rr rs ss"],
   rule: triRule,
-});
+};
 
-const QUADS: Shape[] = linearAndQuadratic({
+const QUAD: Cell = {
   figure: "quad",
   dimension: 2,
   corners: [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]],
@@ -149,7 +152,31 @@ const QUADS: Shape[] = linearAndQuadratic({
   faces: [],
   monomials: ["1 r s rs", "rr ss rrs rss"],
   rule: quadRule,
+};
+
+function withCentreNode(quad: Cell, linear: Shape): Shape {
+  return new Shape({ ...quad, monomials: ["1 r s rs", "rr ss rrs rss rrss"], hasCentreNode: true }, 2, linear);
+}
+
+const TRIS: Shape[] = linearAndQuadratic(TRI);
+const QUADS: Shape[] = linearAndQuadratic(QUAD);
+const QUAD9: Shape = withCentreNode(QUAD, QUADS[0]);
+
+/** tri3, tri6, quad4, quad8 and quad9, with the faces that `facesOf` gives to a cell. */
+function surfaceShapes(facesOf: (cell: Cell) => number[][]): Shape[] {
+  const [tri, quad] = [TRI, QUAD].map((cell) => ({ ...cell, faces: facesOf(cell) }));
+  const quads = linearAndQuadratic(quad);
+  return [...linearAndQuadratic(tri), ...quads, withCentreNode(quad, quads[0])];
+}
+
+/** The faces of a wall are its top, from which its corners run anticlockwise, and its bottom. */
+export const WALL_SHAPES: readonly Shape[] = surfaceShapes(({ corners }) => {
+  const [first, ...others] = corners.keys();
+  return [[first, ...others], [first, ...others.toReversed()]];
 });
+
+/** The faces of a plane element are its edges. */
+export const PLANE_SHAPES: readonly Shape[] = surfaceShapes(({ edges }) => edges);
 
 export const [line2] = LINES;
 

@@ -1,12 +1,12 @@
 // Finds how a new line meets the mesh.
-import { BoxTree, touching } from "../base/box_tree.ts";
 import { BoxForest } from "../base/box_forest.ts";
+import { BoxTree, touching } from "../base/box_tree.ts";
 import { InputError } from "../base/errors.ts";
 import { formatPoint } from "../base/text.ts";
 import { add, distance, nearestFraction, scale, type Vec3 } from "../base/vec3.ts";
 import type { Mesh, MeshIndex } from "../model/mesh.ts";
 import { nodesWhere } from "../model/node_search.ts";
-import { elementsAt, TOLERANCE } from "../model/topology.ts";
+import { elementsAt, TOLERANCE, Tolerances } from "../model/topology.ts";
 
 const UNJOINED = "so the two would not be joined. Choose divisions that put a node there, or mesh two lines that meet.";
 
@@ -104,7 +104,11 @@ function neighbours(mesh: Mesh, chain: NewLine): { beams: number[]; tolerances: 
     for (const node of [a, b]) tolerances.set(node, Math.min(own, tolerances.get(node) ?? chain.tolerance));
   }
   for (const node of nodesWhere(mesh, touching(chain.box))) {
-    if (elementsAt(mesh, node).length === 0) tolerances.set(node, chain.tolerance);
+    const elements = elementsAt(mesh, node);
+    if (elements.length === 0) tolerances.set(node, chain.tolerance);
+    else if (elements.some((element) => mesh.typeOf(element).shape.dimension === 2)) {
+      tolerances.set(node, Math.min(chain.tolerance, mesh.indexed(Tolerances).at(node)));
+    }
   }
   return { beams, tolerances };
 }

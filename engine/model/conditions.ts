@@ -3,6 +3,7 @@ import type { Origin } from "../base/errors.ts";
 import type { Field, VectorField } from "../base/field.ts";
 import { quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
+import type { Orientation } from "../materials/orientation.ts";
 import type { Amplitude } from "./amplitude.ts";
 import type { ExplicitStep, RecordRequest } from "./explicit_step.ts";
 import type { FixedTemperature, HeatLoadData } from "./heat_conditions.ts";
@@ -32,12 +33,20 @@ export interface StaticStep extends StepBase {
   readonly solver?: "auto" | "direct" | "iterative";
 }
 
+/** The step that it needs, if any, is the static one whose stress the modes feel. */
 export interface ModalStep extends StepBase {
   readonly kind: "modal";
   /** How many of the lowest modes to find. */
   readonly modes: number;
   /** Of those modes, only the ones whose frequencies lie in this range are kept. */
   readonly range?: { min: number; max: number };
+}
+
+/** The step that it needs, if any, is the static one whose stress acts too, but is not multiplied. */
+export interface BucklingStep extends StepBase {
+  readonly kind: "buckling";
+  /** How many of the lowest load factors to find. */
+  readonly modes: number;
 }
 
 /** Conduction. It is steady unless it has a duration. The step that it needs is the one from whose end it starts. */
@@ -49,7 +58,7 @@ export interface HeatStep extends StepBase {
   readonly isIncrementFixed?: boolean;
 }
 
-export type Step = HeatStep | StaticStep | ModalStep | (StepBase & ExplicitStep) | NonlinearStep;
+export type Step = HeatStep | StaticStep | ModalStep | (StepBase & ExplicitStep) | NonlinearStep | BucklingStep;
 export type StepKind = Step["kind"];
 
 /** A row of the table in step_kinds.ts. */
@@ -115,8 +124,8 @@ export interface PrescribedValue {
 
 /** Degrees of freedom are indices into `DOF_NAMES`. */
 export type ConstraintData =
-  /** A rotation is prescribed at those of the nodes that have one. */
-  | { kind: "prescribed"; nodes: readonly number[]; values: PrescribedValue[] }
+  /** A rotation is prescribed at those of the nodes that have one. With `axes`, the values are along and about those. */
+  | { kind: "prescribed"; nodes: readonly number[]; values: PrescribedValue[]; axes?: Orientation }
   | { kind: "symmetry"; nodes: readonly number[]; normal: Vec3 }
   | { kind: "equations"; equations: { node: number; dof: number; factor: number }[][]; value: number }
   | Coupling
@@ -147,6 +156,8 @@ export interface Couple {
 export type LoadData =
   /** A force and a moment on each node, six numbers per node. */
   | ({ kind: "nodal"; nodes: readonly number[]; values: Float64Array; half?: HalfBore } & Couple)
+  /** A force and a moment at a `fraction` of the way along one beam. */
+  | { kind: "point"; elements: readonly number[]; fraction: number; force: Vec3; moment: Vec3 }
   | { kind: "pressure"; faces: readonly number[]; value: Field }
   | ({ kind: "traction"; faces: readonly number[]; value: VectorField } & Couple)
   | ({ kind: "line"; edges: readonly number[]; value: VectorField } & Couple)

@@ -1,5 +1,6 @@
 import type { Origin } from "../base/errors.ts";
 import type { Vec3 } from "../base/vec3.ts";
+import type { WallSide } from "../elements/shells/layup.ts";
 import type { Material } from "../materials/material.ts";
 
 export interface ExplicitStep {
@@ -29,6 +30,8 @@ export interface RecordSite {
   readonly weights?: ArrayLike<number>;
   /** The only material whose stress counts. */
   readonly material?: Material;
+  /** Of a record at a point: the solids or surfaces that hold it. */
+  readonly solids?: readonly number[];
   /** Of a record at a point: the point, and the beams there unless a solid is. */
   readonly position?: Vec3;
   readonly stations?: readonly Station[];
@@ -50,7 +53,9 @@ export interface RecordRequest {
   readonly field: string;
   readonly origin: Origin;
   /** What it is read from: a vector of the nodes, the state of the solids, or the energies of the whole model. */
-  readonly source: MotionSource | ThermalSource | "energy";
+  readonly source: MotionSource | ThermalSource | "energy" | "shellForce" | "shellMoment";
+  /** Where in a wall a stress is read. */
+  readonly side?: WallSide;
   value(raw: Float64Array): number | number[];
   /** Called when the step is solved, since the mesh and its sections may come after the step. */
   locate(): RecordSite;

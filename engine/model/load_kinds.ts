@@ -1,11 +1,11 @@
 // Where each kind of load acts, and what its values mean. Its nodal forces are in system/loads/kinds.ts.
 import type { Field, VectorField } from "../base/field.ts";
+import type { Vec3 } from "../base/vec3.ts";
 import type { LoadData } from "./conditions.ts";
 import type { CellKind } from "./integration.ts";
 import type { Renumbering } from "./mesh.ts";
 import { eachOnce } from "./new_indices.ts";
 import { renumberEdge } from "./topology.ts";
-import type { Vec3 } from "../base/vec3.ts";
 
 /** The data of one kind of load. */
 export type LoadOf<Kind extends LoadData["kind"]> = Extract<LoadData, { kind: Kind }>;
@@ -29,6 +29,7 @@ export interface LoadTraits {
 
 const LOAD_TRAITS: Record<LoadData["kind"], LoadTraits> = {
   nodal: { actsOn: "nodes" },
+  point: { actsOn: "elements" },
   pressure: { actsOn: "faces", followsSurface: true },
   traction: { actsOn: "faces", isForceField: true },
   line: { actsOn: "edges", isForceField: true },
@@ -70,6 +71,11 @@ export function followsSurface<L extends LoadData>(load: L): load is L & { faces
 /** Whether a load is a list of forces and moments on nodes. */
 export function isNodalForces<L extends LoadData>(load: L): load is L & LoadOf<"nodal"> {
   return load.kind === "nodal";
+}
+
+/** Whether a load acts at one point of a beam, between its nodes. */
+export function isBetweenNodes<L extends LoadData>(load: L): load is L & LoadOf<"point"> {
+  return load.kind === "point";
 }
 
 /** The moment that a load applies as forces in fixed directions, where its nodes have no rotations to take it. */

@@ -69,7 +69,7 @@ function checkApart(mesh: Mesh, a: number, b: number): void {
   const element = elementsAt(mesh, a).find((element) => mesh.nodesOf(element).includes(b));
   if (element === undefined) return;
   const gap = distance(mesh.position(a), mesh.position(b));
-  if (gap === 0 && mesh.typeOf(element).family.fillsVolume) return;
+  if (gap === 0 && !mesh.typeOf(element).family.hasAxis) return;
   throw new InputError(
     `The merge would collapse ${mesh.describeElement(element)}, which has two nodes ${formatNumber(gap, 3)} apart. ` +
       `Give a smaller "tolerance", or leave those nodes out of "on".`,

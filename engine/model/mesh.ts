@@ -1,8 +1,10 @@
 import { InputError, type Origin } from "../base/errors.ts";
 import { sharedFloat64, sharedInt32 } from "../base/shared_arrays.ts";
 import { formatPoint } from "../base/text.ts";
+import type { Undo } from "../base/undo.ts";
 import { add, scale, type Vec3, vec3At } from "../base/vec3.ts";
-import { ELEMENT_TYPES, type ElementType } from "../elements/types.ts";
+import { belongsTo, type ElementKind, type Section } from "../elements/families.ts";
+import { ELEMENT_TYPES, type ElementType, elementType } from "../elements/types.ts";
 import type { Lists } from "../linalg/lists.ts";
 import { Ids } from "./ids.ts";
 
@@ -49,6 +51,8 @@ export class Mesh implements MeshArrays {
   coordinates: Float64Array = sharedFloat64(0);
   connectivity: Lists = { start: sharedInt32(1), items: sharedInt32(0) };
   typeCodes: Int32Array = sharedInt32(0);
+  /** By element index; an element that has none yet has no entry. */
+  readonly sections: Section[] = [];
   /** Per imported file: its first element, and where it and those after it stand in the file. */
   readonly sources: { first: number; places: Uint32Array; originOf(place: number): Origin }[] = [];
   /** The renumberings that the mesh has gone through, oldest first. */
@@ -100,6 +104,29 @@ export class Mesh implements MeshArrays {
     this.typeCodes = appended(this.typeCodes, added.map(() => type.code));
     this.#derived = new WeakMap();
     return added;
+  }
+
+  /** Moves surface elements into another family. */
+  retype(elements: readonly number[], kind: ElementKind): Undo {
+    const changed = elements.filter((element) => !belongsTo(this.typeOf(element), kind));
+    const assign = (codes: number[]): void => {
+      changed.forEach((element, k) => this.typeCodes[element] = codes[k]);
+      if (changed.length > 0) this.#forgetDerived();
+    };
+    const before = changed.map((element) => this.typeCodes[element]);
+    assign(changed.map((element) => elementType(this.typeOf(element).name, kind).code));
+    return () => assign(before);
+  }
+
+  /** For each element, its place in the order in which the elements were made, which a renumbering does not change. */
+  creationOrder(): Int32Array {
+    let made = this.typeCodes.map((_, element) => element);
+    for (const { elements } of this.renumberings) {
+      if (elements) made = made.map((element) => elements[element] ?? element);
+    }
+    const order = new Int32Array(made.length);
+    made.forEach((element, place) => order[element] = place);
+    return order;
   }
 
   /** Takes back what a failed command added, given the counts from before it. */

@@ -4,11 +4,12 @@ import type { Vec3 } from "../base/vec3.ts";
 import type { Section } from "../elements/families.ts";
 import { type Material, requireGroup } from "../materials/material.ts";
 import { actingIn, type Amplitude, type Condition, type Constraint, type Load, type Step } from "./conditions.ts";
-import { isExchange } from "./load_kinds.ts";
 import type { InitialVelocity, Wall } from "./dynamics.ts";
+import { isExchange } from "./load_kinds.ts";
 import { Mesh } from "./mesh.ts";
 import { Registry } from "./registry.ts";
 import { selectAll, type Selection } from "./selection.ts";
+import type { Spring } from "./springs.ts";
 import type { AppliedTemperature, InitialTemperature } from "./temperatures.ts";
 
 export type { Section };
@@ -44,7 +45,7 @@ export class Model {
   readonly materials = new Registry<Material>("material");
   readonly steps = new Registry<Step>("step");
   /** By element index; an element that has none yet has no entry. */
-  readonly sections: Section[] = [];
+  readonly sections: Section[] = this.mesh.sections;
   /** By beam element, its released freedoms (see elements/beams/releases.ts). */
   readonly releases = new Map<number, number>();
   /** The nodes at which the lines of `mesh.line` end. */
@@ -52,6 +53,7 @@ export class Model {
   /** By beam element, the greatest distance from it to the arc of which it is a chord. */
   readonly sagittas = new Map<number, number>();
   readonly pointMasses: PointMass[] = [];
+  readonly springs = new Registry<Spring>("spring");
   /** Nodes that have rotations and take part in the analysis although no element holds them. */
   readonly referenceNodes = new Set<number>();
   readonly cadFaces: CadFace[] = [];
@@ -67,7 +69,7 @@ export class Model {
   checkpoint(): Undo {
     const { mesh, cadFaceNear } = this;
     const { nodeCount, elementCount } = mesh;
-    const registries = [this.sets, this.materials, this.steps, this.walls];
+    const registries = [this.sets, this.materials, this.steps, this.walls, this.springs];
     const keyed = [this.releases, this.lineEnds, this.sagittas, this.referenceNodes];
     const lists = [
       this.sections,
@@ -111,14 +113,16 @@ export class Model {
     return [constraints, loads, temperatures, initialVelocities, initialTemperatures, walls.values()];
   }
 
-  assignSection(elements: readonly number[], section: Section): void {
+  /** `sectionOf` gives an element a section of its own, where that differs from the common one. */
+  assignSection(elements: readonly number[], section: Section, sectionOf?: (element: number) => Section): void {
     const taken = elements.find((element) => this.sections[element] !== undefined);
     if (taken !== undefined) {
       throw new InputError(`The ${this.mesh.describeElement(taken)} already has a section. Give each element one.`);
     }
     this.sections.length = this.mesh.elementCount;
-    for (const element of elements) this.sections[element] = section;
     this.#changes.add(() => elements.forEach((element) => delete this.sections[element]));
+    for (const element of elements) this.sections[element] = sectionOf?.(element) ?? section;
+    this.#changes.add(this.mesh.retype(elements, section.kind));
   }
 
   /** The meshed CAD face nearest a point. The mesher supplies the search. */

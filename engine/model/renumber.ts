@@ -4,6 +4,7 @@ import { renumberedLoad } from "./load_kinds.ts";
 import type { Renumbering } from "./mesh.ts";
 import type { Model } from "./model.ts";
 import { eachOnce } from "./new_indices.ts";
+import { renumberedLinks } from "./springs.ts";
 import { renumberedTemperature } from "./temperatures.ts";
 
 /** Renumbers what the model says about its mesh. The mesh itself must already be renumbered. */
@@ -15,6 +16,7 @@ export function followRenumbering(model: Model, renumbering: Renumbering): void 
     for (const node of old) set.add(nodes[node]);
   }
   for (const mass of model.pointMasses) Object.assign(mass, { node: nodes[mass.node] });
+  for (const spring of model.springs.values()) Object.assign(spring, { links: renumberedLinks(spring, nodes) });
   for (const constraint of model.constraints) Object.assign(constraint, renumberedConstraint(constraint, renumbering));
   for (const load of model.loads) Object.assign(load, renumberedLoad(load, renumbering));
   for (const applied of model.temperatures) Object.assign(applied, renumberedTemperature(applied, renumbering));

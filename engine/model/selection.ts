@@ -1,14 +1,20 @@
 import { lazy } from "../base/memo.ts";
 import type { Mesh, Renumbering } from "./mesh.ts";
 import {
-  boundaryFacesOf,
   edgeKey,
   edgeOf,
+  elementOfFace,
   elementsAt,
+  endsOfEdge,
   FACE_STRIDE,
   faceOf,
   faceTwins,
+  outerFacesOf,
+  pickedFaceCount,
+  planeElements,
   renumberEdge,
+  solidElements,
+  wallElements,
 } from "./topology.ts";
 
 export type Kind = "nodes" | "edges" | "faces" | "elements";
@@ -117,6 +123,7 @@ export function facesWithin(mesh: Mesh, nodes: readonly number[]): number[] {
   for (const element of elementsTouching(mesh, nodes)) {
     const all = mesh.nodesOf(element);
     mesh.typeOf(element).shape.faces.forEach((face, side) => {
+      if (side >= pickedFaceCount(mesh.typeOf(element))) return;
       if (face.nodes.every((local) => isPicked(all[local]))) faces.push(FACE_STRIDE * element + side);
     });
   }
@@ -130,7 +137,7 @@ export function selectNodes(mesh: Mesh, picked: ArrayLike<number>): Selection {
   return selection(mesh, {
     nodes,
     edges: () => edgesOfElements(mesh, elementsTouching(mesh, nodes()), isAmong(mesh, nodes())),
-    faces: () => facesWithin(mesh, nodes()).filter((face) => mesh.derived(faceTwins)[face] < 0),
+    faces: () => withoutSkins(mesh, facesWithin(mesh, nodes()).filter((face) => mesh.derived(faceTwins)[face] < 0)),
     elements(): number[] {
       const isPicked = isAmong(mesh, nodes());
       return elementsTouching(mesh, nodes()).filter((element) => mesh.nodesOf(element).every(isPicked));
@@ -138,11 +145,38 @@ export function selectNodes(mesh: Mesh, picked: ArrayLike<number>): Selection {
   });
 }
 
-/** Edges, by their keys, with their nodes. Each must be an edge of an element. */
+/** Edges, by their keys, with their nodes and the faces of plane elements that they are. Each must be an edge of an element. */
 export function selectEdges(mesh: Mesh, picked: ArrayLike<number>): Selection {
   const sorted = sortedOnce(picked);
   const edges = following(mesh, "edges", () => sorted);
-  return selection(mesh, { nodes: () => sortedOnce(edges().flatMap((key) => edgeOf(mesh, key)!.nodes)), edges });
+  return selection(mesh, {
+    nodes: () => sortedOnce(edges().flatMap((key) => edgeOf(mesh, key)!.nodes)),
+    edges,
+    faces: () => planeFacesOn(mesh, edges()),
+  });
+}
+
+function planeFacesOn(mesh: Mesh, edges: readonly number[]): number[] {
+  if (mesh.derived(planeElements).length === 0) return [];
+  const planes = elementsTouching(mesh, edges.flatMap(endsOfEdge)).filter((element) =>
+    mesh.typeOf(element).family.isPlane
+  );
+  return outerFacesOf(mesh, planes).filter((face) => {
+    const [a, b] = faceOf(mesh, face).nodes;
+    return holds(edges, edgeKey(a, b));
+  });
+}
+
+/** Leaves out the walls that lie on one of the solids' faces, since a load would otherwise act there twice. */
+function withoutSkins(mesh: Mesh, faces: number[]): number[] {
+  if (mesh.derived(wallElements).length === 0 || mesh.derived(solidElements).length === 0) return faces;
+  const isOfWall = (face: number): boolean => mesh.typeOf(elementOfFace(face)).family.isWall;
+  const cornersOf = (face: number): string => {
+    const { nodes, shape } = faceOf(mesh, face);
+    return sortedOnce(nodes.slice(0, shape.cornerCount)).join();
+  };
+  const covered = new Set(faces.filter((face) => !isOfWall(face)).map(cornersOf));
+  return faces.filter((face) => !isOfWall(face) || !covered.has(cornersOf(face)));
 }
 
 /** Faces, with their nodes and edges. */
@@ -167,7 +201,7 @@ export function selectElements(mesh: Mesh, picked: ArrayLike<number>): Selection
   return selection(mesh, {
     nodes: () => nodesOfElements(mesh, elements()),
     edges: () => edgesOfElements(mesh, elements()),
-    faces: () => boundaryFacesOf(mesh, elements()),
+    faces: () => withoutSkins(mesh, outerFacesOf(mesh, elements())),
     elements,
   });
 }

@@ -112,9 +112,7 @@ export function selectDefinition(model: Model, { on, nodes, faces }: SetDefiniti
   };
   // Abaqus/CAE names a face's nodes and the solids behind it alike: the rest of those solids is not meant.
   const finer = own.faces ?? own.nodes;
-  const rest = finer && main("elements").some((element) => model.mesh.typeOf(element).family.fillsVolume)
-    ? finer
-    : main;
+  const rest = finer && main("elements").some((element) => !model.mesh.typeOf(element).family.hasAxis) ? finer : main;
   return withDoubtsOf(Object.values(own), (kind) => (own[kind] ?? rest)(kind));
 }
 

@@ -1,5 +1,6 @@
 // What sets the kinds of step apart. Code outside a procedure asks this table, and never compares a step's kind.
 import type { Physics } from "../elements/physics.ts";
+import type { ElementType } from "../elements/types.ts";
 import type { Step, StepForm, StepKind } from "./conditions.ts";
 import { formOf } from "./step_form.ts";
 
@@ -11,6 +12,8 @@ export interface StepTraits {
   readonly physics: readonly Physics[];
   /** What tells the step's frames apart. A step with no axis has one frame. */
   readonly axis: "none" | "time" | "mode";
+  /** True where a mode is known by the factor on the loads at which it buckles, and not by a frequency. */
+  readonly hasLoadFactors?: boolean;
   /** The roles of the conditions that can act in the step. */
   readonly takes: readonly Role[];
   /** The roles of those that act in it only if they name it, or all steps. */
@@ -68,6 +71,14 @@ export const STEP_KINDS: Record<StepForm, StepTraits> = {
     isLinear: false,
     hasPseudoTime: true,
   },
+  buckling: {
+    physics: ["structure"],
+    axis: "mode",
+    hasLoadFactors: true,
+    takes: ["constraint", "load", "temperature"],
+    hasInertia: false,
+    isLinear: true,
+  },
 };
 
 export function traitsOf(step: { readonly kind: StepKind; readonly duration?: number }): StepTraits {
@@ -89,4 +100,20 @@ export const STATIC_TIME = 1;
 /** The time at which a step's conditions have their final values. */
 export function endTimeOf(step: Step): number {
   return step.duration ?? STATIC_TIME;
+}
+
+/** Whether a step's modes depend on a stress. */
+export function hasStressedModes(step: Step): boolean {
+  const { axis, hasLoadFactors = false } = traitsOf(step);
+  return hasLoadFactors || axis === "mode" && step.needs?.length === 1;
+}
+
+/** Whether a step has one level of its loads, and no time. */
+export function isSteady(traits: StepTraits): boolean {
+  return traits.axis === "none" || traits.hasLoadFactors === true;
+}
+
+/** Whether an element type takes part in a step. No surface can follow large motions, which is what a pseudo-time is for. */
+export function takesType({ physics, hasPseudoTime }: StepTraits, { family, shape }: ElementType): boolean {
+  return physics.some((own) => family.formulations[own]) && !(hasPseudoTime && shape.dimension === 2);
 }

@@ -55,11 +55,13 @@ export interface AppliedTemperature extends Condition {
   readonly value?: GivenTemperatures;
   readonly from?: HeatResult;
   readonly reference: GivenTemperatures;
+  /** In shells, the rise per unit of height along the normal. */
+  readonly gradient?: GivenTemperatures;
 }
 
 /** The members that change when the mesh is renumbered. */
 export function renumberedTemperature(
-  { elements, value, reference }: AppliedTemperature,
+  { elements, value, reference, gradient }: AppliedTemperature,
   newIndex: Renumbering,
 ): Partial<AppliedTemperature> {
   const follow = (given?: GivenTemperatures): GivenTemperatures | undefined =>
@@ -68,5 +70,6 @@ export function renumberedTemperature(
     elements: elements && eachOnce(elements, newIndex.elements),
     value: follow(value),
     reference: follow(reference),
+    gradient: follow(gradient),
   };
 }

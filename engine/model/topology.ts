@@ -1,9 +1,10 @@
 // What follows from a mesh's connectivity. Take each function of a whole mesh through `mesh.derived`.
 import { square } from "../base/math.ts";
+import { sharedInt32 } from "../base/shared_arrays.ts";
 import type { Shape } from "../elements/shapes.ts";
+import type { ElementType } from "../elements/types.ts";
 import { invertLists, type Lists } from "../linalg/lists.ts";
 import { appended, MAX_NODES, type Mesh, type MeshIndex } from "./mesh.ts";
-import { sharedInt32 } from "../base/shared_arrays.ts";
 
 /** Points closer than this fraction of the local element size are one point: in picking, merging and probing. */
 export const TOLERANCE = 1e-4;
@@ -17,6 +18,8 @@ export interface MeshFacet {
   readonly nodes: number[];
   /** An element that it belongs to. */
   readonly element: number;
+  /** It tells an edge from the face of a plane element, which has the same nodes but an area. */
+  readonly isEdge?: boolean;
 }
 
 export function elementOfFace(face: number): number {
@@ -45,15 +48,15 @@ export function renumberEdge(key: number, newIndex: Int32Array): number {
   return edgeKey(newIndex[a], newIndex[b]);
 }
 
-/** The edge of a key, or undefined if no element has it. A beam along a solid's edge is preferred to the solid. */
+/** The edge of a key, or undefined if no element has it. A beam along an edge is preferred to any other element. */
 export function edgeOf(mesh: Mesh, key: number): MeshFacet | undefined {
   let found: MeshFacet | undefined;
   for (const element of elementsAt(mesh, key % MAX_NODES)) {
     const all = mesh.nodesOf(element);
     const type = mesh.typeOf(element);
-    if (found && type.family.fillsVolume) continue;
+    if (found && !type.family.hasAxis) continue;
     const edge = type.shape.edges.find(({ nodes }) => edgeKey(all[nodes[0]], all[nodes[1]]) === key);
-    if (edge) found = { shape: edge.shape, nodes: edge.nodes.map((local) => all[local]), element };
+    if (edge) found = { shape: edge.shape, nodes: edge.nodes.map((local) => all[local]), element, isEdge: true };
   }
   return found;
 }
@@ -110,6 +113,33 @@ export function solidElements(mesh: Mesh): Int32Array {
   return solids.subarray(0, count);
 }
 
+/** The shells, membranes and plane elements, ascending. */
+export function surfaceElements(mesh: Mesh): number[] {
+  const surfaces: number[] = [];
+  for (let element = 0; element < mesh.elementCount; element++) {
+    if (mesh.typeOf(element).shape.dimension === 2) surfaces.push(element);
+  }
+  return surfaces;
+}
+
+/** The shells and membranes, ascending. */
+export function wallElements(mesh: Mesh): number[] {
+  return mesh.derived(surfaceElements).filter((element) => mesh.typeOf(element).family.isWall);
+}
+
+export function planeElements(mesh: Mesh): number[] {
+  return mesh.derived(surfaceElements).filter((element) => mesh.typeOf(element).family.isPlane);
+}
+
+/** The nodes of the plane elements, each once. */
+export function nodesOfPlanes(mesh: Mesh): number[] {
+  return [...new Set(mesh.derived(planeElements).flatMap((element) => [...mesh.nodesOf(element)]))];
+}
+
+export function isPlaneNode(mesh: Mesh, node: number): boolean {
+  return elementsAt(mesh, node).some((element) => mesh.typeOf(element).family.isPlane);
+}
+
 /** Whether an element gives the node rotations. */
 export function isTurningNode(mesh: Mesh, node: number): boolean {
   return elementsAt(mesh, node).some((element) => mesh.typeOf(element).family.hasRotations);
@@ -152,7 +182,8 @@ class Twins implements MeshIndex {
     const opposite = new Int32Array(next.length);
     for (let place = 0; place < elements.length; place++) {
       const element = elements[place];
-      const { faces } = mesh.typeOf(element).shape;
+      const { shape: { faces }, family } = mesh.typeOf(element);
+      if (family.isWall) continue;
       const first = start[element];
       for (let side = 0; side < faces.length; side++) {
         const { nodes, shape: { cornerCount: n } } = faces[side];
@@ -183,13 +214,26 @@ export function faceTwins(mesh: Mesh): Int32Array {
   return mesh.indexed(Twins).twins;
 }
 
-/** The faces of some elements that lie on the mesh's boundary. */
+/** The faces of some solids that lie on the mesh's boundary. Other elements give none. */
 export function boundaryFacesOf(mesh: Mesh, elements: Iterable<number>): number[] {
+  return outerFacesOf(mesh, [...elements].filter((element) => mesh.typeOf(element).family.fillsVolume));
+}
+
+/** The faces of a wall are its top and its bottom, in that order. */
+export const BOTTOM_FACE = 1;
+
+/** How many of an element's faces stand for it in a selection. Of a wall, only the top does. */
+export function pickedFaceCount({ shape, family }: ElementType): number {
+  return family.isWall ? BOTTOM_FACE : shape.faces.length;
+}
+
+/** The faces of some elements that no other element shares. */
+export function outerFacesOf(mesh: Mesh, elements: Iterable<number>): number[] {
   const twins = mesh.derived(faceTwins);
   const faces: number[] = [];
   for (const element of elements) {
     const first = FACE_STRIDE * element;
-    const end = first + mesh.typeOf(element).shape.faces.length;
+    const end = first + pickedFaceCount(mesh.typeOf(element));
     for (let face = first; face < end; face++) if (twins[face] < 0) faces.push(face);
   }
   return faces;

@@ -1,22 +1,25 @@
 // What must hold of a whole model before any step of it is solved.
 import { InputError, UserError } from "../base/errors.ts";
 import { plural, quote } from "../base/text.ts";
+import { familyOf, materialsIn } from "../elements/families.ts";
+import { PHYSICS } from "../elements/physics.ts";
+import { asIsotropic, requireGroup } from "../materials/material.ts";
 import { type Condition, type Step, usesTime } from "../model/conditions.ts";
-import { checkLoadCase, stepsOf } from "../model/load_cases.ts";
 import { invertedElements } from "../model/inversion.ts";
+import { checkLoadCase, stepsOf } from "../model/load_cases.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
 import { describeForms } from "../model/step_form.ts";
-import { formsWhere, solves, type StepTraits, traitsOf } from "../model/step_kinds.ts";
+import { formsWhere, isSteady, solves, traitsOf } from "../model/step_kinds.ts";
 import { elementOfFace, faceTwins } from "../model/topology.ts";
+import { wallJoints } from "../model/wall_joints.ts";
 import { loadKindOf } from "../system/loads/kinds.ts";
-import { familyOf } from "../elements/families.ts";
-import { PHYSICS } from "../elements/physics.ts";
-import { asIsotropic, requireGroup } from "../materials/material.ts";
 
 export function checkModel(model: Model): void {
   const { mesh } = model;
-  if (mesh.elementCount === 0) throw new InputError("The model has no elements. Mesh it first, as with mesh.block.");
+  if (mesh.elementCount === 0 && model.springs.size === 0) {
+    throw new InputError("The model has no elements. Mesh it first, as with mesh.block.");
+  }
   checkSections(model);
   checkNotInverted(mesh);
   checkOrdersMatch(mesh);
@@ -34,18 +37,22 @@ export function checkElements({ mesh, sections }: Model, steps: readonly Step[])
   for (const physics of new Set(steps.flatMap((step) => traitsOf(step).physics))) {
     const { kind, name } = steps.find((step) => solves(step, physics))!;
     const active = distinct.filter((section) => familyOf(section).formulations[physics]);
+    if (mesh.elementCount === 0 && physics === "structure") continue;
+    if (mesh.elementCount === 0) {
+      throw new InputError(`The ${kind} step ${quote(name)} has no element to work on. Mesh the model first.`);
+    }
     if (active.length === 0) {
       throw new InputError(
         `The ${kind} step ${quote(name)} has no element to work on, since ${mesh.typeOf(0).kind}s take no part in ` +
           `it. Mesh the model with solids.`,
       );
     }
-    for (const { material } of active) {
+    for (const material of materialsIn(active)) {
       requireGroup(material, PHYSICS[physics].materialGroup, `the ${kind} step ${quote(name)}`);
     }
   }
   const nonlinear = steps.find((step) => solves(step, "structure") && !traitsOf(step).isLinear);
-  for (const { material } of nonlinear ? distinct : []) {
+  for (const { material } of nonlinear ? distinct.filter((section) => familyOf(section).fillsVolume) : []) {
     asIsotropic(material, `the ${nonlinear!.kind} step ${quote(nonlinear!.name)}`);
   }
 }
@@ -62,7 +69,9 @@ function checkSections({ mesh, sections }: Model): void {
   if (missing === 0) return;
   throw new InputError(
     `No section is on ${plural(missing, "element")}, such as ${mesh.describeElement(first)}. ` +
-      `Give every element one, with section.${mesh.typeOf(first).kind}.`,
+      `Give every element one, with section.${mesh.typeOf(first).kind}${
+        mesh.typeOf(first).family.isWall ? " or section.plane" : ""
+      }.`,
   );
 }
 
@@ -70,6 +79,14 @@ function checkNotInverted(mesh: Mesh): void {
   const inverted = mesh.derived(invertedElements);
   if (inverted.length === 0) return;
   const more = inverted.length > 1 ? `, and so are ${inverted.length - 1} more` : "";
+  if (!mesh.typeOf(inverted[0]).family.fillsVolume) {
+    throw new InputError(
+      `The ${
+        mesh.describeElement(inverted[0])
+      } folds over or has no area${more}. Check its node order: the corners run round it, and the mid-side nodes follow. If that holds, its shape is too distorted.`,
+      mesh.originOfElement(inverted[0]),
+    );
+  }
   throw new InputError(
     `The ${mesh.describeElement(inverted[0])} is inverted or flat${more}. Check its node order: the first face runs ` +
       `anticlockwise as seen from the rest of the element. If that holds, its shape is too distorted.`,
@@ -80,25 +97,26 @@ function checkNotInverted(mesh: Mesh): void {
 /** A quadratic face on a linear one leaves its mid-side nodes hanging, and the two elements would part. */
 function checkOrdersMatch(mesh: Mesh): void {
   if (mesh.typeCodes.every((code, _, all) => code === all[0])) return;
-  mesh.derived(faceTwins).forEach((twin, face) => {
-    if (twin < face) return;
-    const a = elementOfFace(face);
-    const b = elementOfFace(twin);
+  const check = (a: number, b: number, shared: string): void => {
     if (mesh.typeOf(a).shape.order === mesh.typeOf(b).shape.order) return;
     throw new InputError(
-      `The ${mesh.describeElement(a)} shares a face with ${
+      `The ${mesh.describeElement(a)} shares ${shared} with ${
         mesh.describeElement(b)
       }, but only one has mid-side nodes. ` +
         `Use elements of one order where they meet.`,
     );
-  });
+  };
+  mesh.derived(faceTwins).forEach((twin, face) =>
+    twin > face && check(elementOfFace(face), elementOfFace(twin), "a face")
+  );
+  for (const { elements } of mesh.derived(wallJoints)) check(...elements, "an edge");
 }
 
 function checkSteps(model: Model, condition: Condition): void {
   const steps = stepsOf(model, condition);
-  const hasAxis = (axis: StepTraits["axis"]): boolean => steps.some((step) => traitsOf(step).axis === axis);
+  const hasTime = steps.some((step) => traitsOf(step).axis === "time");
   // With static steps alone, a t is more likely a thickness that was never set than the time.
-  if (usesTime(condition) && !hasAxis("time") && (steps.length === 0 || hasAxis("none"))) {
+  if (usesTime(condition) && !hasTime && (steps.length === 0 || steps.some((step) => isSteady(traitsOf(step))))) {
     const forms = formsWhere(({ axis }) => axis === "time").filter((form) => condition.takenBy.includes(form));
     throw new InputError(
       `No step can take this. Its formula uses the time t, so it needs a step that is ${describeForms(forms)}.`,

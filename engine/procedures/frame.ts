@@ -2,6 +2,7 @@
 import type { Vec3 } from "../base/vec3.ts";
 import type { Beam } from "../elements/beams/beam.ts";
 import type { Rule } from "../elements/quadrature.ts";
+import type { SpringStrain } from "../system/springs.ts";
 import type { EnergyAccount } from "./reported.ts";
 
 /** Gives the numbers of a source at a node, or undefined where the node has none. */
@@ -33,6 +34,8 @@ export type ElementValues = ElementOrigin & {
 export interface BeamState {
   /** Whether anything acts on the beam between its nodes. */
   readonly isLoaded: boolean;
+  /** The places at which a load is concentrated, so that the forces jump. */
+  readonly jumps?: readonly number[];
   /** N, Vy, Vz, T, My and Mz, in the section's own axes. */
   forces(fraction: number): number[];
   /** Both are in global axes. The rotation is its axis times its angle. */
@@ -45,7 +48,7 @@ export interface BeamState {
 
 /** The state of a step at one place on its axis. */
 export interface Frame {
-  /** The time of the frame, or the frequency of a mode. A step that has no axis leaves it out. */
+  /** The time of the frame, or the frequency or load factor of a mode. A step that has no axis leaves it out. */
   readonly at?: number;
   /** Whether forces act at the displaced nodes, as they do with finite kinematics. */
   readonly isMoved?: boolean;
@@ -55,12 +58,19 @@ export interface Frame {
   readonly nodal: Readonly<Record<string, NodalValues | undefined>>;
   /** The sources that have values inside elements, by name. */
   readonly inElements: Readonly<Record<string, ElementValues | undefined>>;
+  /** The `WALL_STATE` of the shells and membranes, from which their stress and their forces follow. */
+  readonly walls?: ElementValues;
+  /** Gives the force that a spring carries in each of its strains. */
+  tensionOf?(strain: SpringStrain): { tension: number; axis: Vec3 };
   /** A step in which beams carry no forces leaves this out. */
   beams?(element: number, beam: Beam): BeamState;
   /** A step that does not deform the model leaves this out. */
   energy?(): EnergyAccount;
 }
 
-export function hasSource({ nodal, inElements }: Frame, source: string): boolean {
-  return (nodal[source] ?? inElements[source]) !== undefined;
+/** The sources that only walls have. */
+export const WALL_SOURCES: readonly string[] = ["shellForce", "shellMoment"];
+
+export function hasSource({ nodal, inElements, walls }: Frame, source: string): boolean {
+  return (nodal[source] ?? inElements[source] ?? (WALL_SOURCES.includes(source) ? walls : undefined)) !== undefined;
 }

@@ -1,5 +1,6 @@
 // A condition that a step leaves out, or that has nothing to act on there, is named in a warning.
 import { formatNumber, plural, quote } from "../base/text.ts";
+import { materialsIn } from "../elements/families.ts";
 import {
   actingIn,
   actsIn,
@@ -11,11 +12,20 @@ import {
 } from "../model/conditions.ts";
 import { heldValuesOf, nodesOfConstraint, pickedNodesOf } from "../model/constraint_kinds.ts";
 import { loaded, loadTraitsOf, placesOf, spinOf } from "../model/load_kinds.ts";
+import type { Model } from "../model/model.ts";
+import { nodesOfSprings } from "../model/springs.ts";
 import { describeForms } from "../model/step_form.ts";
-import { endTimeOf, solves, STATIC_TIME, STEP_KINDS, traitsOf } from "../model/step_kinds.ts";
+import {
+  endTimeOf,
+  hasStressedModes,
+  isSteady,
+  solves,
+  STATIC_TIME,
+  STEP_KINDS,
+  traitsOf,
+} from "../model/step_kinds.ts";
 import { elementsAt, faceOf } from "../model/topology.ts";
 import type { Dofs } from "../system/dofs.ts";
-import type { Model } from "../model/model.ts";
 
 const ALL_TRANSLATIONS = 0b111;
 
@@ -27,20 +37,42 @@ export function idleConditionWarnings(model: Model, steps: readonly Step[], dofs
   const amongLoads = new Set<Condition>([...model.walls.values(), ...model.temperatures]);
   const spins = new Set<Condition>(model.loads.filter(spinOf));
   return steps.flatMap((step) => [
-    ...skippedConditions(general, step, traitsOf(step).takes.includes("load") ? amongLoads : spins),
+    ...skippedConditions(
+      beyondPreload(model, general, step),
+      step,
+      traitsOf(step).takes.includes("load") ? amongLoads : spins,
+    ),
     ...timesOutsideStep(dofsOf(step), step),
     ...conditionsOffTheMesh(dofsOf(step), step),
     ...solves(step, "structure") ? STRUCTURAL_CHECKS.flatMap((check) => check(dofsOf(step), step)) : [],
   ]);
 }
 
-const STRUCTURAL_CHECKS = [conditionsOnSupports, unweighedMasses, looseMasses, unreadTemperatures];
+const STRUCTURAL_CHECKS = [conditionsOnSupports, unweighedMasses, looseMasses, unreadTemperatures, idleDampers];
+
+/** Modes do feel the conditions of their preload. */
+function beyondPreload({ steps }: Model, conditions: Condition[], step: Step): Condition[] {
+  const [preload] = hasStressedModes(step) ? step.needs ?? [] : [];
+  return preload === undefined ? conditions : conditions.filter((condition) => !actsIn(condition, steps.get(preload)));
+}
+
+/** Nobody expects a damper to change a static answer. */
+function idleDampers({ model }: Dofs, step: Step): string[] {
+  const { axis, hasInertia } = traitsOf(step);
+  const damper = model.springs.values().find(({ damping }) => damping.some((value) => value > 0));
+  if (!damper || axis !== "mode" || !hasInertia) return [];
+  return [
+    `The ${step.kind} step ${quote(step.name)} leaves out the damping of ${
+      quote(damper.name)
+    }: its modes are the undamped ones.`,
+  ];
+}
 
 /** Other programs carry temperatures from one step into the next, and here a load.temperature must ask for them. */
 function unreadTemperatures({ model }: Dofs, step: Step): string[] {
-  if (traitsOf(step).axis !== "none" || model.temperatures.length > 0) return [];
+  if (!isSteady(traitsOf(step)) || model.temperatures.length > 0) return [];
   const heat = model.steps.values().find((other) => solves(other, "heat"));
-  if (!heat || model.sections.every(({ material }) => material.expansion === undefined)) return [];
+  if (!heat || materialsIn(model.sections).every(({ expansion }) => expansion === undefined)) return [];
   return [
     `The step ${quote(step.name)} has no thermal strain, since nothing gives it the temperatures of ` +
     `${quote(heat.name)}. Add a load.temperature "from" that step. If none is meant, leave "expansion" out.`,
@@ -57,7 +89,7 @@ function skippedConditions(general: Condition[], step: Step, expected: Set<Condi
   const isOfStepsPhysics = ({ takenBy }: Condition): boolean =>
     takenBy.some((form) => physics.some((own) => STEP_KINDS[form].physics.includes(own)));
   return general.filter((condition) => !actsIn(condition, step) && isOfStepsPhysics(condition)).flatMap((condition) => {
-    const hasTime = axis === "none" && usesTime(condition);
+    const hasTime = isSteady(traitsOf(step)) && usesTime(condition);
     if (!hasTime && condition.steps !== "all" && !expected.has(condition)) return [];
     const skipped = `The ${step.kind} step ${quote(step.name)} leaves out ${describeCondition(condition)}`;
     const remedy = `If that is meant, name the steps that it acts in with "step".`;
@@ -67,7 +99,8 @@ function skippedConditions(general: Condition[], step: Step, expected: Set<Condi
     const needsTime = condition.takenBy.every((form) => STEP_KINDS[form].axis === "time");
     const timed = axis === "time" ? "a dynamic step" : "a step in time";
     const lacking = needsTime ? timed : `a step that is ${describeForms(condition.takenBy)}`;
-    const reason = axis === "mode" ? "modes are those of the unloaded model" : `it needs ${lacking}`;
+    const unloaded = `modes are those of the unloaded model, unless they have a "preload"`;
+    const reason = axis === "mode" && !isSteady(traitsOf(step)) ? unloaded : `it needs ${lacking}`;
     return [`${skipped}: ${reason}. ${remedy}`];
   });
 }
@@ -77,7 +110,7 @@ function timesOutsideStep({ model }: Dofs, step: Step): string[] {
   const end = endTimeOf(step);
   return model.conditionsIn(step).flatMap((condition) => {
     const { amplitude } = condition;
-    if (axis === "none" && usesTime(condition)) {
+    if (isSteady(traitsOf(step)) && usesTime(condition)) {
       return [
         `The ${step.kind} step ${quote(step.name)} has no time, so it holds ${
           describeCondition(condition)
@@ -155,7 +188,10 @@ function conditionsOnSupports({ model }: Dofs, step: Step): string[] {
 function looseMasses({ model }: Dofs, step: Step): string[] {
   const offMesh = model.pointMasses.filter(({ node }) => elementsAt(model.mesh, node).length === 0);
   if (offMesh.length === 0) return [];
-  const held = new Set(actingIn(model.constraints, step).flatMap(nodesOfConstraint));
+  const held = new Set([
+    ...actingIn(model.constraints, step).flatMap(nodesOfConstraint),
+    ...nodesOfSprings(model.springs.values()),
+  ]);
   const loose = offMesh.filter(({ node }) => !held.has(node));
   if (loose.length === 0) return [];
   const others = loose.length > 1 ? `, nor ${plural(loose.length - 1, "other")}` : "";

@@ -20,6 +20,7 @@ const PROCEDURES: { [K in StepKind]: () => Promise<Procedure<Extract<Step, { kin
   explicit: async () => (await import("./explicit/mod.ts")).solveExplicit,
   heat: async () => (await import("./heat/mod.ts")).solveHeat,
   nonlinear: async () => (await import("./nonlinear/mod.ts")).solveNonlinear,
+  buckling: async () => (await import("./buckling/mod.ts")).solveBuckling,
 };
 
 export async function procedureOf({ kind }: Step): Promise<Procedure<Step>> {

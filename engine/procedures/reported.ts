@@ -34,6 +34,15 @@ export type ModalFigures = {
   errorEstimate: number;
 };
 
+export type BucklingFigures = {
+  /** The lowest positive factors on the loads, ascending, and the negative ones that are nearer to zero than the first. */
+  factors: number[];
+  reversed: number[];
+  /** The proof that none was skipped: `count` factors lie between zero and `factor`. */
+  bound: { factor: number; count: number };
+  errorEstimate: number;
+};
+
 export type ExplicitFigures = {
   mass: number;
   increments: number;
@@ -50,7 +59,9 @@ export type NonlinearFigures = {
 };
 
 /** Every step counts its free unknowns. The other figures depend on the kind of step. */
-export type StepFigures = { dofs: number } & Partial<StaticFigures & ModalFigures & ExplicitFigures & NonlinearFigures>;
+export type StepFigures =
+  & { dofs: number }
+  & Partial<StaticFigures & ModalFigures & BucklingFigures & ExplicitFigures & NonlinearFigures>;
 
 /** A row of six numbers runs along x, y and z, and then about those axes through the centre of mass. */
 export type ModalMasses = {

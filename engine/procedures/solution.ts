@@ -1,6 +1,8 @@
 import type { Step } from "../model/conditions.ts";
 import type { Contact, History } from "../model/dynamics.ts";
-import type { Station } from "../model/explicit_step.ts";
+import type { RecordRequest, Station } from "../model/explicit_step.ts";
+import type { BeamLoads } from "../system/beams/loads.ts";
+import type { Reduction } from "../system/constraints/reduction.ts";
 import type { Dofs } from "../system/dofs.ts";
 import type { Runtime } from "../system/runtime.ts";
 import type { Frame } from "./frame.ts";
@@ -15,6 +17,14 @@ export interface Peak {
   readonly station?: Station;
   /** The indices of the frames that may hold as much. */
   readonly frames: readonly number[];
+}
+
+/** The balance that a static step has found, for the steps whose modes feel its stress. */
+export interface StaticState {
+  readonly reduction: Reduction;
+  /** K u − f, wherever the reduction reads it. */
+  readonly imbalance: Float64Array;
+  readonly beamLoads: BeamLoads;
 }
 
 /** A solved step. */
@@ -34,6 +44,7 @@ export interface Solution {
   /** The temperatures at the times at which other steps read a heat step. */
   readonly readFrames?: readonly Frame[];
   readonly heatAccount?: HeatAccount;
+  readonly balance?: StaticState;
   /** What each wall did, by its name. */
   readonly contacts?: ReadonlyMap<string, Contact>;
   /** What `solve.modes` outputs for a modal step, beside its summary. */
@@ -51,6 +62,8 @@ export interface Tracker {
 export interface ProcedureRuntime extends Runtime {
   /** The results lie in a layer above, so they hand down the reader of a step's increments. */
   track(step: Step, dofs: Dofs): Tracker;
+  /** Gives the numbers of a record's source from the displacements, where it follows from them by linear elasticity. */
+  linearReader(step: Step, dofs: Dofs, record: RecordRequest): Promise<(raw: Float64Array, u: Float64Array) => void>;
 }
 
 /** The frame that another step reads: the last, or that of a time. It is undefined if the solution did not keep it. */

@@ -1,20 +1,21 @@
+import { memoized } from "../base/memo.ts";
 import { quote } from "../base/text.ts";
+import { meshWarnings } from "../doubts/mesh/mod.ts";
+import { materialsIn } from "../elements/families.ts";
+import type { Physics } from "../elements/physics.ts";
 import type { Step } from "../model/conditions.ts";
 import type { Model } from "../model/model.ts";
 import { solves, traitsOf } from "../model/step_kinds.ts";
 import { inBatches } from "../model/step_order.ts";
-import { checkElements, checkModel } from "./checks.ts";
-import { constraintRows } from "../system/constraints/rows.ts";
 import { halfFaceWarnings, hingeWarnings } from "../system/constraints/couplings/mirrors.ts";
+import { constraintRows } from "../system/constraints/rows.ts";
 import { Dofs } from "../system/dofs.ts";
-import { meshWarnings } from "../doubts/mesh/mod.ts";
-import { idleConditionWarnings } from "./idle_conditions.ts";
 import { samplingWarnings } from "../system/loads/sampling.ts";
+import type { Runtime } from "../system/runtime.ts";
+import { checkElements, checkModel } from "./checks.ts";
+import { idleConditionWarnings } from "./idle_conditions.ts";
 import { procedureOf } from "./procedure.ts";
 import type { ProcedureRuntime, Solution } from "./solution.ts";
-import type { Runtime } from "../system/runtime.ts";
-import { memoized } from "../base/memo.ts";
-import type { Physics } from "../elements/physics.ts";
 
 /** Checks the model and solves steps. `known` holds earlier solutions by name. The result is in the order of `steps`. */
 export async function solveSteps(
@@ -51,7 +52,7 @@ function conditionWarnings(dofs: Dofs, step: Step): string[] {
 
 function warnOfPlasticity({ sections }: Model, steps: Step[], { warn }: Runtime): void {
   const plastic = new Set(
-    sections.filter(({ material }) => material.plastic).map(({ material }) => quote(material.name)),
+    materialsIn(sections).filter(({ plastic }) => plastic).map(({ name }) => quote(name)),
   );
   if (plastic.size === 0) return;
   for (const { kind, name } of steps.filter((step) => solves(step, "structure") && traitsOf(step).isLinear)) {

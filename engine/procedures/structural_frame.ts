@@ -1,11 +1,14 @@
 // Builds the frame of a step whose unknowns are displacements and rotations.
-import { memoized } from "../base/memo.ts";
+import { lazy, memoized } from "../base/memo.ts";
 import { vec3At } from "../base/vec3.ts";
 import type { Beam } from "../elements/beams/beam.ts";
+import { WALL_STATE } from "../elements/shells/wall_state.ts";
 import { STATE } from "../materials/material.ts";
+import { wallElements } from "../model/topology.ts";
 import { nodalMotion } from "../system/beams/beam_of.ts";
 import type { BeamLoads } from "../system/beams/loads.ts";
 import type { Dofs } from "../system/dofs.ts";
+import { tensionOf, withGroundSprings } from "../system/springs.ts";
 import type { BeamState, ElementValues, Frame, NodalValues } from "./frame.ts";
 
 /** The vectors are laid out by `Dofs`. */
@@ -16,7 +19,7 @@ export interface StructuralState extends Pick<Frame, "at" | "isMoved" | "beams" 
   /** The forces that stand for the thermal strain. They are no part of `loads`. */
   readonly thermalForces?: Float64Array;
   readonly temperature?: NodalValues;
-  /** Gives what the supports put on the body. It is called once for each node that is read, so it must remember. */
+  /** Gives what the constraints put on the body. The frame adds the springs to the ground. */
   reactions?(): Float64Array;
   /** What acts on beams between their nodes. It serves the linear beams that stand in where `beams` is left out. */
   readonly beamLoads?: BeamLoads;
@@ -25,8 +28,9 @@ export interface StructuralState extends Pick<Frame, "at" | "isMoved" | "beams" 
 }
 
 export function structuralFrame(dofs: Dofs, given: StructuralState): Frame {
-  const { at, isMoved, displacement, velocity, loads, thermalForces, temperature, reactions, beamLoads, energy } =
-    given;
+  const { at, isMoved, displacement, velocity, loads, thermalForces, temperature, beamLoads, energy } = given;
+  const reactions = given.reactions && lazy(() => withGroundSprings(dofs, given.reactions!(), displacement, velocity));
+  const hasWalls = dofs.model.mesh.derived(wallElements).length > 0;
   const { state = { from: "unknowns", unknowns: displacement, size: STATE.size } } = given;
   const { beams = (element, beam): BeamState => linearBeamState(dofs, displacement, element, beam, beamLoads) } = given;
   const nodal = {
@@ -41,7 +45,17 @@ export function structuralFrame(dofs: Dofs, given: StructuralState): Frame {
     thermalMoment: thermalForces && aboutAxes(dofs, () => thermalForces),
     temperature,
   };
-  return { at, isMoved, unknowns: displacement, nodal, inElements: { state }, beams, energy };
+  return {
+    at,
+    isMoved,
+    unknowns: displacement,
+    nodal,
+    inElements: { state },
+    walls: hasWalls ? { from: "unknowns", unknowns: displacement, size: WALL_STATE.size } : undefined,
+    tensionOf: (strain) => tensionOf(strain, displacement, velocity, isMoved),
+    beams,
+    energy,
+  };
 }
 
 /** Reads the entries of a global vector that belong to a node's translations. */
@@ -69,6 +83,7 @@ function linearBeamState(
   const sectionAt = memoized(beam.sections(nodalMotion(dofs, element, displacement), load));
   return {
     isLoaded: load !== undefined,
+    jumps: load?.points?.map(({ s }) => s / beam.length),
     freeStrain: load?.freeStrain && ((fraction): number[] => load.freeStrain!(fraction * beam.length)),
     forces: (fraction) => sectionAt(fraction * beam.length).forces,
     motion(fraction): ReturnType<BeamState["motion"]> {

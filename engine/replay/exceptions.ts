@@ -1,6 +1,6 @@
 // The commands that cannot be replayed by the behaviours of their parameters alone: those that read or write files, and
 // those that speak of the global axes.
-import { constantField } from "../base/field.ts";
+import { constantField, type VectorField } from "../base/field.ts";
 import { AXES, scale, type Vec3 } from "../base/vec3.ts";
 import type { Context, Output } from "../commands/command.ts";
 import { type Moment, viewOf } from "../commands/moment.ts";
@@ -81,8 +81,8 @@ function amending<K extends Constraint["kind"]>(
 }
 
 /** A whole vector stays on the global axes, as a user would give it. Part of one is held along the turned axes. */
-const prescribeTurned = amending<"prescribed">(({ values }, { turns, axes }) => {
-  if (!turns) return {};
+const prescribeTurned = amending<"prescribed">(({ values, axes: own }, { turns, axes }) => {
+  if (!turns || own) return {};
   const prescribed = [0, 3].flatMap((first): PrescribedValue[] => {
     const own = values.filter(({ dof }) => dof >= first && dof < first + 3);
     const fields = axes.map((_, k) => own.find(({ dof }) => dof === first + k)?.value);
@@ -148,6 +148,13 @@ async function recordTurned({ context, transformation, restated, run }: Call): P
 
 async function fieldTurned({ transformation, restated, run }: Call): Promise<Output> {
   const params = restated();
+  if (params.axes) {
+    const output = await run(params);
+    return {
+      ...output,
+      values: (output.values as unknown[]).map((value) => asIfGlobal(params.field, value, transformation)),
+    };
+  }
   if (!isTurnedComponent(params.field, transformation)) return await run(params);
   const [whole, index] = QUANTITIES[params.field as string].componentOf!;
   const output = await run({ ...params, field: whole });
@@ -157,12 +164,55 @@ async function fieldTurned({ transformation, restated, run }: Call): Promise<Out
 
 async function extremeTurned({ context, transformation, restated, run }: Call): Promise<Output> {
   const params = restated();
-  if (!isTurnedComponent(params.field, transformation)) return await run(params);
+  if (params.axes || !isTurnedComponent(params.field, transformation)) return await run(params);
   const quantity = QUANTITIES[params.field as string];
   const size = alongTurnedAxes(quantity.name, transformation);
   const [view, label] = viewOf(context, params as Moment);
   const selection = params.on === undefined ? undefined : select(context.model, params.on as Selector);
   return { ...label, ...await view.extremes({ ...quantity, size }, selection?.("nodes"), selection?.("elements")) };
+}
+
+/** A value along the user's own axes does not turn. This turns it, so that the way back leaves it as it was. */
+function asIfGlobal(field: unknown, value: unknown, transformation: Transformation): unknown {
+  const form = findQuantity(field)?.form;
+  return form === "vector" || form === "tensor" ? turned(transformation, value as number[]) : value;
+}
+
+async function probeTurned({ transformation, restated, run }: Call): Promise<Output> {
+  const params = restated();
+  const output = await run(params);
+  if (!params.axes) return output;
+  const turnedRow = (row: Output): Output =>
+    Object.fromEntries(Object.entries(row).map(([key, value]) => [key, asIfGlobal(key, value, transformation)]));
+  return { ...output, nodes: (output.nodes as Output[]).map(turnedRow) };
+}
+
+/** The components of a load in its own axes do not turn, so their turning is taken back. */
+function loadTurned({ transformation, restated, run }: Call): Promise<Output> {
+  const params = restated();
+  if (!params.axes) return run(params);
+  const back = transformation.inverse();
+  const { force, moment, value } = params as { force?: Vec3; moment?: Vec3; value?: VectorField };
+  return run({
+    ...params,
+    ...force && { force: back.turn(force) },
+    ...moment && { moment: back.turn(moment) },
+    ...value && { value: inGlobalAxes(value, back.axes) },
+  });
+}
+
+/** Three or six constants are along the global axes by default. */
+function springTurned({ transformation: { axes, turns }, restated, run }: Call): Promise<Output> {
+  const params = restated() as { stiffness: number[]; damping?: number[] };
+  const isAlongAxes = params.stiffness.length > 1 || (params.damping?.length ?? 0) > 1;
+  return run({ ...turns && isAlongAxes && { axes: { axes } }, ...params });
+}
+
+/** The default thickness is one of the model's units of length. */
+function planeTurned(call: Call): Promise<Output> {
+  const params = call.restated();
+  const thickness = params.thickness ?? (params.kind === "axisymmetric" ? undefined : call.transformation.length);
+  return orientTurned({ ...call, restated: () => ({ ...params, thickness }) });
 }
 
 /** The default axes of a material are the global ones. */
@@ -182,6 +232,15 @@ export const EXCEPTIONS: Readonly<Record<string, Exception>> = {
   // The moduli are in the material's axes, which its section turns.
   "material.define": { handles: ["elastic/matrix"] },
   "section.solid": { handles: [], run: orientTurned },
+  "section.shell": { handles: [], run: orientTurned },
+  "section.membrane": { handles: [], run: orientTurned },
+  "section.plane": { handles: [], run: planeTurned },
+  "spring.define": { handles: [], run: springTurned },
+  "load.nodal": { handles: [], run: loadTurned },
+  "load.traction": { handles: [], run: loadTurned },
+  "load.line": { handles: [], run: loadTurned },
+  "load.body": { handles: [], run: loadTurned },
+  "solve.probe": { handles: [], run: probeTurned },
   "constraint.fix": { handles: ["dofs"], run: prescribeTurned },
   "constraint.displacement": { handles: ["ux", "uy", "uz", "rx", "ry", "rz"], run: prescribeTurned },
   "constraint.equation": { handles: ["terms/*/dof", "terms/*/factor", "value"], run: equateTurned },

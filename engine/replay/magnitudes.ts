@@ -1,6 +1,6 @@
 // The sizes that rounding is in proportion to. A result that is zero by symmetry carries the rounding of the whole model.
-import type { Frame, NodalValues } from "../procedures/frame.ts";
-import type { Solution } from "../procedures/solution.ts";
+import { memoized } from "../base/memo.ts";
+import { asWall, materialsIn } from "../elements/families.ts";
 import { maxNorm } from "../linalg/vectors.ts";
 import { meanModulusOf } from "../materials/material.ts";
 import { greatestOf } from "../materials/property.ts";
@@ -8,12 +8,15 @@ import { massOf, volumeOf } from "../model/mass.ts";
 import type { Model } from "../model/model.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { nodeTolerances, TOLERANCE } from "../model/topology.ts";
-import { memoized } from "../base/memo.ts";
+import type { Frame, NodalValues } from "../procedures/frame.ts";
+import type { Solution } from "../procedures/solution.ts";
 
 /** Each is 0 where the model has no such thing. */
 export interface Magnitudes {
   readonly size: number;
   readonly volume: number;
+  /** That of the thickest wall. */
+  readonly thickness: number;
   readonly mass: number;
   readonly duration: number;
   readonly motion: number;
@@ -43,7 +46,7 @@ export class ModelMagnitudes {
   constructor(private readonly model: Model, private readonly size: number) {
     this.#volume = model.sections.reduce((sum, _, element) => sum + volumeOf(model, element), 0);
     this.#mass = massOf(model)?.mass ?? 0;
-    this.#modulus = [...new Set(model.sections.map(({ material }) => material))].filter(({ elastic }) => elastic)
+    this.#modulus = materialsIn(model.sections).filter(({ elastic }) => elastic)
       .reduce(
         (most, material) => Math.max(most, material.moduli ? maxNorm(material.moduli) : meanModulusOf(material)),
         0,
@@ -107,9 +110,26 @@ export class ModelMagnitudes {
       GRADIENT_OF_UNIFORM_FIELD * motion / this.shortestEdge || 0,
     );
     const stress = this.#modulus * strain;
-    const energy = Math.max(held, stress * strain * volume / 2);
-    const force = stress * volume / size;
+    const energy = Math.max(held, stress * strain * volume / 2 || 0);
+    const force = volume > 0 ? stress * volume / size : 2 * held / motion || 0;
     const speed = mass > 0 ? Math.sqrt(2 * energy / mass) : 0;
-    return { size, volume, mass, duration, motion, speed, strain, stress, force, energy, ...this.#ofHeat(frames) };
+    const thickness = this.model.sections.reduce(
+      (most, section) => Math.max(most, asWall(section)?.layup.thickness ?? 0),
+      0,
+    );
+    return {
+      size,
+      volume,
+      thickness,
+      mass,
+      duration,
+      motion,
+      speed,
+      strain,
+      stress,
+      force,
+      energy,
+      ...this.#ofHeat(frames),
+    };
   }
 }

@@ -29,6 +29,11 @@ export const MEASURES = {
   stress: { ...FIELD_MEASURES.stress, sizeIn: ({ stress }) => stress },
   force: { ...FIELD_MEASURES.force, sizeIn: ({ force }) => force },
   moment: { ...FIELD_MEASURES.moment, sizeIn: ({ force, size }) => force * size },
+  forcePerLength: { ...FIELD_MEASURES.forcePerLength, sizeIn: ({ stress, thickness }) => stress * thickness },
+  momentPerLength: {
+    ...FIELD_MEASURES.momentPerLength,
+    sizeIn: ({ stress, thickness }) => stress * thickness * thickness,
+  },
   energy: { ...FIELD_MEASURES.energy, sizeIn: ({ energy }) => energy },
   displacementNorm: { powers: [0, 2.5], degree: 1, sizeIn: ({ motion, volume }) => motion * Math.sqrt(volume) },
   energyNorm: { powers: [0.5, 1], degree: 1, sizeIn: ({ energy }) => Math.sqrt(energy) },

@@ -1,9 +1,10 @@
-import type { Solution } from "../procedures/solution.ts";
 import { lazy } from "../base/memo.ts";
 import { distance, type Vec3 } from "../base/vec3.ts";
 import type { Command, Context, Output } from "../commands/command.ts";
-import { boundaryOf } from "../geometry/inspect.ts";
+import { familyOf, isAxisymmetric } from "../elements/families.ts";
 import { evaluateEdge } from "../geometry/boundary.ts";
+import { boundaryOf } from "../geometry/inspect.ts";
+import type { Solution } from "../procedures/solution.ts";
 import { EXCEPTIONS } from "./exceptions.ts";
 import { ModelMagnitudes } from "./magnitudes.ts";
 import { type Variation, type VariationName, variationsFor } from "./variations.ts";
@@ -67,10 +68,18 @@ export class Original {
     return this.solved.size > 0 || !this.#points().next().done;
   }
 
-  /** Only a model that meshes a body can be remeshed. */
+  /** Only a model that meshes a body can be remeshed, and an axisymmetric one cannot be turned. */
   variations(): [VariationName, Variation][] {
-    const all = Object.entries(variationsFor(this.extent().size)) as [VariationName, Variation][];
-    return all.filter(([, { remeshes }]) => !remeshes || this.#meshesBodies);
+    const sections = this.context?.model.sections ?? [];
+    const leeway = sections.some(isAxisymmetric)
+      ? "ring"
+      : sections.some((section) => familyOf(section).isPlane)
+      ? "plane"
+      : "space";
+    const all = Object.entries(variationsFor(this.extent().size, leeway)) as [VariationName, Variation][];
+    return all.filter(([name, { remeshes }]) =>
+      (!remeshes || this.#meshesBodies) && (name !== "turned" || leeway !== "ring")
+    );
   }
 
   *#points(): Generator<Vec3> {

@@ -134,14 +134,14 @@ const MEANINGS: Readonly<Record<string, OutputRule>> = {
   ...all(
     SAME,
     `name names kind type types elementTypes step steps mode field material materials units system temperatureScale sets ignored offsets
-     unsolvedSteps files spreadOver nodes edges faces elements equations dofs merged frames framesSearched increments rigidModes
+     unsolvedSteps files spreadOver side layer nodes edges faces elements equations dofs merged frames framesSearched increments rigidModes
      beamsWithoutStress inverted parts innerFaces boundaryFaces misjoinedFaces boundaryClosed eulerCharacteristic
      nonDelaunayFaces slivers sliversAtSharpAngles steinerPoints`,
   ),
-  ...all(INCIDENTAL, "solver iterations residual errorEstimate sturm imbalance"),
+  ...all(INCIDENTAL, "solver iterations residual errorEstimate sturm bound imbalance"),
   ...all(POINT, "position center centreOfMass about"),
   ...all(NODE_ID, "id ids node referenceNode"),
-  ...all(number("number"), "frequencies ky kz"),
+  ...all(number("number"), "frequencies factors reversed ky kz"),
   ...all(number("number"), "minDihedralDegrees maxDihedralDegrees meanMinDihedralDegrees"),
   ...all(number("number"), "minDihedralAwayFromSharpDegrees minIncrement maxIncrement"),
   ...all(number("share"), "volumeError energyError"),
@@ -151,7 +151,7 @@ const MEANINGS: Readonly<Record<string, OutputRule>> = {
   ...all(number("volume"), "volume enclosedVolume"),
   ...all(number("secondMoment"), "Iy Iz J"),
   ...all(number("mass"), "mass totalMass"),
-  ...all(number("force"), "meanForce peakForce"),
+  ...all(number("force"), "meanForce peakForce tension"),
   element: ELEMENT_ID,
   force: vector("force"),
   moment: vector("moment"),
@@ -169,6 +169,8 @@ const EXTREME: Record<string, OutputRule> = {
   node: { ...NODE_ID, placeOf: "value" },
   element: { ...ELEMENT_ID, placeOf: "value" },
   time: { ...number("time"), placeOf: "value" },
+  side: { ...SAME, placeOf: "value" },
+  layer: { ...SAME, placeOf: "value" },
 };
 
 /** These rules take precedence. They are found by the key of the enclosing object, or else by the command. */
@@ -200,6 +202,8 @@ const OWN_MEANINGS: Readonly<Record<string, Record<string, OutputRule>>> = {
     strain: { ...tensor("strain"), placeOf: "vonMises", needsSibling: "rotation" },
     principalStress: { ...number("stress"), placeOf: "vonMises", needsSibling: "rotation" },
   },
+  // A point at a node lies in several elements.
+  "load.point": { element: { ...ELEMENT_ID, isIncidental: true } },
   // These are in the beam's own axes.
   "solve.section": { force: number("force"), moment: number("moment") },
   "solve.summary": { size: { ...vector("length"), alongAxes: BOX } },
@@ -218,7 +222,7 @@ const TEMPERATURE_NORMS: Readonly<Record<string, OutputRule>> = {
 };
 
 /** Objects whose keys are the user's, or which are taken whole. */
-const WHOLE_OBJECTS = new Set(["types", "elementTypes", "offsets", "sturm"]);
+const WHOLE_OBJECTS = new Set(["types", "elementTypes", "offsets", "sturm", "bound"]);
 
 /** Whether a value is an object, or a list of them, whose members each have a rule of their own. */
 export function hasMembers(key: string, value: unknown): boolean {

@@ -1,7 +1,8 @@
-import type { Solution } from "../procedures/solution.ts";
 import { norm, scale, vec3At } from "../base/vec3.ts";
 import type { Command, Context, Output } from "../commands/command.ts";
 import type { Model } from "../model/model.ts";
+import { traitsOf } from "../model/step_kinds.ts";
+import type { Solution } from "../procedures/solution.ts";
 import type { Behaviour } from "../script/behaviour.ts";
 import { type Call, EXCEPTIONS, Obstacle } from "./exceptions.ts";
 import { matchModes } from "./modes.ts";
@@ -111,7 +112,7 @@ export class Replica {
 
   #matchModes(own: Solution): void {
     this.#solved.add(own);
-    if (!own.masses || this.#isRemeshed) return;
+    if (traitsOf(own.step).axis !== "mode" || this.#isRemeshed) return;
     const original = [...this.original.solved][this.#solved.size - 1];
     const { transformation } = this.variation;
     const from = original.dofs;
@@ -126,7 +127,8 @@ export class Replica {
           carried.set(transformation.turn(vec3At(shape, rotations)), 3 * to.blockOf(twin, "rotation"));
         }
       });
-      return carried;
+      const amplitude = transformation.factor([-0.5, -1]);
+      return own.masses ? carried : carried.map((value) => amplitude * value);
     });
   }
 }

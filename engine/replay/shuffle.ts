@@ -1,7 +1,8 @@
-// Renumbers a model at random: the order of its nodes and elements, their ids, and the corner that each solid starts from.
+// Renumbers a model at random: the order of its nodes and elements, their ids, and the corner that each solid or surface starts from.
 import { seededRandom } from "../base/math.ts";
 import { memoized } from "../base/memo.ts";
 import { sharedFloat64, sharedInt32 } from "../base/shared_arrays.ts";
+import { asWall } from "../elements/families.ts";
 import type { Facet, Shape } from "../elements/shapes.ts";
 import type { Ids } from "../model/ids.ts";
 import type { Mesh } from "../model/mesh.ts";
@@ -66,6 +67,10 @@ export class Shuffle {
       const symmetry = this.#symmetryFor(mesh, element);
       symmetry.nodes.forEach((local, k) => items[start[to] + k] = nodes[own[local]]);
       symmetry.sides.forEach((newSide, side) => faces[FACE_STRIDE * element + side] = FACE_STRIDE * to + newSide);
+      const wall = asWall(model.sections[element]);
+      if (wall?.thicknesses) {
+        Object.assign(wall, { thicknesses: symmetry.nodes.map((local) => wall.thicknesses![local]) });
+      }
       start[to + 1] = start[to] + own.length;
       typeCodes[to] = mesh.typeCodes[element];
     });
@@ -107,9 +112,10 @@ function inverted(permutation: Int32Array): Int32Array {
   return inverse;
 }
 
-/** Only a solid can be turned, since the order of a beam's nodes sets its local axes. */
+/** A beam cannot be turned, since the order of a beam's nodes sets its local axes. */
 export const symmetriesOf: (shape: Shape) => Symmetry[] = memoized((shape: Shape): Symmetry[] => {
-  if (shape.dimension < 3) return [{ nodes: [...shape.nodes.keys()], sides: [...shape.faces.keys()] }];
+  if (shape.dimension === 2) return shape.edges.map((_, shift) => turnOfSurface(shape, shift));
+  if (shape.dimension === 1) return [{ nodes: [...shape.nodes.keys()], sides: [...shape.faces.keys()] }];
   const loops = shape.linear.faces.map(({ nodes }) => nodes);
   return loops.filter((loop) => loop.length === loops[0].length).flatMap((loop) =>
     loop.map((_, first) => symmetryOnto(shape, [...loop.slice(first), ...loop.slice(0, first)]))
@@ -133,4 +139,12 @@ function symmetryOnto({ edges, faces, linear }: Shape, base: number[]): Symmetry
     nodes[edge.nodes[2]] = edges.find((old) => isTakenOnto(edge, old))!.nodes[2];
   }
   return { nodes, sides: faces.map((old) => faces.findIndex((face) => isTakenOnto(face, old))) };
+}
+
+/** The turn of a surface that starts it from another corner, and keeps its top. */
+function turnOfSurface({ nodes, faces, cornerCount: n }: Shape, shift: number): Symmetry {
+  return {
+    nodes: nodes.map((_, local) => local < 2 * n ? local - local % n + (local + shift) % n : local),
+    sides: faces.map((face, side) => face.shape.dimension === 1 ? (side + n - shift) % n : side),
+  };
 }

@@ -23,12 +23,25 @@ const TURN_AXIS = normalize([1, 2, 3]);
 const TURN_RADIANS = 2.5;
 
 /** Where the turn takes x, y and z, by Rodrigues' formula. */
-const TURNED_AXES = AXES.map((axis) => {
-  const inPlane = addScaled(scale(axis, cos(TURN_RADIANS)), cross(TURN_AXIS, axis), sin(TURN_RADIANS));
-  return addScaled(inPlane, TURN_AXIS, dot(TURN_AXIS, axis) * (1 - cos(TURN_RADIANS)));
-});
+function turnedAbout(pivot: Vec3): Vec3[] {
+  return AXES.map((axis) => {
+    const inPlane = addScaled(scale(axis, cos(TURN_RADIANS)), cross(pivot, axis), sin(TURN_RADIANS));
+    return addScaled(inPlane, pivot, dot(pivot, axis) * (1 - cos(TURN_RADIANS)));
+  });
+}
 
-const SWAPPED_AXES = [AXES[1], AXES[2], AXES[0]];
+/** How a model may lie otherwise. A plane one must stay in z = 0, and an axisymmetric one round the y axis. */
+const LEEWAYS = {
+  space: { offset: OFFSET, axes: turnedAbout(TURN_AXIS), swapped: [AXES[1], AXES[2], AXES[0]] },
+  plane: {
+    offset: OFFSET.with(2, 0) as Vec3,
+    axes: turnedAbout(AXES[2]).with(2, AXES[2]),
+    swapped: [AXES[1], [-1, 0, 0] as Vec3, AXES[2]],
+  },
+  ring: { offset: [0, OFFSET[1], 0] as Vec3, axes: [...AXES], swapped: [...AXES] },
+};
+
+export type Leeway = keyof typeof LEEWAYS;
 
 const MILLIMETRES_PER_FOOT = 304.8;
 const TONNES_PER_SLUG = 0.0145939;
@@ -44,23 +57,24 @@ function otherUnits(size: number): Pick<Transformation, "length" | "mass"> {
     : { length: 1 / MILLIMETRES_PER_FOOT, mass: 1 / TONNES_PER_SLUG };
 }
 
-function turned(parts: Partial<Transformation>, remeshes: boolean): Variation {
-  const swapped = new Transformation({ ...parts, axes: SWAPPED_AXES });
+function turned(parts: Partial<Transformation>, remeshes: boolean, leeway: Leeway): Variation {
+  const swapped = new Transformation({ ...parts, axes: LEEWAYS[leeway].swapped });
   return {
-    transformation: new Transformation({ ...parts, axes: TURNED_AXES }),
+    transformation: new Transformation({ ...parts, axes: LEEWAYS[leeway].axes }),
     remeshes,
     fallback: { transformation: swapped, remeshes, label: "with the axes swapped" },
   };
 }
 
 /** `size` is the diagonal of the box round the model. */
-export function variationsFor(size: number): Record<VariationName, Variation> {
+export function variationsFor(size: number, leeway: Leeway = "space"): Record<VariationName, Variation> {
+  const { offset } = LEEWAYS[leeway];
   const units = { ...otherUnits(size), ...OTHER_SCALE };
   return {
-    moved: { transformation: new Transformation({ offset: scale(OFFSET, size) }) },
-    turned: turned({}, false),
+    moved: { transformation: new Transformation({ offset: scale(offset, size) }) },
+    turned: turned({}, false, leeway),
     renumbered: { transformation: new Transformation(), renumbers: true },
     units: { transformation: new Transformation(units) },
-    remeshed: turned({ ...units, offset: scale(OFFSET, size * units.length) }, true),
+    remeshed: turned({ ...units, offset: scale(offset, size * units.length) }, true, leeway),
   };
 }

@@ -1,6 +1,7 @@
 // Beside a case's own quantities, a replay compares what each step gives at every node.
-import type { Solution } from "../procedures/solution.ts";
 import type { Output } from "../commands/command.ts";
+import { traitsOf } from "../model/step_kinds.ts";
+import type { Solution } from "../procedures/solution.ts";
 import { solvedBeams } from "../results/beams.ts";
 import { fieldsFor } from "../results/quantities.ts";
 import { gapOf } from "./modes.ts";
@@ -19,7 +20,7 @@ export interface FieldQuery {
 /** The queries for every field. The original refuses those for a field that its step does not have. */
 export function wholeFields({ context }: Original): FieldQuery[] {
   return [...context?.solutions.values() ?? []].flatMap((solution) =>
-    solution.masses ? modeQueries(solution) : fieldQueries(solution)
+    traitsOf(solution.step).axis === "mode" ? modeQueries(solution) : fieldQueries(solution)
   );
 }
 
@@ -27,7 +28,14 @@ function modeQueries(solution: Solution): FieldQuery[] {
   const step = solution.step.name;
   const modes = solution.frames.slice(0, MOST_MODES).map((_, k) => k + 1).filter((mode) => gapOf(solution, mode) > 0);
   return [
-    { label: `the frequencies of ${step}`, command: "solve.modes", params: { step }, pointer: "/frequencies" },
+    ...solution.masses
+      ? [{ label: `the frequencies of ${step}`, command: "solve.modes", params: { step }, pointer: "/frequencies" }]
+      : ["factors", "reversed"].map((key) => ({
+        label: `the ${key} of ${step}`,
+        command: "solve.buckling",
+        params: { step },
+        pointer: `/${key}`,
+      })),
     ...modes.map((mode) => fieldQuery(`mode ${mode} of ${step}`, { step, mode, field: "displacement" })),
   ];
 }

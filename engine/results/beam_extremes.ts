@@ -1,5 +1,7 @@
 import { peakBetween } from "../base/peak_search.ts";
+import { axesAt, type Orientation } from "../materials/orientation.ts";
 import { type FrameOfModel, SolvedBeam, type Station } from "./beams.ts";
+import { rawInAxes } from "./in_axes.ts";
 import type { Quantity } from "./quantities.ts";
 
 const INTERVALS = 8;
@@ -22,10 +24,30 @@ export interface BeamValue {
   readonly isStress?: boolean;
 }
 
-export function beamValueOf({ field: { source }, size }: Quantity): BeamValue {
+export function beamValueOf(quantity: Quantity, axes?: Orientation): BeamValue {
+  const { field: { source }, size, componentOf } = quantity;
+  if (axes && componentOf) return inAxesAlong(quantity, axes);
   if (source === "state") return { along: (beam, sign) => beam.extremeOverSection(size!, sign), isStress: true };
   if (source !== "displacement" && source !== "rotation") return { along: () => undefined };
   return { along: (beam) => (fraction) => size!(beam.motion(fraction)[source]) };
+}
+
+/** A component along the user's axes, which may turn along a beam. */
+function inAxesAlong(quantity: Quantity, axes: Orientation): BeamValue {
+  return {
+    along(solved, sign): ReturnType<BeamValue["along"]> {
+      const valueAt = (fraction: number): ReturnType<BeamValue["along"]> => {
+        const own = axesAt(axes, solved.beam.position(fraction * solved.beam.length));
+        return beamValueOf({ ...quantity, size: (raw) => quantity.size!(rawInAxes(raw, own)) }).along(solved, sign);
+      };
+      return valueAt(0) && ((fraction): number => valueAt(fraction)!(fraction));
+    },
+  };
+}
+
+/** The places at which a beam is sampled: evenly, and on both sides of each concentrated load. */
+function samplesAlong({ jumps }: SolvedBeam): number[] {
+  return jumps.length > 0 ? [...SAMPLES, ...jumps.flatMap((jump) => [jump - 1e-12, jump + 1e-12])] : SAMPLES;
 }
 
 /** The greatest and the least value along some beams, or at those of their ends that `isPicked`; none if they have none. */
@@ -41,7 +63,7 @@ export function beamExtremes(
     const inside = ends.length === 2 && (beam.isLoaded || !isStress);
     const peaks = [1, -1].flatMap((sign) => {
       const valueAt = along(beam, sign);
-      return valueAt ? [bestSample(valueAt, element, inside ? SAMPLES : ends, sign)] : [];
+      return valueAt ? [bestSample(valueAt, element, inside ? samplesAlong(beam) : ends, sign)] : [];
     });
     return peaks.length > 0 ? [{ inside, peaks }] : [];
   });
@@ -63,7 +85,7 @@ export function greatestAlong(beam: SolvedBeam, element: number, value: BeamValu
   const valueAt = value.along(beam, 1);
   if (!valueAt) return undefined;
   const inside = beam.isLoaded || !value.isStress;
-  const sample = bestSample(valueAt, element, inside ? SAMPLES : [0, 1], 1);
+  const sample = bestSample(valueAt, element, inside ? samplesAlong(beam) : [0, 1], 1);
   return (inside ? climb(valueAt, sample, 1) : sample).value;
 }
 

@@ -1,6 +1,4 @@
 // Results anywhere along beams, and the places on beams at which they are read.
-import { beamElements, beamOf } from "../system/beams/beam_of.ts";
-import type { BeamState, Frame } from "../procedures/frame.ts";
 import { BoxTree } from "../base/box_tree.ts";
 import { addScaled, cross, distance, nearestFraction, subtract, type Vec3 } from "../base/vec3.ts";
 import type { Beam } from "../elements/beams/beam.ts";
@@ -12,6 +10,8 @@ import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
 import { elementsTouching } from "../model/selection.ts";
 import { TOLERANCE } from "../model/topology.ts";
+import type { BeamState, Frame } from "../procedures/frame.ts";
+import { beamElements, beamOf } from "../system/beams/beam_of.ts";
 import { vonMises } from "./tensors.ts";
 
 export type { Station };
@@ -32,12 +32,15 @@ export class SolvedBeam {
   readonly beam: Beam;
   /** Whether anything acts on it between its nodes. */
   readonly isLoaded: boolean;
+  /** The places at which its forces jump. */
+  readonly jumps: readonly number[];
   readonly #state: BeamState;
 
   constructor({ model, frame }: FrameOfModel, element: number) {
     this.beam = beamOf(model, element);
     this.#state = frame.beams!(element, this.beam);
     this.isLoaded = this.#state.isLoaded;
+    this.jumps = this.#state.jumps ?? [];
   }
 
   /** N, Vy, Vz, T, My and Mz, along the section's `axes`. */

@@ -83,6 +83,12 @@ function tensorAt(start: number): (state: Raw) => number[] {
 /** These are shared by the fields that are worked out from the stress. */
 const OF_STRESS = { source: "state", measure: "stress", family: "stress", isLocal: true, canBeSingular: true } as const;
 
+const OF_WALLS = {
+  form: "tensor",
+  uses: ["query", "record", "probe", "grid", "study", "replay"],
+  isLocal: true,
+  canBeSingular: true,
+} as const;
 const ENERGY = { source: "energy", form: "number", measure: "energy", uses: ["record"] } as const;
 
 export const RESULT_FIELDS = {
@@ -182,6 +188,20 @@ export const RESULT_FIELDS = {
     isLocal: true,
     largest: "Largest plastic strain",
     page: { group: "Plasticity", label: "Plastic strain", rank: 3 },
+  },
+  shellForce: {
+    ...OF_WALLS,
+    source: "shellForce",
+    measure: "forcePerLength",
+    prefix: "n",
+    family: "shellForce",
+  },
+  shellMoment: {
+    ...OF_WALLS,
+    source: "shellMoment",
+    measure: "momentPerLength",
+    prefix: "m",
+    family: "shellMoment",
   },
   temperature: {
     source: "temperature",

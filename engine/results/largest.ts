@@ -1,8 +1,9 @@
 // The largest values of a step, for its summary.
-import { beamElements } from "../system/beams/beam_of.ts";
-import type { Peak, Solution } from "../procedures/solution.ts";
 import type { Mesh } from "../model/mesh.ts";
+import { wallElements } from "../model/topology.ts";
 import type { Pool } from "../parallel/pool.ts";
+import type { Peak, Solution } from "../procedures/solution.ts";
+import { beamElements } from "../system/beams/beam_of.ts";
 import { hasOffset } from "./measures.ts";
 import { QUANTITIES, type Quantity } from "./quantities.ts";
 import { type Extreme, View } from "./view.ts";
@@ -11,14 +12,14 @@ export type Largest = Extreme & { readonly time?: number };
 
 /** The frames that are read are thinned out until they cost no more than this: about a second. */
 const SEARCH_COST = 400_000;
-/** Results along a beam take this many times as long as those of a solid. */
+/** Results along a beam take this many times as long as those of a solid, and those of a wall half as many. */
 const BEAM_COST = 40;
 /** Values that differ by less than this share are one value, found by two ways of summing. */
 const ROUNDING = 1e-8;
 
 /** The work of reading one frame, in solid elements. */
 export function frameCost(mesh: Mesh): number {
-  return mesh.elementCount + BEAM_COST * mesh.derived(beamElements).length;
+  return mesh.elementCount + BEAM_COST * (mesh.derived(beamElements).length + mesh.derived(wallElements).length / 2);
 }
 
 /** Picks at most `most` of the items, evenly spread. The last is always among them. */

@@ -1,25 +1,43 @@
-import type { Dofs } from "../system/dofs.ts";
-import type { ElementValues } from "../procedures/frame.ts";
 import { sharedFloat64, sharedInt32 } from "../base/shared_arrays.ts";
+import { WALL_STATE } from "../elements/shells/wall_state.ts";
+import { type ElementType, MAX_ELEMENT_NODES } from "../elements/types.ts";
 import type { Material } from "../materials/material.ts";
 import { returnToSurface } from "../materials/yield_surface.ts";
-import { elementsOfNodes, solidElements } from "../model/topology.ts";
+import { elementsOfNodes } from "../model/topology.ts";
 import type { Pool } from "../parallel/pool.ts";
-import { type RecoveryData, recoveryTask } from "./recovery_task.ts";
+import type { ElementValues } from "../procedures/frame.ts";
+import type { Dofs } from "../system/dofs.ts";
 import { elementArrays } from "../system/element_cursor.ts";
-import { MAX_ELEMENT_NODES } from "../elements/types.ts";
+import { type RecoveryData, recoveryTask } from "./recovery_task.ts";
 import type { Zones } from "./zones.ts";
 
 const BATCH_ELEMENTS = 1024;
 /** Threads pay from this many elements. */
 const LARGE_ELEMENTS = 8000;
+const LARGE_WALLS = 1000;
+
+/** The values at nodes of a source that lives inside elements. There is a row for each node and zone. */
+export interface Averages {
+  /** The row of a node for the zone of an element, by default its first; −1 if there is none. */
+  rowOf(node: number, element?: number): number;
+  /** The next row of the same node, or −1. */
+  rowAfter(row: number): number;
+  rawAt(row: number): Float64Array;
+  materialAt(row: number): Material;
+  zoneAt(row: number): number;
+  /** An average of stresses may lie outside the yield surface. This returns one that was taken from `rows` to it. */
+  limitToYield(raw: Float64Array, material: Material, rows: readonly number[]): void;
+}
+
+/** Which elements have a source. */
+export type FamilyTest = (family: ElementType["family"]) => boolean;
 
 /**
  * The values at nodes of a source that lives inside elements, such as stress. They are extrapolated from each element's
  * integration points, and averaged over the elements of one zone. There is a row for each node and zone. The rows of a node
  * stand together, in the order of their zones.
  */
-export class NodalAverages {
+export class NodalAverages implements Averages {
   readonly nodes: number[] = [];
   readonly materials: Material[] = [];
   readonly zoneOfRow: number[] = [];
@@ -36,6 +54,7 @@ export class NodalAverages {
     readonly source: ElementValues,
     private readonly zones: Zones,
     nodes: Iterable<number>,
+    has: FamilyTest,
   ) {
     const { mesh } = dofs.model;
     const { materials, ofElement } = zones;
@@ -47,7 +66,7 @@ export class NodalAverages {
     for (const node of nodes) {
       if (this.#firstRow[node] >= 0) continue;
       for (let k = start[node]; k < start[node + 1]; k++) {
-        if (!mesh.typeOf(items[k]).family.fillsVolume) continue;
+        if (!has(mesh.typeOf(items[k]).family)) continue;
         touched[items[k]] = 1;
         const index = ofElement[items[k]];
         if (counts[index]++ === 0) found.push(index);
@@ -62,7 +81,7 @@ export class NodalAverages {
       }
       found.length = 0;
     }
-    const used = mesh.derived(solidElements).filter((element) => touched[element]);
+    const used = mesh.typeCodes.map((_, element) => element).filter((element) => touched[element]);
     (this.#elements = sharedInt32(used.length)).set(used);
     this.#values = new Float64Array(source.size * this.nodes.length);
   }
@@ -73,15 +92,27 @@ export class NodalAverages {
     source: ElementValues,
     zones: Zones,
     pool: Pool,
-    nodes?: Iterable<number>,
+    nodes: Iterable<number> | undefined,
+    has: FamilyTest,
   ): Promise<NodalAverages> {
-    const averages = new NodalAverages(dofs, source, zones, nodes ?? dofs.attached.keys());
+    const averages = new NodalAverages(dofs, source, zones, nodes ?? dofs.attached.keys(), has);
     if (source.from === "nodes") averages.#copy(source.values);
     else await averages.#fill(source, pool);
     return averages;
   }
 
-  /** The row of a node for the zone of an element, by default its first; −1 if there is none. */
+  rowAfter(row: number): number {
+    return this.nodes[row + 1] === this.nodes[row] ? row + 1 : -1;
+  }
+
+  materialAt(row: number): Material {
+    return this.materials[row];
+  }
+
+  zoneAt(row: number): number {
+    return this.zoneOfRow[row];
+  }
+
   rowOf(node: number, element?: number): number {
     for (let row = this.#firstRow[node]; row >= 0 && this.nodes[row] === node; row++) {
       if (element === undefined || this.zoneOfRow[row] === this.zones.ofElement[element]) return row;
@@ -94,7 +125,6 @@ export class NodalAverages {
     return this.#values.subarray(row * size, (row + 1) * size);
   }
 
-  /** An average of stresses may lie outside the yield surface. This returns one that was taken from `rows` to it. */
   limitToYield(raw: Float64Array, { plastic }: Material, rows: readonly number[]): void {
     if (!plastic || !this.source.mayYield || this.source.from === "nodes") return;
     returnToSurface(raw, plastic, Math.max(...rows.map((row) => this.#yieldFactors?.[row] ?? 1)));
@@ -110,7 +140,8 @@ export class NodalAverages {
     const elements = this.#elements;
     const stride = values.size * MAX_ELEMENT_NODES;
     const batch = sharedFloat64(stride * Math.min(BATCH_ELEMENTS, elements.length));
-    const large = values.from === "unknowns" && elements.length > LARGE_ELEMENTS;
+    const large = values.from === "unknowns" &&
+      elements.length > (values.size === WALL_STATE.size ? LARGE_WALLS : LARGE_ELEMENTS);
     const chunks = 4 * pool.threads;
     const job = await pool.share(recoveryTask, { arrays, elements, values, batch, stride }, large);
     for (let from = 0; from < elements.length; from += BATCH_ELEMENTS) {

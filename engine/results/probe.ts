@@ -1,16 +1,20 @@
 import { InputError } from "../base/errors.ts";
-import { formatPoint, quote } from "../base/text.ts";
+import { formatPoint, plural, quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
+import { asWall } from "../elements/families.ts";
 import type { Material } from "../materials/material.ts";
 import { SolvedBeam, worstState } from "./beams.ts";
 import type { FieldValues, Raw } from "./fields.ts";
-import type { NodalAverages } from "./nodal_averages.ts";
+import type { Averages } from "./nodal_averages.ts";
 import { fieldsFor, type Quantity } from "./quantities.ts";
 import type { Site } from "./sites.ts";
-import type { View } from "./view.ts";
+import { type Extreme, labelOfSide, TOP, type View } from "./view.ts";
 
 /** The results at one place. A site at a node has its `id`, and `material` is the one whose values were read. */
-export type ProbeRow = { id?: number; position: Vec3; material?: string } & FieldValues<"probe">;
+export type ProbeRow =
+  & { id?: number; position: Vec3; material?: string }
+  & Pick<Extreme, "side" | "layer">
+  & FieldValues<"probe">;
 
 /** The numbers of a source at a site. */
 interface SiteValues {
@@ -41,11 +45,15 @@ export async function probe(view: View, sites: readonly Site[]): Promise<ProbeRo
       const sample = read(site);
       if (!sample) continue;
       isRead = true;
-      for (const { name, value } of fields) row[name] = value(sample.raw);
+      const raw = view.inAxes(sample.raw, position);
+      for (const { name, value } of fields) row[name] = value(raw);
       material ??= sample.material;
     }
     if (!isRead) throw nothingAt(view, site);
     if (material) row.material = material.name;
+    if (view.frame.walls && asWall(view.model.sections[site.solids?.[0] ?? -1])) {
+      Object.assign(row, labelOfSide(view.options.side ?? TOP));
+    }
     return row as ProbeRow;
   });
 }
@@ -65,7 +73,16 @@ function nothingAt({ solution: { step } }: View, { position, stations }: Site): 
   const what = stations ? "beam" : "node";
   return new InputError(
     `The ${what} at ${formatPoint(position)} takes no part in the ${step.kind} step ${quote(step.name)}, so it has ` +
-      `no results there. Pick a place in a solid, or name another step.`,
+      `no results there. Pick a place in a solid or a surface, or name another step.`,
+  );
+}
+
+function lacksLayer({ model: { sections }, options }: View, { position, solids }: Site): InputError {
+  const { layers } = asWall(sections[solids![0]])!.layup;
+  return new InputError(
+    `The wall at ${formatPoint(position)} has ${plural(layers.length, "layer")}, and no layer ${
+      options.side!.layer
+    }. Correct "side".`,
   );
 }
 
@@ -91,13 +108,15 @@ function sampleNodes(view: View, source: string, { nodes, weights, stations }: S
   return raws.includes(undefined) ? undefined : { raw: weightedSum(raws as Float64Array[], weights) };
 }
 
-function sampleElements(view: View, source: string, averages: NodalAverages, site: Site): SiteValues | undefined {
+function sampleElements(view: View, source: string, averages: Averages, site: Site): SiteValues | undefined {
   const { nodes, weights, material, solids, stations } = site;
   if (material) {
     const rows = nodes.map((node) => averages.rowOf(node, solids![0]));
+    if (rows[0] < 0 && source === "state") throw lacksLayer(view, site);
+    if (rows[0] < 0) return undefined;
     const raw = weightedSum(rows.map((row) => averages.rawAt(row)), weights);
     averages.limitToYield(raw, material, rows);
-    return { raw, material };
+    return { raw, material: averages.materialAt(rows[0]) };
   }
   const worst = stations && source === "state" ? worstState(view, stations) : undefined;
   return worst && { raw: worst.state, material: view.model.sections[worst.element].material };

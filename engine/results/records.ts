@@ -1,17 +1,24 @@
 // Reads the records of a step from the frame of each increment.
 import { InputError } from "../base/errors.ts";
-import { quote } from "../base/text.ts";
+import { sharedFloat64 } from "../base/shared_arrays.ts";
+import { plural, quote } from "../base/text.ts";
 import type { Step } from "../model/conditions.ts";
 import type { History } from "../model/dynamics.ts";
 import type { RecordRequest, RecordSite } from "../model/explicit_step.ts";
+import { elementsTouching } from "../model/selection.ts";
 import type { Pool } from "../parallel/pool.ts";
 import type { EnergyAccount } from "../procedures/reported.ts";
 import type { Solution } from "../procedures/solution.ts";
+import { structuralFrame } from "../procedures/structural_frame.ts";
+import { unknownsOf } from "../system/dofs.ts";
 import type { Raw } from "./fields.ts";
 import { rawAtSite } from "./probe.ts";
 import { QUANTITIES } from "./quantities.ts";
 import type { Site } from "./sites.ts";
 import { View } from "./view.ts";
+
+/** Each unknown that a record of surfaces depends on takes one recovery of the stress round it. */
+const MAX_LINEAR_UNKNOWNS = 1500;
 
 /** The solution with histories in place of its `recordedFrames`, if it has those. */
 export async function withHistories(solved: Solution, pool: Pool): Promise<Solution> {
@@ -39,7 +46,7 @@ export class FrameRecorder {
   async read(view: View): Promise<void> {
     this.#time.push(view.time!);
     for (const { record, site, values } of this.#readers) {
-      values.push(site ? await valueAt(view, record, site) : energyOf(view, record));
+      values.push(site ? record.value(await rawOf(view, record, site)) : energyOf(view, record));
     }
   }
 }
@@ -49,9 +56,39 @@ function energyOf({ frame }: View, { field }: RecordRequest): number {
   return frame.energy!()[field.replace("Energy", "") as keyof EnergyAccount] ?? 0;
 }
 
-async function valueAt(view: View, record: RecordRequest, site: RecordSite): Promise<number | number[]> {
+/** The numbers of a record's source per unit of each unknown that they depend on, which linear elasticity adds up. */
+export async function linearReader(
+  solution: Solution,
+  record: RecordRequest,
+  pool: Pool,
+): Promise<(raw: Float64Array, u: Float64Array) => void> {
+  const { dofs, dofs: { model: { mesh } } } = solution;
+  const site = record.locate();
+  const unknowns = unknownsOf([
+    ...new Set(elementsTouching(mesh, site.nodes).flatMap((element) => [...dofs.slotsOf(element)])),
+  ], 3);
+  if (unknowns.length > MAX_LINEAR_UNKNOWNS) {
+    throw new InputError(
+      `The record ${quote(record.name)} covers ${
+        plural(site.nodes.length, "node")
+      } of surfaces, which is too many to read at every increment. Record at a point, or on a few nodes.`,
+      record.origin,
+    );
+  }
+  const displacement = sharedFloat64(dofs.size);
+  const columns: Float64Array[] = [];
+  for (const unknown of unknowns) {
+    displacement[unknown] = 1;
+    columns.push(await rawOf(new View(solution, structuralFrame(dofs, { displacement }), pool), record, site));
+    displacement[unknown] = 0;
+  }
+  return (raw, u) => columns.forEach((column, k) => column.forEach((value, c) => raw[c] += value * u[unknowns[k]]));
+}
+
+async function rawOf({ solution, frame, pool }: View, record: RecordRequest, site: RecordSite): Promise<Float64Array> {
+  const view = new View(solution, frame, pool, { side: record.side });
   const raw = site.weights ? await rawAtSite(view, record.source, site as Site) : await overNodes(view, record, site);
-  if (raw) return record.value(Float64Array.from(raw));
+  if (raw) return Float64Array.from(raw);
   throw new InputError(
     `In the record ${quote(record.name)}: nothing there has the field ${quote(record.field)}. Pick another place.`,
     record.origin,

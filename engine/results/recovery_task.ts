@@ -1,7 +1,7 @@
-import type { ElementValues, PointFiller } from "../procedures/frame.ts";
 import { extrapolation } from "../elements/extrapolation.ts";
-import { ELEMENT_TYPES, MAX_ELEMENT_POINTS } from "../elements/types.ts";
+import { ELEMENT_TYPES, formulationOf, MAX_ELEMENT_POINTS } from "../elements/types.ts";
 import { type ChunkRunner, chunkStart, type Task } from "../parallel/task.ts";
+import type { ElementValues, PointFiller } from "../procedures/frame.ts";
 import { type ElementArrays, ElementCursor } from "../system/element_cursor.ts";
 
 export interface RecoveryData {
@@ -31,7 +31,12 @@ export const recoveryTask: Task<RecoveryData> = {
         const element = elements[from + k];
         const { shape } = ELEMENT_TYPES[arrays.typeCodes[element]];
         const rule = fill(atPoints, element);
-        if (rule.length === 1) spread(batch, k * stride, atPoints, shape.nodeCount, size);
+        if (
+          values.from === "unknowns" &&
+          formulationOf(ELEMENT_TYPES[arrays.typeCodes[element]], arrays.physics)!.outputs!.isAtNodes
+        ) {
+          batch.set(atPoints.subarray(0, size * shape.nodeCount), k * stride);
+        } else if (rule.length === 1) spread(batch, k * stride, atPoints, shape.nodeCount, size);
         else extrapolate(batch, k * stride, atPoints, extrapolation(shape, rule), rule.length, size);
       }
     };

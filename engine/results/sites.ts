@@ -1,16 +1,20 @@
 // Finds the place in the mesh that a probe or a record reads.
-import { beamElements } from "../system/beams/beam_of.ts";
 import { InputError } from "../base/errors.ts";
 import { formatNumber, formatPoint, quote } from "../base/text.ts";
 import { distance, type Vec3 } from "../base/vec3.ts";
+import { materialsOf } from "../elements/families.ts";
 import type { Material } from "../materials/material.ts";
 import { couplingsOf } from "../model/constraint_kinds.ts";
 import { distanceToFace } from "../model/distance.ts";
 import { locate } from "../model/locate.ts";
+import { locateOnSurface, nearestOn } from "../model/locate_on_surface.ts";
+import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
 import { nearestNode, nodesAt } from "../model/node_search.ts";
-import { elementsTouching } from "../model/selection.ts";
-import { boundaryFaces } from "../model/topology.ts";
+import { elementsTouching, holds } from "../model/selection.ts";
+import { nodesOfSprings } from "../model/springs.ts";
+import { boundaryFaces, surfaceElements, wallElements } from "../model/topology.ts";
+import { beamElements } from "../system/beams/beam_of.ts";
 import { nearestStation, type Station, stationsAt, stationsAtNode } from "./beams.ts";
 
 /** A place in the mesh: the nodes that its values are interpolated from, and their weights. */
@@ -20,7 +24,7 @@ export interface Site {
   readonly weights: ArrayLike<number>;
   /** The solid material whose stress is read, if there is one. */
   readonly material?: Material;
-  /** The solids of that material which hold the place. The first is the one that is read. */
+  /** The solids and surfaces of that material which hold the place. The first is the one that is read. */
   readonly solids?: readonly number[];
   /** True where another material meets it and none was asked for. */
   readonly isAmbiguous: boolean;
@@ -31,8 +35,18 @@ export interface Site {
 type Side = Pick<Site, "material" | "isAmbiguous"> & { solids: number[] };
 
 /** Picks the solids of the wanted material, or else of the one defined first. */
-function chooseSide(model: Model, solids: number[], position: Vec3, wanted?: Material): Side {
-  const present = new Set(solids.map((element) => model.sections[element].material));
+function chooseSide(
+  model: Model,
+  holders: number[],
+  position: Vec3,
+  wanted?: Material,
+  within?: readonly number[],
+): Side {
+  const preferred = within ? holders.filter((element) => holds(within, element)) : [];
+  const solids = inOrderOfReading(model.mesh, preferred.length > 0 ? preferred : holders);
+  const materialOf = (element: number): Material =>
+    wanted && materialsOf(model.sections[element]).includes(wanted) ? wanted : model.sections[element].material;
+  const present = new Set(solids.map(materialOf));
   const material = wanted ?? model.materials.values().find((candidate) => present.has(candidate));
   if (wanted && !present.has(wanted)) {
     const there = [...present].map(({ name }) => quote(name)).join(" and ") || "no solid";
@@ -42,33 +56,47 @@ function chooseSide(model: Model, solids: number[], position: Vec3, wanted?: Mat
   }
   return {
     material,
-    solids: solids.filter((element) => model.sections[element].material === material),
+    solids: solids.filter((element) => materialOf(element) === material),
     isAmbiguous: !wanted && present.size > 1,
   };
 }
 
-export function siteOfNode(model: Model, node: number, wanted?: Material): Site {
+/** Solids come first. Walls follow in the order in which they were made, which no renumbering changes. */
+function inOrderOfReading(mesh: Mesh, elements: number[]): number[] {
+  const walls = elements.filter((element) => mesh.typeOf(element).family.isWall);
+  if (walls.length === 0) return elements;
+  const order = mesh.derived(creationOrderOf);
+  return [...elements.filter((element) => !walls.includes(element)), ...walls.sort((a, b) => order[a] - order[b])];
+}
+
+function creationOrderOf(mesh: Mesh): Int32Array {
+  return mesh.creationOrder();
+}
+
+/** Where several elements hold the node, those `within` a selection are preferred. */
+export function siteOfNode(model: Model, node: number, wanted?: Material, within?: readonly number[]): Site {
   const { mesh } = model;
   const position = mesh.position(node);
   const elements = elementsTouching(mesh, [node]);
   if (elements.length === 0 && !isHeldAlone(model, node)) {
     throw new InputError(`No element holds ${mesh.describeNode(node)}, so it has no results. Pick nodes of the mesh.`);
   }
-  const solids = elements.filter((element) => mesh.typeOf(element).family.fillsVolume);
+  const solids = elements.filter((element) => !mesh.typeOf(element).family.hasAxis);
   const stations = stationsAtNode(mesh, node).filter(({ element }) => isOf(model, element, wanted));
   if (solids.length === 0 && stations.length > 0) {
     return { position, nodes: [node], weights: [1], isAmbiguous: false, stations };
   }
-  return { position, nodes: [node], weights: [1], ...chooseSide(model, solids, position, wanted) };
+  return { position, nodes: [node], weights: [1], ...chooseSide(model, solids, position, wanted, within) };
 }
 
 function isOf({ sections }: Model, element: number, wanted?: Material): boolean {
   return !wanted || sections[element].material === wanted;
 }
 
-/** Whether a mass or a coupling holds a node that no element does. */
-function isHeldAlone({ referenceNodes, pointMasses, constraints }: Model, node: number): boolean {
-  return referenceNodes.has(node) || pointMasses.some((mass) => mass.node === node) ||
+/** Whether a mass, a spring or a coupling holds a node that no element does. */
+function isHeldAlone({ referenceNodes, pointMasses, constraints, springs }: Model, node: number): boolean {
+  return nodesOfSprings(springs.values()).includes(node) || referenceNodes.has(node) ||
+    pointMasses.some((mass) => mass.node === node) ||
     couplingsOf(constraints).some(({ nodes }) => nodes.includes(node));
 }
 
@@ -80,14 +108,14 @@ function siteInBeam(model: Model, position: Vec3, wanted?: Material): Site {
   return { position, nodes, weights: [1 - fraction, fraction], isAmbiguous: false, stations: [station] };
 }
 
-export function siteOfPoint(model: Model, position: Vec3, wanted?: Material): Site {
+export function siteOfPoint(model: Model, position: Vec3, wanted?: Material, within?: readonly number[]): Site {
   const { mesh } = model;
-  const locations = locate(mesh, position);
+  const locations = [...locate(mesh, position), ...locateOnSurface(mesh, position)];
   if (locations.length === 0) {
     const [node] = nodesAt(mesh, position);
-    return node === undefined ? siteInBeam(model, position, wanted) : siteOfNode(model, node, wanted);
+    return node === undefined ? siteInBeam(model, position, wanted) : siteOfNode(model, node, wanted, within);
   }
-  const side = chooseSide(model, locations.map((location) => location.element), position, wanted);
+  const side = chooseSide(model, locations.map((location) => location.element), position, wanted, within);
   const [element] = side.solids;
   const { natural } = locations.find((location) => location.element === element)!;
   return { position, nodes: [...mesh.nodesOf(element)], weights: mesh.typeOf(element).shape.values(natural), ...side };
@@ -98,12 +126,20 @@ function outside({ mesh }: Model, point: Vec3): InputError {
     (least, beam) => Math.min(least, nearestStation(mesh, beam, point).gap),
     distance(point, mesh.position(nearestNode(mesh, point))),
   );
+  const surfaces = mesh.derived(surfaceElements);
+  const toSurface = surfaces.reduce(
+    (least, element) => Math.min(least, nearestOn(mesh, element, point).gap),
+    toNodeOrBeam,
+  );
   const gap = [...mesh.derived(boundaryFaces)].reduce(
     (least, face) => Math.min(least, distanceToFace(mesh, face, point)),
-    toNodeOrBeam,
+    toSurface,
   );
   return new InputError(
     `The point ${formatPoint(point)} is outside the mesh, at a distance of ${formatNumber(gap, 4)}. ` +
-      `Give a point of the undeformed model, in its units.`,
+      `Give a point of the undeformed model, in its units.` +
+      (mesh.derived(wallElements).length > 0
+        ? ` In a shell, give one on the surface of its nodes, and pick a "side".`
+        : ""),
   );
 }

@@ -1,14 +1,14 @@
 // What an engineer checks first.
 import { add, distance, norm, scale, subtract, type Vec3, vec3At } from "../base/vec3.ts";
-import { familyOf } from "../elements/families.ts";
+import { familyOf, isAxisymmetric } from "../elements/families.ts";
 import { ELEMENT_TYPES } from "../elements/types.ts";
 import type { StepKind } from "../model/conditions.ts";
-import { volumeOf } from "../model/mass.ts";
+import { meanDensityOf, volumeOf } from "../model/mass.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import type { Pool } from "../parallel/pool.ts";
-import type { Frame } from "../procedures/frame.ts";
+import { type Frame, WALL_SOURCES } from "../procedures/frame.ts";
 import type { EnergyAccount, HeatAccount } from "../procedures/reported.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { framesToSearch, type Largest, largestOf, leastOf } from "./largest.ts";
@@ -53,6 +53,9 @@ export interface StepSummary {
   /** What loads and reactions leave over, as a share of all the nodal forces, or of all the nodal heat. */
   readonly imbalance?: number;
   readonly frequencies?: number[];
+  /** The load factors of a buckling step. */
+  readonly factors?: number[];
+  readonly reversed?: number[];
   /** The worst departure from the balance of energy in a dynamic step, as a share of the energy given. */
   readonly energyError?: number;
   /** These are the energies at the end of the step. */
@@ -86,8 +89,9 @@ export async function summarise(
   };
 }
 
-/** The corners of the box round the elements. */
-export function boundsOf({ coordinates, connectivity: { items } }: Mesh): [Vec3, Vec3] {
+/** The corners of the box round the elements, or round the nodes of a model that has none. */
+export function boundsOf({ coordinates, connectivity, nodeCount, elementCount }: Mesh): [Vec3, Vec3] {
+  const items = elementCount > 0 ? connectivity.items : new Int32Array(nodeCount).map((_, node) => node);
   if (items.length === 0) return [[0, 0, 0], [0, 0, 0]];
   const low = vec3At(coordinates, items[0]);
   const high = vec3At(coordinates, items[0]);
@@ -103,7 +107,8 @@ export function boundsOf({ coordinates, connectivity: { items } }: Mesh): [Vec3,
 /** Whether some element of the model can have a value of a field. A beam of a general profile may have no stress. */
 export function arisesIn({ sections }: Model, { field }: Quantity): boolean {
   return sections.some((section) =>
-    (field.source !== "state" || familyOf(section).givesStress(section)) && (field.arisesIn?.(section.material) ?? true)
+    (field.source !== "state" || familyOf(section).givesStress(section)) &&
+    (!WALL_SOURCES.includes(field.source) || familyOf(section).isWall) && (field.arisesIn?.(section.material) ?? true)
   );
 }
 
@@ -114,7 +119,7 @@ function volumeAndMass(model: Model): { volume: number; mass?: number } {
   for (let element = 0; element < mesh.elementCount; element++) {
     const own = volumeOf(model, element);
     volume += own;
-    mass += own * (sections[element]?.material.density ?? NaN);
+    mass += own * meanDensityOf(sections[element]);
   }
   return Number.isNaN(mass) ? { volume } : { volume, mass };
 }
@@ -123,6 +128,7 @@ async function summariseStep(solution: Solution, pool: Pool): Promise<StepSummar
   const { step, frames, summary } = solution;
   const { axis, hasInertia } = traitsOf(step);
   const heading = { name: step.name, kind: step.kind, dofs: summary.dofs };
+  if (summary.factors) return { ...heading, factors: summary.factors, reversed: summary.reversed };
   if (axis === "mode") return { ...heading, frequencies: frames.map(({ at }) => at!) };
   const end = new View(solution, frames.at(-1)!, pool);
   const given = WHOLE_FIELDS.filter((whole) => end.gives(whole) && arisesIn(end.model, whole));
@@ -157,9 +163,12 @@ function balanceOf(view: View): Pick<StepSummary, "applied" | "reactions" | "imb
   const about = (point: Vec3): Resultant[] =>
     (["applied", "reactions"] as const).map((which) => resultant(view, which, attached.keys(), point));
   // Moments count as forces at the model's radius.
-  const radius = distance(low, high) / 2;
+  const radius = distance(low, high) / 2 || 1;
   const [a, b] = about(scale(add(low, high), 0.5));
-  const left = Math.max(norm(add(a.force, b.force)), norm(add(a.moment, b.moment)) / radius);
+  const force = add(a.force, b.force);
+  // Hoop stress carries the radial forces on a ring, and their moments.
+  const isRing = view.model.sections.some(isAxisymmetric);
+  const left = isRing ? Math.abs(force[1]) : Math.max(norm(force), norm(add(a.moment, b.moment)) / radius);
   // A step that ends unloaded has nothing but rounding in its last frame, so its earlier frames count too.
   const { frames } = view.solution;
   const all = framesToSearch(view.solution).reduce(

@@ -1,20 +1,25 @@
-import { beamOf } from "../system/beams/beam_of.ts";
-import type { Dofs } from "../system/dofs.ts";
-import { type Frame, hasSource } from "../procedures/frame.ts";
-import type { Solution } from "../procedures/solution.ts";
 import { InputError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
+import { asWall } from "../elements/families.ts";
+import type { WallSide } from "../elements/shells/layup.ts";
 import type { Material } from "../materials/material.ts";
+import { axesAt, type Orientation } from "../materials/orientation.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
 import { type StepTraits, traitsOf } from "../model/step_kinds.ts";
 import type { Pool } from "../parallel/pool.ts";
+import { type ElementValues, type Frame, hasSource, WALL_SOURCES } from "../procedures/frame.ts";
+import type { Solution } from "../procedures/solution.ts";
+import { beamOf } from "../system/beams/beam_of.ts";
+import type { Dofs } from "../system/dofs.ts";
 import { beamExtremes, type BeamPeak, type BeamValue, beamValueOf } from "./beam_extremes.ts";
 import { solvedBeams, stationsAtNode, worstState } from "./beams.ts";
 import type { Raw } from "./fields.ts";
-import { NodalAverages } from "./nodal_averages.ts";
+import { rawInAxes } from "./in_axes.ts";
+import { type Averages, type FamilyTest, NodalAverages } from "./nodal_averages.ts";
 import { nounOf, type Quantity } from "./quantities.ts";
+import { searchedSides, WallAverages } from "./wall_averages.ts";
 import { type Zones, zonesOf } from "./zones.ts";
 
 /** The numbers of a source at one node. A source that lives inside elements has a row for each zone there. */
@@ -32,12 +37,26 @@ export interface Extreme {
   readonly node: number | null;
   /** The id of the beam that it was read from. */
   readonly element?: number;
+  /** Where across a wall it was found. A wall of several layers also has the `layer`, whose side it is. */
+  readonly side?: WallSide["at"];
+  readonly layer?: number;
 }
+
+/** How a view reads its frame. */
+export interface ViewOptions {
+  /** Where the stress of walls is read. By default it is their top, and extremes search every side. */
+  readonly side?: WallSide;
+  /** The axes of vectors and tensors; by default the global ones. */
+  readonly axes?: Orientation;
+}
+
+export const TOP: WallSide = { at: "top" };
 
 const ROUNDING = 1e-9;
 
 /** The last recovery at all nodes of each solution. Only one is kept, since a long run has many frames. */
 const recovered = new WeakMap<Solution, NodalAverages>();
+const recoveredWalls = new WeakMap<Solution, NodalAverages>();
 const zoned = new WeakMap<Solution, Zones>();
 
 /** Tells whether any of some elements has a node. */
@@ -54,7 +73,12 @@ export class View {
   /** What tells the frames of its step apart. */
   readonly axis: StepTraits["axis"];
 
-  constructor(readonly solution: Solution, readonly frame: Frame, readonly pool: Pool) {
+  constructor(
+    readonly solution: Solution,
+    readonly frame: Frame,
+    readonly pool: Pool,
+    readonly options: ViewOptions = {},
+  ) {
     this.dofs = solution.dofs;
     this.model = solution.dofs.model;
     this.axis = traitsOf(solution.step).axis;
@@ -77,14 +101,42 @@ export class View {
   }
 
   /** Recovers a source that lives inside elements, at least at the given nodes. It gives undefined for any other source. */
-  async averages(name: string, nodes?: Iterable<number>): Promise<NodalAverages | undefined> {
-    const source = this.frame.inElements[name];
-    if (!source) return undefined;
-    const known = recovered.get(this.solution);
+  async averages(
+    name: string,
+    picked?: Iterable<number>,
+    side = this.options.side ?? TOP,
+  ): Promise<Averages | undefined> {
+    const { inElements: { [name]: source }, walls } = this.frame;
+    const nodes = picked && [...picked];
+    const isOfWalls = walls !== undefined && (name === "state" || WALL_SOURCES.includes(name));
+    const others = source &&
+      await this.#recover(recovered, source, nodes, ({ hasAxis, isWall }) => !hasAxis && !(isWall && isOfWalls));
+    if (!isOfWalls) return others;
+    return new WallAverages(
+      await this.#recover(recoveredWalls, walls, nodes, ({ isWall }) => isWall),
+      this.zones,
+      name,
+      side,
+      others,
+    );
+  }
+
+  async #recover(
+    kept: WeakMap<Solution, NodalAverages>,
+    source: ElementValues,
+    nodes: number[] | undefined,
+    has: FamilyTest,
+  ): Promise<NodalAverages> {
+    const known = kept.get(this.solution);
     if (known?.source === source) return known;
-    const averages = await NodalAverages.recover(this.dofs, source, this.zones, this.pool, nodes);
-    if (!nodes) recovered.set(this.solution, averages);
+    const averages = await NodalAverages.recover(this.dofs, source, this.zones, this.pool, nodes, has);
+    if (!nodes) kept.set(this.solution, averages);
     return averages;
+  }
+
+  /** The numbers of a source at a place, along the view's axes. */
+  inAxes(raw: Raw, position: Vec3): Raw {
+    return this.options.axes ? rawInAxes(raw, axesAt(this.options.axes, position)) : raw;
   }
 
   /** Visits the rows of a source at some nodes, and by default at all. It refuses if there are none. */
@@ -101,16 +153,20 @@ export class View {
   async #visitNodes(
     source: string,
     nodes: readonly number[] | undefined,
-    visit: (row: Row) => void,
+    see: (row: Row) => void,
     withBeams: boolean,
+    side?: WallSide,
   ): Promise<void> {
-    const averages = await this.averages(source, nodes);
+    const averages = await this.averages(source, nodes, side);
+    const visit = this.options.axes
+      ? (row: Row): void => see({ ...row, raw: this.inAxes(row.raw, this.model.mesh.position(row.node)) })
+      : see;
     const { [source]: nodal, rotation } = this.frame.nodal;
     for (const node of nodes ?? this.dofs.attached.keys()) {
       const raw = nodal?.(node);
       if (raw) visit({ node, raw });
-      for (let row = averages?.rowOf(node) ?? -1; row >= 0 && averages!.nodes[row] === node; row++) {
-        visit({ node, material: averages!.materials[row], zone: averages!.zoneOfRow[row], raw: averages!.rawAt(row) });
+      for (let row = averages?.rowOf(node) ?? -1; row >= 0; row = averages!.rowAfter(row)) {
+        visit({ node, material: averages!.materialAt(row), zone: averages!.zoneAt(row), raw: averages!.rawAt(row) });
       }
       if (withBeams && rotation?.(node)) this.#beamRows(node).forEach(visit);
     }
@@ -142,25 +198,39 @@ export class View {
   ): Promise<{ max: Extreme; min: Extreme }> {
     const { mesh } = this.model;
     const { source } = quantity.field;
-    const best = [{ value: -Infinity, node: 0 }, { value: Infinity, node: 0 }];
+    const best: { value: number; node: number; side?: WallSide }[] = [{ value: -Infinity, node: 0 }, {
+      value: Infinity,
+      node: 0,
+    }];
     const isFirst = (node: number, other: number): boolean => mesh.nodeIds.idOf(node) < mesh.nodeIds.idOf(other);
     const zones = new Set(elements.map((element) => this.zones.ofElement[element]));
     const isOfElements = nodeTest(mesh, elements);
-    await this.#visitNodes(source, nodes, ({ node, zone, raw }) => {
-      if (zone !== undefined && isOfElements(node) && !zones.has(zone)) return;
-      const value = quantity.size!(raw);
-      const [max, min] = best;
-      if (value > max.value || value === max.value && isFirst(node, max.node)) best[0] = { value, node };
-      if (value < min.value || value === min.value && isFirst(node, min.node)) best[1] = { value, node };
-    }, false);
-    const peaks = this.beamPeaks(beamValueOf(quantity), nodes, elements);
+    const { side: asked } = this.options;
+    const hasSides = source === "state" && this.frame.walls !== undefined;
+    for (const side of hasSides && !asked ? searchedSides(this.zones.sections) : [asked]) {
+      await this.#visitNodes(
+        source,
+        nodes,
+        ({ node, zone, raw }) => {
+          if (zone !== undefined && isOfElements(node) && !zones.has(zone)) return;
+          const value = quantity.size!(raw);
+          const [max, min] = best;
+          const own = hasSides && asWall(this.zones.sections[zone!]) ? side : undefined;
+          if (value > max.value || value === max.value && isFirst(node, max.node)) best[0] = { value, node, side: own };
+          if (value < min.value || value === min.value && isFirst(node, min.node)) best[1] = { value, node, side: own };
+        },
+        false,
+        side,
+      );
+    }
+    const peaks = this.beamPeaks(beamValueOf(quantity, this.options.axes), nodes, elements);
     if (peaks.length === 0 && best[0].value < best[1].value) throw this.#nothing(source);
     // A beam's end repeats its node's motion, to rounding.
     const noise = source === "state" ? 0 : ROUNDING * Math.max(...peaks.map(({ value }) => Math.abs(value)));
-    const [max, min] = best.map(({ value, node }, k): Extreme =>
+    const [max, min] = best.map(({ value, node, side }, k): Extreme =>
       peaks[k] && (k === 0 ? 1 : -1) * (peaks[k].value - value) > noise
         ? this.extremeOnBeam(peaks[k])
-        : { value, position: mesh.position(node), node: mesh.nodeIds.idOf(node) }
+        : { value, position: mesh.position(node), node: mesh.nodeIds.idOf(node), ...side && labelOfSide(side) }
     );
     return { max, min };
   }
@@ -191,4 +261,9 @@ export class View {
       element: mesh.elementIds.idOf(element),
     };
   }
+}
+
+/** The keys by which an output names a side. */
+export function labelOfSide({ at, layer }: WallSide): Pick<Extreme, "side" | "layer"> {
+  return { side: at, ...layer !== undefined && { layer } };
 }

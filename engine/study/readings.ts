@@ -123,7 +123,11 @@ async function readingsOfStep(
 ): Promise<StepReadings> {
   const readings: StepReadings = new Map();
   if (traitsOf({ kind }).axis === "mode") {
-    addResults(readings, step, await engine.execute("solve.modes", { step }));
+    addResults(
+      readings,
+      step,
+      await engine.execute(traitsOf({ kind }).hasLoadFactors ? "solve.buckling" : "solve.modes", { step }),
+    );
     return readings;
   }
   addNumbers(readings, `${step}: strain energy`, energy?.strain, { family: "energy" });

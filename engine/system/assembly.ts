@@ -13,10 +13,11 @@ import type { Pool } from "../parallel/pool.ts";
 import { AssemblyBatches } from "./assembly_batches.ts";
 import { type AssemblyData, assemblyTask, cancelledAt, FILL, mayCancel, SCATTER } from "./assembly_task.ts";
 import type { Reduction } from "./constraints/reduction.ts";
-import { unknownsOf } from "./dofs.ts";
+import { type Dofs, unknownsOf } from "./dofs.ts";
 import { elementArrays } from "./element_cursor.ts";
 import { addProduct } from "./element_forces.ts";
 import { scatterForce, scatterMatrix } from "./scatter.ts";
+import { springTerm } from "./springs.ts";
 import type { LocalMatrix, Term } from "./term.ts";
 import { fillTransformed } from "./ties.ts";
 
@@ -42,7 +43,13 @@ export class Assembler {
   /** By free unknown, how much of its diagonal stiffness cancelled as the unknowns tied to it were added in. */
   readonly #cancelled = new Map<number, number>();
 
-  constructor(readonly reduction: Reduction, readonly pool: Pool, readonly terms: readonly Term[] = []) {
+  /** Springs always take part. `reserved` holds further groups of slots that the pattern must be able to join. */
+  constructor(
+    readonly reduction: Reduction,
+    readonly pool: Pool,
+    readonly terms: readonly Term[] = [],
+    private readonly reserved: readonly ArrayLike<number>[] = [],
+  ) {
     const { dofs, removed } = reduction;
     this.#dropped = sharedInt32(dofs.blockCount);
     for (let b = 0; b < dofs.blockCount; b++) {
@@ -57,8 +64,27 @@ export class Assembler {
     const { matrix, addElements, release } = await this.#open(kind);
     addElements(true);
     release();
-    for (const term of this.terms) for (const local of term.matrices(kind)) this.#add(matrix, local);
+    for (const term of [...this.terms, springTerm(this.reduction.dofs)]) {
+      for (const local of term.matrices(kind)) this.#add(matrix, local);
+    }
     this.#isolateRemoved(matrix, kind);
+    return matrix;
+  }
+
+  /** The geometric stiffness of the elements under a displacement, and some `further` matrices. `dofs` has its temperatures. */
+  async assembleGeometric(
+    dofs: Dofs,
+    displacement: Float64Array,
+    further: Iterable<LocalMatrix>,
+  ): Promise<BlockMatrix> {
+    const { matrix, addElements, release } = await this.#open("geometric", {
+      arrays: elementArrays(dofs),
+      stressedBy: displacement,
+    });
+    addElements(true);
+    release();
+    for (const local of further) this.#add(matrix, local);
+    this.#isolateRemoved(matrix, "mass");
     return matrix;
   }
 
@@ -69,12 +95,13 @@ export class Assembler {
     const force = sharedFloat64(size);
     const failed = sharedInt32(1);
     const { matrix: tangent, addElements, release } = await this.#open({ values, isFinite, kind, force, failed });
+    const terms = [...this.terms, springTerm(this.reduction.dofs, isFinite)];
     const update = ({ withTangent }: { withTangent: boolean }): boolean => {
       failed[0] = 0;
       force.fill(0);
       if (withTangent) tangent.values.fill(0);
       addElements(withTangent);
-      for (const term of this.terms) this.#addResponse(force, withTangent ? tangent : undefined, term, values);
+      for (const term of terms) this.#addResponse(force, withTangent ? tangent : undefined, term, values);
       if (withTangent) this.#isolateRemoved(tangent, kind ?? "stiffness");
       return failed[0] === 0;
     };
@@ -106,8 +133,8 @@ export class Assembler {
     elements.forEach((element, place) => {
       addClique(reached.start[place] < reached.start[place + 1] ? listAt(reached, place) : dofs.slotsOf(element));
     });
-    for (const term of this.terms) {
-      for (const slots of term.couples()) addClique(this.#batches.reachedFrom(slots) ?? slots);
+    for (const groups of [...[...this.terms, springTerm(dofs)].map((term) => term.couples()), this.reserved]) {
+      for (const slots of groups) addClique(this.#batches.reachedFrom(slots) ?? slots);
     }
     return patternOfCliques(dofs.blockCount, { start: Int32Array.from(start), items: Int32Array.from(items) });
   }
@@ -115,13 +142,14 @@ export class Assembler {
   /** Makes a zero matrix, and hands the threads what they need to add the elements to it. */
   async #open(
     goal: AssemblyData["goal"],
+    stress: Partial<AssemblyData> = {},
   ): Promise<{ matrix: BlockMatrix; addElements(withMatrix: boolean): void; release(): void }> {
     const { dofs } = this.reduction;
     const { plan, starts, longest, isLarge } = this.#batches;
     const matrix = zeroMatrix(this.pattern);
     await mapPages(this.pool, matrix.values);
     const target = { matrix, dropped: this.#dropped, width: dofs.width };
-    const data = { ...plan, ...target, arrays: elementArrays(dofs), batch: sharedFloat64(longest), goal };
+    const data = { ...plan, ...target, arrays: elementArrays(dofs), batch: sharedFloat64(longest), goal, ...stress };
     const job = await this.pool.share(assemblyTask, data, isLarge);
     const threads = isLarge ? this.pool.threads : 1;
     const addElements = (withMatrix: boolean): void => {

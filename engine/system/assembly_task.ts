@@ -6,7 +6,7 @@ import { ELEMENT_TYPES } from "../elements/types.ts";
 import { listAt } from "../linalg/block_matrix.ts";
 import type { Lists } from "../linalg/lists.ts";
 import { type ChunkRunner, chunkStart, type Task } from "../parallel/task.ts";
-import { type ElementArrays, ElementCursor } from "./element_cursor.ts";
+import { type ElementArrays, ElementCursor, fillGeometric } from "./element_cursor.ts";
 import { scatterForce, scatterMatrix, type ScatterTarget } from "./scatter.ts";
 import { fillTransformed, type Ties } from "./ties.ts";
 
@@ -31,7 +31,9 @@ export interface AssemblyData extends AssemblyPlan, ScatterTarget {
   readonly arrays: ElementArrays;
   readonly batch: Float64Array;
   /** The matrix of a linear step, or else the state whose force and tangent are wanted. */
-  readonly goal: MatrixKind | ResponseData;
+  readonly goal: MatrixKind | "geometric" | ResponseData;
+  /** For the geometric stiffness, the displacement whose stress it comes from. */
+  readonly stressedBy?: Float64Array;
 }
 
 export const FILL = 0;
@@ -82,7 +84,8 @@ function fillEntry(data: AssemblyData, cursor: ElementCursor, place: number, wit
   const isTied = reached.start[place] < reached.start[place + 1];
   const out = batch.subarray(offsets[place] + size);
   const matrix = isTied ? new Float64Array(size * size) : out;
-  if (typeof goal === "string") formulation.fillMatrix(matrix, goal);
+  if (goal === "geometric") fillGeometric(matrix, formulation, cursor.valuesOf(data.stressedBy!));
+  else if (typeof goal === "string") formulation.fillMatrix(matrix, goal);
   else {
     const force = batch.subarray(offsets[place], offsets[place] + size);
     const values = cursor.valuesOf(goal.values);

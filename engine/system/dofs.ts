@@ -7,6 +7,7 @@ import { listAt } from "../linalg/block_matrix.ts";
 import type { Lists } from "../linalg/lists.ts";
 import { couplingsOf } from "../model/constraint_kinds.ts";
 import type { Model } from "../model/model.ts";
+import { nodesOfSprings } from "../model/springs.ts";
 import { packNodes } from "./packing.ts";
 
 /** The `Heating` of every element, laid out as the mesh's connectivity is. It is NaN in an element that has none. */
@@ -23,7 +24,7 @@ export class Dofs {
   /** The number of unknowns in a slot. */
   readonly width: number;
   readonly blockCount: number;
-  /** Per node, 1 if it takes part: an element holds it, or in a structure a mass or a coupling. */
+  /** Per node, 1 if it takes part: an element holds it, or in a structure a mass, a spring or a coupling. */
   readonly attached: Uint8Array;
   /** Per element, its slots in the order of its matrices. An element that takes no part has none. */
   readonly elementSlots: () => Lists = lazy(() => this.#listElementSlots());
@@ -61,6 +62,13 @@ export class Dofs {
       return slots;
     });
     this.blockCount = this.#nodeOfSlot.length * this.width / 3;
+  }
+
+  /** The same unknowns, with temperatures that only set the moduli: each is its own reference. */
+  withoutThermalStrain(): Dofs {
+    if (!this.heating) return this;
+    const { temperatures } = this.heating;
+    return new Dofs(this.model, this.physics, { temperatures, references: temperatures });
   }
 
   get size(): number {
@@ -176,7 +184,8 @@ export function unknownsOf(slots: ArrayLike<number>, width: number): Int32Array 
 
 /** The nodes that have a field even if no element gives it to them. */
 const NODES_BESIDE_ELEMENTS: Record<NodalField, (model: Model) => Iterable<number>> = {
-  displacement: ({ pointMasses, constraints, referenceNodes }) => [
+  displacement: ({ pointMasses, constraints, referenceNodes, springs }) => [
+    ...nodesOfSprings(springs.values()),
     ...pointMasses.map(({ node }) => node),
     ...couplingsOf(constraints).flatMap(({ nodes }) => nodes),
     ...referenceNodes,

@@ -56,6 +56,7 @@ export function heatingOf({ heating, connectivity: { start } }: ElementArrays, e
   return {
     temperatures: heating.temperatures.subarray(start[element], start[element + 1]),
     references: heating.references.subarray(start[element], start[element + 1]),
+    gradients: heating.gradients?.subarray(start[element], start[element + 1]),
   };
 }
 
@@ -92,4 +93,10 @@ export class ElementCursor {
     const formulation = formulationOf(ELEMENT_TYPES[code], this.arrays.physics)!;
     return this.#ofType[code] = { formulation, values: new Float64Array(formulation.size) };
   }
+}
+
+/** An element that has no geometric stiffness of its own gives zeros. */
+export function fillGeometric(out: Float64Array, formulation: Formulation<Section>, values: Float64Array): void {
+  if (formulation.fillGeometric) formulation.fillGeometric(out, values);
+  else out.fill(0, 0, formulation.size * formulation.size);
 }

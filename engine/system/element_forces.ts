@@ -4,13 +4,15 @@ import { elementsTouching } from "../model/selection.ts";
 import { type Dofs, unknownsOf } from "./dofs.ts";
 import { elementArrays, ElementCursor } from "./element_cursor.ts";
 import { pointMassTerm } from "./point_masses.ts";
+import { addTension, springStrains, tensionOf } from "./springs.ts";
 import type { LocalMatrix } from "./term.ts";
 
-/** Adds K u to `force`, from the elements at the given nodes alone. The sum is complete at those nodes. */
+/** Adds K u to `force`, from the springs and the elements at the given nodes alone. The sum is complete at those nodes. */
 export function addInternalForces(force: Float64Array, dofs: Dofs, u: Float64Array, nodes: Iterable<number>): void {
   for (const local of elementMatrices(dofs, "stiffness", elementsTouching(dofs.model.mesh, nodes))) {
     addProduct(force, dofs, local, u);
   }
+  for (const strain of springStrains(dofs)) addTension(force, strain, strain.axis, tensionOf(strain, u).tension);
 }
 
 /** Adds M a to a force for each acceleration a, from the point masses and from the given elements. */

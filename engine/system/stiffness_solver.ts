@@ -1,14 +1,14 @@
 import { SolveError } from "../base/errors.ts";
+import type { Physics } from "../elements/physics.ts";
 import type { Border } from "../linalg/border.ts";
 import { Breakdown, createSolver, type Geometry, type Solver, type SolverOptions } from "../linalg/solve.ts";
 import { dot } from "../linalg/vectors.ts";
 import { Assembler } from "./assembly.ts";
 import { borderOf } from "./constraints/couplings/border.ts";
-import type { Dofs } from "./dofs.ts";
 import type { Reduction } from "./constraints/reduction.ts";
+import type { Dofs } from "./dofs.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Term } from "./term.ts";
-import type { Physics } from "../elements/physics.ts";
 
 export interface StiffnessSolver extends Pick<Solver, "solve" | "approximate" | "multiply" | "release"> {
   isDirect(): boolean;
@@ -92,7 +92,7 @@ export function geometryOf(dofs: Dofs): Geometry {
   const parents = new Int32Array(2 * dofs.blockCount).fill(-1);
   for (let element = 0; element < mesh.elementCount; element++) {
     const { shape } = mesh.typeOf(element);
-    if (shape.order === 1) continue;
+    if (shape.order === 1 || shape.dimension < 3) continue;
     const all = mesh.nodesOf(element);
     for (const { nodes: [a, b, middle] } of shape.edges) {
       parents[2 * all[middle]] = all[a];

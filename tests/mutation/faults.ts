@@ -181,13 +181,13 @@ const MESHING: Row[] = [
 
 // deno-fmt-ignore
 const HEAT: Row[] = [
-  ["heat flows from cold to hot in the results", "elements/solids/conduction.ts",
+  ["heat flows from cold to hot in the results", "elements/conduction.ts",
     "T[0] - T[a]", "T[a] - T[0]", "heat-every-element"],
-  ["conduction along z is halved", "elements/solids/conduction.ts",
+  ["conduction along z is halved", "elements/conduction.ts",
     " + z * dN[j + 2]", " + z * dN[j + 2] / 2", "heat-pin-fin"],
-  ["the conductivities yz and zx are swapped in the flux", "elements/solids/conduction.ts",
+  ["the conductivities yz and zx are swapped in the flux", "elements/conduction.ts",
     "k[5] * x + k[4] * y", "k[4] * x + k[5] * y", "heat-directions"],
-  ["the stored heat is c(T) T, and not its integral", "elements/solids/conduction.ts",
+  ["the stored heat is c(T) T, and not its integral", "elements/conduction.ts",
     "heat = integralTo(specificHeat!, temperature)", "heat = temperature * propertyAt(specificHeat!, temperature)", "heat-tables"],
   ["a film couples each node to itself alone", "system/loads/exchange.ts",
     "(N[a] * N[b])", "(a === b ? N[a] * N[b] : 0)", "heat-every-element"],

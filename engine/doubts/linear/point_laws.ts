@@ -1,5 +1,5 @@
 import type { Vec3 } from "../../base/vec3.ts";
-import { positionFor, temperatureAt } from "../../elements/solids/point_places.ts";
+import { positionFor, temperatureAt } from "../../elements/point_places.ts";
 import { MAX_ELEMENT_NODES } from "../../elements/types.ts";
 import { multiplySix } from "../../materials/orientation.ts";
 import { PointElasticity } from "../../materials/point_elasticity.ts";

@@ -1,12 +1,12 @@
 import { seededRandom } from "../../base/math.ts";
 import { dot } from "../../linalg/vectors.ts";
-import type { Dofs } from "../../system/dofs.ts";
+import { CouplingTerms } from "../../system/constraints/couplings/arms.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
+import type { Dofs } from "../../system/dofs.ts";
 import type { StiffnessSolver } from "../../system/stiffness_solver.ts";
 import type { LinearAnswer, WorkListener } from "./answer.ts";
 import type { SurveyedBeam } from "./beam_states.ts";
 import { BeamTerms } from "./beam_terms.ts";
-import { CouplingTerms } from "./coupling_terms.ts";
 import type { Operator } from "./descent.ts";
 import { SolidSamples } from "./solid_samples.ts";
 import { SolidTerms } from "./solid_terms.ts";

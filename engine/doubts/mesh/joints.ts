@@ -1,10 +1,10 @@
+import { Groups } from "../../base/groups.ts";
 import { lazy } from "../../base/memo.ts";
 import type { Constraint } from "../../model/conditions.ts";
 import { heldValuesOf, nodesOfConstraint, tiesOf } from "../../model/constraint_kinds.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { isSolidNode } from "../../model/topology.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
-import { Groups } from "./groups.ts";
 
 const TRANSLATIONS = 0b000111;
 const ALL_FREEDOMS = 0b111111;

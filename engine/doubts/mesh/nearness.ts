@@ -1,6 +1,6 @@
+import { Groups } from "../../base/groups.ts";
 import { lazy } from "../../base/memo.ts";
 import type { Mesh } from "../../model/mesh.ts";
-import { Groups } from "./groups.ts";
 
 /** Solids count as touching across a gap of this share of an element's shortest edge. */
 export const BETWEEN_PARTS = 1e-2;

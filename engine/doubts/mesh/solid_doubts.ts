@@ -1,11 +1,11 @@
 // Findings that share nodes are one seam. A seam that the user has joined anywhere is taken as meant; any other is told
 // by its gravest finding.
+import { Groups } from "../../base/groups.ts";
 import { formatNumber, formatPoint, plural } from "../../base/text.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { elementOfFace, faceOf, Tolerances } from "../../model/topology.ts";
 import { type Coincidence, coincidentNodes } from "./coincident.ts";
 import { type Overlap, solidContacts, type Touch } from "./contacts.ts";
-import { Groups } from "./groups.ts";
 import type { NodeLinks } from "./joints.ts";
 import { andMore, elementAndOrigin, mergeCommand, type MeshDoubt } from "./wording.ts";
 

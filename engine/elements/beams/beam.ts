@@ -1,8 +1,8 @@
 import { addScaled, cross, distance, dot, normalize, subtract, type Vec3 } from "../../base/vec3.ts";
 import { matrixTimes, product, timesMatrix, transposed, zeros } from "../../linalg/dense.ts";
+import type { IsotropicMaterial } from "../../materials/material.ts";
 import { mirrorUpper } from "../elasticity.ts";
 import type { SectionBase } from "../formulation.ts";
-import type { IsotropicMaterial } from "../../materials/material.ts";
 import type { Profile, SectionProperties } from "./profiles.ts";
 import { releasedDofs, releasedFlexibility } from "./releases.ts";
 import { BEAM_SIZE, pointsAlong, type SectionState, Timoshenko } from "./timoshenko.ts";
@@ -14,6 +14,8 @@ export interface BeamSection extends SectionBase {
   readonly properties: SectionProperties;
   /** A unit vector toward which local z points. */
   readonly up: Vec3;
+  /** A truss carries only a force along its axis. Its ends are released, and its profile is a round bar of its area. */
+  readonly isTruss?: boolean;
 }
 
 /** Force and moment per unit length at a distance from the first node, in the beam's own axes. */
@@ -21,6 +23,8 @@ export interface LineLoad {
   (s: number): number[];
   /** The rate at which each of a section's six motions changes along the beam with no force, as under a temperature. */
   readonly freeStrain?: (s: number) => number[];
+  /** Forces and moments at single places. */
+  readonly points?: readonly { readonly s: number; readonly load: number[] }[];
 }
 
 /** Loads are integrated exactly up to degree 6. */
@@ -58,15 +62,21 @@ export class Beam {
 
   /** The stiffness matrix in global axes, 12 × 12 and row-major. */
   stiffness(): Float64Array {
-    return this.#onNodes(this.#stiffness);
+    return this.onNodes(this.#stiffness);
   }
 
   /** The consistent mass matrix, with rotary inertia: 12 × 12, row-major. */
   mass(density: number): Float64Array {
-    return this.#onNodes(this.local.mass(density));
+    return this.onNodes(this.local.mass(density, this.inertias()));
   }
 
-  #onNodes(matrix: ArrayLike<number>): Float64Array {
+  /** Per unit length and density, the inertia of each of a section's six motions. */
+  inertias(): number[] {
+    return this.local.inertias().map((inertia, dof) => this.section.isTruss && dof >= 3 ? 0 : inertia);
+  }
+
+  /** Takes a symmetric matrix over the element's own ends and axes to its nodes. */
+  onNodes(matrix: ArrayLike<number>): Float64Array {
     const global = product(transposed(this.#ends, BEAM_SIZE), product(matrix, this.#ends, BEAM_SIZE), BEAM_SIZE);
     mirrorUpper(global, BEAM_SIZE);
     return global;
@@ -95,6 +105,9 @@ export class Beam {
     for (const [s, weight] of pointsAlong(this.length, LOAD_RULE_DEGREE)) {
       timesMatrix(load(s), this.local.interpolation(s)).forEach((value, dof) => sum[dof] += weight * value);
     }
+    for (const point of load.points ?? []) {
+      timesMatrix(point.load, this.local.interpolation(point.s)).forEach((value, dof) => sum[dof] += value);
+    }
     if (load.freeStrain) this.#addFreeStrainLoads(sum, load.freeStrain);
     return sum;
   }
@@ -116,7 +129,7 @@ export class Beam {
   /** The load that the beam's inertia puts on it at the peak of a vibration with nodal amplitudes `u`. */
   inertiaLoad(u: ArrayLike<number>, density: number, omegaSquared: number): LineLoad {
     const ends = matrixTimes(this.#ends, u);
-    const inertias = this.local.inertias();
+    const inertias = this.inertias();
     return (s) =>
       matrixTimes(this.local.interpolation(s), ends)
         .map((motion, dof) => omegaSquared * density * inertias[dof] * motion);
@@ -124,14 +137,24 @@ export class Beam {
 
   strainEnergy(u: ArrayLike<number>, load?: LineLoad): number {
     const sectionAt = this.sections(u, load);
-    return pointsAlong(this.length, load ? LOAD_RULE_DEGREE : 2)
+    return this.pointsBetween(load, load ? LOAD_RULE_DEGREE : 2)
       .reduce((energy, [s, weight]) => energy + weight * this.local.strainEnergy(sectionAt(s).forces), 0);
+  }
+
+  /** Gauss points in each stretch between the places at which a load is concentrated. */
+  pointsBetween(load: LineLoad | undefined, degree: number): [number, number][] {
+    if (!load?.points) return pointsAlong(this.length, degree);
+    const ends = [0, ...load.points.map(({ s }) => s).sort((a, b) => a - b), this.length];
+    return ends.slice(1).flatMap((end, k) =>
+      pointsAlong(end - ends[k], degree).map(([s, weight]): [number, number] => [ends[k] + s, weight])
+    );
   }
 
   /**
    * Gives the state of the section at any distance from the first node, in the beam's axes, by integrating along it.
    */
-  sections(u: ArrayLike<number>, load?: LineLoad): (s: number) => SectionState {
+  sections(u: ArrayLike<number>, applied?: LineLoad): (s: number) => SectionState {
+    const load = applied && this.section.isTruss ? alongAxis(applied) : applied;
     const ends = matrixTimes(this.#ends, u);
     const endLoads = load ? this.#endLoads(load) : zeros(BEAM_SIZE);
     if (this.#flexibility) matrixTimes(this.#flexibility, endLoads).forEach((value, dof) => ends[dof] += value);
@@ -144,8 +167,25 @@ export class Beam {
       for (const [t, weight] of pointsAlong(s, LOAD_RULE_DEGREE)) {
         this.local.addCarried(state, { motion: still, forces: load(t).map((value) => -weight * value) }, s - t);
       }
+      for (const point of load.points ?? []) {
+        if (point.s < s) {
+          this.local.addCarried(state, {
+            motion: still,
+            forces: point.load.map((value) => -value),
+          }, s - point.s);
+        }
+      }
       if (load.freeStrain) this.#addFreeMotion(state, load.freeStrain, s);
       return state;
     };
   }
+}
+
+/** The part of a load that a truss feels. The rest goes straight to its nodes. */
+function alongAxis(load: LineLoad): LineLoad {
+  const axial = ([first]: number[]): number[] => [first, 0, 0, 0, 0, 0];
+  return Object.assign((s: number) => axial(load(s)), {
+    freeStrain: load.freeStrain && ((s: number): number[] => axial(load.freeStrain!(s))),
+    points: load.points?.map((point) => ({ ...point, load: axial(point.load) })),
+  });
 }

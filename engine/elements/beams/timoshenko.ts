@@ -3,8 +3,8 @@
 // Vectors hold ux, uy, uz, rx, ry, rz per end; matrices are row-major.
 import { square } from "../../base/math.ts";
 import { zeros } from "../../linalg/dense.ts";
-import { lineRule } from "../quadrature.ts";
 import type { IsotropicMaterial } from "../../materials/material.ts";
+import { lineRule } from "../quadrature.ts";
 import type { SectionConstants } from "./profiles.ts";
 
 export const BEAM_SIZE = 12;
@@ -84,6 +84,13 @@ export class Timoshenko {
     return N;
   }
 
+  /** The derivative of `interpolation` along the beam. Its entries are cubics, for which this difference is exact. */
+  slopes(s: number): number[] {
+    const h = this.length / 2;
+    const [farBefore, before, after, farAfter] = [-2, -1, 1, 2].map((k) => this.interpolation(s + k * h));
+    return after.map((value, at) => (8 * (value - before[at]) - (farAfter[at] - farBefore[at])) / (12 * h));
+  }
+
   /** Per unit length and density, the inertia of each of a section's six motions. */
   inertias(): number[] {
     const { A, Iy, Iz } = this.constants;
@@ -91,9 +98,8 @@ export class Timoshenko {
   }
 
   /** The consistent mass matrix, with rotary inertia. */
-  mass(density: number): Float64Array {
+  mass(density: number, inertias = this.inertias()): Float64Array {
     const m = new Float64Array(BEAM_SIZE * BEAM_SIZE);
-    const inertias = this.inertias();
     for (const [s, weight] of pointsAlong(this.length, 6)) {
       const N = this.interpolation(s);
       for (let at = 0; at < N.length; at++) {

@@ -4,6 +4,7 @@ import { asIsotropic, type Material, STATE } from "../../materials/material.ts";
 import { CellValues } from "../cell_values.ts";
 import type { TypeDefinition } from "../family.ts";
 import type { ElementState, Formulation, Heating, MatrixKind, PointOutputs, SectionBase } from "../formulation.ts";
+import { addGeometric } from "../geometric.ts";
 import { fillLinearResponse } from "../linear_response.ts";
 import type { Solid } from "./displacement.ts";
 import { GeneralElasticity } from "./general_elasticity.ts";
@@ -64,6 +65,16 @@ export class SolidFormulation implements Formulation {
     if (!isFinite) return fillLinearResponse(force, tangent, this, values);
     const { lame } = asIsotropic(this.#material, "finite strain");
     return this.#movedSolid().fillFiniteResponse(force, tangent, this.#relativeMotion(values), lame);
+  }
+
+  fillGeometric(out: Float64Array, u: Float64Array): void {
+    const layout = { size: this.size, stride: 3 };
+    this.#fillStates(this.#states, u, false);
+    const { stateSamples: { gradients }, stateWeights } = this.#solid;
+    out.fill(0, 0, this.size * this.size);
+    stateWeights.forEach((weight, q) =>
+      addGeometric(out, layout, gradients[q], this.#states, q * STATE.size + STATE.stress, weight)
+    );
   }
 
   fillThermalForces(force: Float64Array): void {

@@ -4,8 +4,8 @@ import { type OrientedMaterial, STATE } from "../../materials/material.ts";
 import { PointElasticity } from "../../materials/point_elasticity.ts";
 import { mirrorUpper } from "../elasticity.ts";
 import type { Heating } from "../formulation.ts";
+import { positionFor, temperatureAt } from "../point_places.ts";
 import type { Solid } from "./displacement.ts";
-import { positionFor, temperatureAt } from "./point_places.ts";
 
 /**
  * A solid at small strain whose law is not two constants: it depends on the direction or the temperature, or has a free

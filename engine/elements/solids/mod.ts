@@ -1,7 +1,7 @@
+import { ConductionFormulation } from "../conduction.ts";
 import type { ElementFamily } from "../family.ts";
 import type { SectionBase } from "../formulation.ts";
 import { SolidFormulation } from "./formulation.ts";
-import { ConductionFormulation } from "./conduction.ts";
 
 export type { Solid } from "./displacement.ts";
 export { solidOf } from "./variants.ts";
@@ -13,6 +13,8 @@ export interface SolidSection extends SectionBase {
 export const SOLIDS: ElementFamily<SolidSection> = {
   fillsVolume: true,
   hasAxis: false,
+  isWall: false,
+  isPlane: false,
   hasRotations: false,
   crossSection: () => 1,
   givesStress: () => true,

@@ -21,6 +21,7 @@ type LoadWriter<Kind extends Load["kind"]> = (load: Load & LoadOf<Kind>, lines: 
 
 const LOAD_WRITERS: { [Kind in Load["kind"]]?: LoadWriter<Kind> } = {
   nodal: writeAsNodalForces,
+  point: writeAsNodalForces,
   pressure: writePressure,
   traction: writeAsNodalForces,
   line: writeAsNodalForces,

@@ -15,8 +15,8 @@ import {
 } from "../../base/vec3.ts";
 import type { Constraint, Load } from "../../model/conditions.ts";
 import type { ConstraintOf } from "../../model/constraint_kinds.ts";
-import type { LoadOf } from "../../model/load_kinds.ts";
 import type { Wall } from "../../model/dynamics.ts";
+import type { LoadOf } from "../../model/load_kinds.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Model } from "../../model/model.ts";
 import { edgeOf, faceOf, isTurningNode } from "../../model/topology.ts";
@@ -118,6 +118,8 @@ class MarkMaker {
 
   readonly #ofLoad: { [Kind in Load["kind"]]: (load: LoadOf<Kind>) => Mark[] } = {
     nodal: ({ nodes, values }) => this.#nodal(nodes, values),
+    point: ({ elements, force, moment }) =>
+      this.#nodal([this.#mesh.nodesOf(elements[0])[0]], Float64Array.from([...force, ...moment])),
     pressure: ({ faces, value }) =>
       this.#arrows("force", this.#atFaces(faces), ({ point, outward }) => scale(outward!, -this.#at(value, point))),
     traction: ({ faces, value }) => this.field("force", this.#atFaces(faces), value),

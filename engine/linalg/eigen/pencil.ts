@@ -29,15 +29,31 @@ export async function sparsePencil(
   M: BlockMatrix,
   options: { pool: Pool; availableBytes?: number },
 ): Promise<Pencil & { release(): void }> {
-  const size = 3 * K.blockCount;
-  const chunkCount = Math.ceil(M.columns.length / BLOCKS_PER_CHUNK);
   const factor = await createFactor(K, { ...options, M });
-  const [x, y] = [0, 1].map(() => Array.from({ length: VECTORS_PER_PRODUCT }, () => sharedFloat64(size)));
-  const product = await options.pool.share(productTask, { A: M, x, y }, chunkCount > 20);
+  const mass = await sharedProduct(M, options.pool);
   return {
     stiffnessDiagonal: diagonalOf(K),
     massDiagonal: diagonalOf(M),
-    multiplyMass(vectors: readonly Float64Array[]): Float64Array[] {
+    multiplyMass: mass.times,
+    factorise: (shift) => factor.factorise(shift),
+    solveInPlace: (vectors) => factor.solveInPlace(vectors),
+    release(): void {
+      factor.release();
+      mass.release();
+    },
+  };
+}
+
+/** Multiplies by a matrix on the pool, into new arrays. */
+export async function sharedProduct(
+  A: BlockMatrix,
+  pool: Pool,
+): Promise<{ times: Pencil["multiplyMass"]; release(): void }> {
+  const chunkCount = Math.ceil(A.columns.length / BLOCKS_PER_CHUNK);
+  const [x, y] = [0, 1].map(() => Array.from({ length: VECTORS_PER_PRODUCT }, () => sharedFloat64(3 * A.blockCount)));
+  const product = await pool.share(productTask, { A, x, y }, chunkCount > 20);
+  return {
+    times(vectors: readonly Float64Array[]): Float64Array[] {
       const products = [];
       for (let first = 0; first < vectors.length; first += VECTORS_PER_PRODUCT) {
         const batch = vectors.slice(first, first + VECTORS_PER_PRODUCT);
@@ -47,11 +63,6 @@ export async function sparsePencil(
       }
       return products;
     },
-    factorise: (shift) => factor.factorise(shift),
-    solveInPlace: (vectors) => factor.solveInPlace(vectors),
-    release(): void {
-      factor.release();
-      product.release();
-    },
+    release: () => product.release(),
   };
 }

@@ -112,7 +112,7 @@ function mix(a: number, b: number, s: number): number {
  * Returns 2n + 1 parameters from 0 to 1. They are the ends and the middles of n cells whose lengths form a geometric
  * progression.
  */
-function graded(n: number, ratio: number): number[] {
+export function graded(n: number, ratio: number): number[] {
   if (n === 1 && ratio !== 1) {
     throw new InputError("A direction with one division cannot be graded. Set its grading to 1.");
   }

@@ -1,11 +1,10 @@
-import { product, solveDense } from "../../linalg/dense.ts";
 import { BEAM_SIZE } from "../../elements/beams/timoshenko.ts";
+import { solveDense } from "../../linalg/dense.ts";
 import { densityOf } from "../../model/model.ts";
 import { beamOf } from "../../system/beams/beam_of.ts";
 import type { Dofs } from "../../system/dofs.ts";
+import { highestFrequency } from "./frequency_bound.ts";
 import type { Inertia } from "./inertia.ts";
-
-const SQUARINGS = 5;
 
 /** The internal forces of the beams, which are linear. Each end has half of a beam's mass and of its rotary inertia. */
 export class BeamForces {
@@ -74,17 +73,11 @@ export class BeamForces {
   }
 }
 
-/** Bounds the top eigenvalue by the trace of (M⁻¹ K)³², which is at least its 32nd power. It overwrites K. */
+/** It overwrites K. */
 function boundFrequency(K: Float64Array, mass: number, rotary: Float64Array): number {
   for (let end = 0; end < K.length; end += 6 * BEAM_SIZE) {
     for (let k = 0; k < 3 * BEAM_SIZE; k++) K[end + k] /= mass;
     solveDense(K.subarray(end + 3 * BEAM_SIZE), rotary.slice(), 3, BEAM_SIZE);
   }
-  const trace = (A: Float64Array): number => A.reduce((sum, value, k) => k % (BEAM_SIZE + 1) ? sum : sum + value, 0);
-  const scale = trace(K);
-  let power: Float64Array = K.map((value) => value / scale);
-  for (let k = 0; k < SQUARINGS; k++) power = product(power, power, BEAM_SIZE);
-  let root = trace(power);
-  for (let k = 0; k < SQUARINGS; k++) root = Math.sqrt(root);
-  return Math.sqrt(scale * root);
+  return highestFrequency(K, BEAM_SIZE);
 }

@@ -82,7 +82,11 @@ export class Clock {
   #checkLength({ dofs, critical }: LumpedModel, allowed: number): void {
     const { name, duration, maxIncrement } = this.step;
     if (duration / allowed <= MAX_INCREMENTS) return;
-    const cause = allowed === maxIncrement ? `"maxIncrement"` : `the ${dofs.model.mesh.describeElement(critical)}`;
+    const cause = allowed === maxIncrement
+      ? `"maxIncrement"`
+      : critical < 0
+      ? "the springs"
+      : `the ${dofs.model.mesh.describeElement(critical)}`;
     throw new InputError(
       `The step ${quote(name)} would take ${formatNumber(duration / allowed, 2)} increments of ` +
         `${formatNumber(allowed, 3)}, as set by ${cause}; the limit is ${MAX_INCREMENTS}. Check the units of the ` +

@@ -2,8 +2,10 @@ import { lazy } from "../../base/memo.ts";
 import { addAt, addScaled, scale, vec3At } from "../../base/vec3.ts";
 import { STATE } from "../../materials/material.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
+import { planeElements } from "../../model/topology.ts";
 import { type BeamLoads, beamLoadsOf } from "../../system/beams/loads.ts";
 import type { Dofs } from "../../system/dofs.ts";
+import { elementArrays, ElementCursor } from "../../system/element_cursor.ts";
 import type { Frame, PointFiller } from "../frame.ts";
 import type { EnergyAccount } from "../reported.ts";
 import { structuralFrame } from "../structural_frame.ts";
@@ -36,7 +38,13 @@ export function frameOf(dofs: Dofs, step: ExplicitStep, snapshot: Snapshot): Fra
     at: time,
     isMoved: step.kinematics === "finite",
     reactions,
-    state: { from: "points", fill: states, size: STATE.size, mayYield: true, yieldFactors },
+    state: {
+      from: "points",
+      fill: withPlanes(dofs, vectors.displacement, states),
+      size: STATE.size,
+      mayYield: true,
+      yieldFactors,
+    },
     beamLoads: acceleration && loadsLessInertia(dofs, beamLoadsOf(dofs.model, step, time), acceleration),
     energy: () => energies,
   });
@@ -54,5 +62,18 @@ function loadsLessInertia({ model: { mesh } }: Dofs, loads: BeamLoads, accelerat
       addAt(load, 0, addScaled(scale(first, 1 - fraction), second, fraction), -material.density! * properties.A);
       return load;
     };
+  };
+}
+
+/** The stress of a plane element follows from its displacements, so the run stores none. */
+function withPlanes(dofs: Dofs, displacement: Float64Array, ofSolids: PointFiller): PointFiller {
+  const { mesh } = dofs.model;
+  if (mesh.derived(planeElements).length === 0) return ofSolids;
+  const cursor = new ElementCursor(elementArrays(dofs));
+  return (states, element) => {
+    if (!mesh.typeOf(element).family.isPlane) return ofSolids(states, element);
+    const outputs = cursor.moveTo(element).outputs!;
+    outputs.fill(states, cursor.valuesOf(displacement));
+    return outputs.rule;
   };
 }

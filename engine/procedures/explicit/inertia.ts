@@ -53,6 +53,7 @@ export class Inertia {
     const mass = this.masses.reduce((least, mass) => mass > 0 ? Math.min(least, mass) : least, Infinity);
     if (!ofRotations) return mass;
     const { mesh } = this.dofs.model;
+    if (mesh.elementCount === 0) return mass;
     const [a, b] = mesh.nodesOf(0);
     return mass * square(distance(mesh.position(a), mesh.position(b)));
   }

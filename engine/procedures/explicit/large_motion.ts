@@ -1,6 +1,7 @@
 import { square } from "../../base/math.ts";
 import { formatNumber, quote } from "../../base/text.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
+import { surfaceElements } from "../../model/topology.ts";
 import type { Clock } from "./clock.ts";
 import { SMALL_MOTION } from "./kernels/layout.ts";
 import type { LumpedModel } from "./lumped_model.ts";
@@ -28,7 +29,9 @@ export class LargeMotion {
     const what = element === undefined
       ? `${mesh.describeNode(rotation.node!)} has turned by over ${SMALL_MOTION} rad`
       : `${mesh.describeElement(element)} has turned or strained by over ${SMALL_MOTION}`;
-    const remedy = this.lumped.hasBeams
+    const remedy = mesh.derived(surfaceElements).length > 0
+      ? `Check the units of the loads. Surfaces cannot turn so far: model them as solids, with "kinematics": "finite".`
+      : this.lumped.hasBeams
       ? `Check the units of the loads. Beams cannot turn so far: model them as solids, with "kinematics": "finite".`
       : `Use "kinematics": "finite".`;
     this.#warning = `The step ${quote(this.step.name)} has small kinematics, but by time ${formatNumber(clock.time)} ` +

@@ -1,14 +1,17 @@
 import { UserError } from "../../base/errors.ts";
 import { constantField, type Field } from "../../base/field.ts";
-import { addAt, distance, type Vec3 } from "../../base/vec3.ts";
+import { addAt, type Vec3 } from "../../base/vec3.ts";
+import { familyOf } from "../../elements/families.ts";
 import { actsIn, type Amplitude, amplitudeAt, type Load } from "../../model/conditions.ts";
-import { followsSurface, isForceField, loadTraitsOf, placesOf } from "../../model/load_kinds.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
-import { addLoad } from "../../system/loads/mod.ts";
+import { followsSurface, isForceField, loadTraitsOf, placesOf } from "../../model/load_kinds.ts";
+import { meanDensityOf, volumeOf } from "../../model/mass.ts";
+import { planeElements } from "../../model/topology.ts";
 import { FollowerPressure } from "../../system/loads/follower_pressure.ts";
+import { addLoad } from "../../system/loads/mod.ts";
 import type { Inertia } from "./inertia.ts";
 import { fillNodalVolumes } from "./lumping.ts";
-import { familyOf } from "../../elements/families.ts";
+import { surfaceVolumes } from "./surface_forces.ts";
 
 /** A load that changes: it adds `factor` times its forces at a time and a displacement. */
 interface Varying {
@@ -92,6 +95,8 @@ export class Loading {
       return addLoad(f, dofs, load, time, factor);
     }
     const value = load.value.map((field) => factor * field.constant!) as Vec3;
+    // This refuses what plane elements cannot carry.
+    if (mesh.derived(planeElements).length > 0) addLoad(new Float64Array(dofs.size), dofs, load, time, factor);
     const elements = placesOf(load);
     const volumes = new Float64Array(20);
     for (let node = 0; !elements && node < mesh.nodeCount; node++) addAt(f, node, value, masses[node]);
@@ -100,10 +105,10 @@ export class Loading {
       const section = sections[element];
       if (mesh.typeOf(element).family.fillsVolume) {
         fillNodalVolumes(volumes, mesh.typeOf(element), mesh.positionsOf(nodes));
-      } else {volumes.fill(
-          familyOf(section).crossSection(section) * distance(mesh.position(nodes[0]), mesh.position(nodes[1])) / 2,
-        );}
-      const weight = isPerMass ? section.material.density! : 1;
+      } else if (familyOf(section).hasAxis) {
+        volumes.fill(volumeOf(dofs.model, element) / 2);
+      } else volumes.set(surfaceVolumes(dofs.model, element));
+      const weight = isPerMass ? meanDensityOf(section) : 1;
       nodes.forEach((node, a) => addAt(f, node, value, weight * volumes[a]));
     }
   }

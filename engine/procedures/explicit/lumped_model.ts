@@ -1,8 +1,8 @@
 import { memoized } from "../../base/memo.ts";
 import { BEAM_SIZE } from "../../elements/beams/timoshenko.ts";
-import { asIsotropic, type Material } from "../../materials/material.ts";
 import { type ElementType, MAX_ELEMENT_NODES } from "../../elements/types.ts";
 import { groupBy } from "../../linalg/lists.ts";
+import { asIsotropic, type Material } from "../../materials/material.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
 import { gather } from "../../model/mesh.ts";
 import type { Job, Pool } from "../../parallel/pool.ts";
@@ -14,6 +14,8 @@ import { Inertia } from "./inertia.ts";
 import { ChunkEntry, SCRATCH_BYTES } from "./kernels/layout.ts";
 import { NodalPeaks } from "./nodal_peaks.ts";
 import { SolidGroup } from "./solid_group.ts";
+import { SpringForces } from "./spring_forces.ts";
+import { SurfaceForces } from "./surface_forces.ts";
 import { BLOCKS_PER_CHUNK, explicitTask, HEADER_LENGTH, type KernelData, PASS } from "./task.ts";
 
 type InternalEnergies = {
@@ -53,7 +55,7 @@ export class LumpedModel {
   readonly applied: Float64Array;
   /** The applied forces less the internal ones, as of the last `advance`. */
   readonly net: Float64Array;
-  /** After `findForces`: twice the inverse of the stable increment, the element that sets it, and one that is inverted. */
+  /** After `findForces`: twice the inverse of the stable increment, the element that sets it (−1 for the springs), and one that is inverted. */
   frequency = 0;
   critical = -1;
   inverted = -1;
@@ -61,6 +63,8 @@ export class LumpedModel {
   distorted = -1;
   readonly peaks: NodalPeaks;
   readonly beams: BeamForces;
+  readonly surfaces: SurfaceForces;
+  readonly springs: SpringForces;
   readonly #arena: Arena;
   readonly #groups: SolidGroup[] = [];
   readonly #chunks: SolidChunk[] = [];
@@ -95,11 +99,15 @@ export class LumpedModel {
     this.inertia = new Inertia(dofs, blockCount);
     const slots = this.#writeSolids(blockCount);
     this.beams = new BeamForces(dofs, beams, this.inertia, arena.float64(BEAM_SIZE * beams.length));
-    this.beams.blocks.forEach((block, k) => {
-      slots.blocks.push(block);
-      slots.addresses.push(this.beams.forces.byteOffset + 24 * k);
-    });
+    this.surfaces = new SurfaceForces(dofs, this.inertia, arena);
     for (const { node, mass, inertia } of pointMasses) this.inertia.add(node, mass, inertia);
+    this.springs = new SpringForces(this.inertia, step, arena);
+    for (const { blocks, forces } of [this.beams, this.surfaces, this.springs]) {
+      blocks.forEach((block, k) => {
+        slots.blocks.push(block);
+        slots.addresses.push(forces.byteOffset + 24 * k);
+      });
+    }
 
     const { start, items } = groupBy(new Int32Array(slots.blocks), blockCount);
     const place = (array: Float64Array | Uint32Array, values: ArrayLike<number>): number => {
@@ -131,7 +139,7 @@ export class LumpedModel {
     return this.beams.blocks.length > 0;
   }
 
-  /** Returns the beams, which are in no group. */
+  /** Only solids are in groups. It returns the beams. */
   #formGroups(step: ExplicitStep): number[] {
     const { mesh, sections } = this.dofs.model;
     const beams: number[] = [];
@@ -141,7 +149,8 @@ export class LumpedModel {
     );
     for (let element = 0; element < mesh.elementCount; element++) {
       const type = mesh.typeOf(element);
-      (type.family.hasAxis ? beams : membersOf(type)(sections[element].material)).push(element);
+      if (type.family.hasAxis) beams.push(element);
+      else if (type.family.fillsVolume) membersOf(type)(sections[element].material).push(element);
     }
     for (const [index, elements] of members.entries()) {
       const [first] = elements;
@@ -228,8 +237,11 @@ export class LumpedModel {
     const chunkCount = this.#chunks.length;
     if (chunkCount > 0) this.#job!.run(chunkCount, PASS.forces, u.byteOffset, elapsed, +writeStates, +checkMotion);
     this.beams.update(u);
-    this.frequency = this.beams.frequency;
-    this.critical = this.beams.critical;
+    this.surfaces.update(u);
+    this.springs.update(u, elapsed);
+    const fastest = this.surfaces.frequency > this.beams.frequency ? this.surfaces : this.beams;
+    this.frequency = fastest.frequency;
+    this.critical = fastest.critical;
     this.distorted = -1;
     for (const { group: { elements }, first, header } of this.#chunks) {
       if (header[ChunkEntry.Distorted] >= 0 && this.distorted < 0) {
@@ -242,6 +254,9 @@ export class LumpedModel {
       this.frequency = header[ChunkEntry.Frequency];
       this.critical = elements[Math.min(first + header[ChunkEntry.Critical], elements.length - 1)];
     }
+    const ofElements = this.frequency;
+    this.frequency = this.springs.raise(ofElements);
+    if (this.frequency > 2 * ofElements) this.critical = -1;
   }
 
   /** The free motion of every block that has a scalar mass; the others keep their velocity. */
@@ -259,7 +274,9 @@ export class LumpedModel {
 
   /** What the elements hold, and what they have dissipated. */
   energies(): InternalEnergies {
-    const sums: InternalEnergies = { strain: this.beams.strainEnergy, plastic: 0, hourglass: 0 };
+    const strain = this.beams.strainEnergy + this.surfaces.strainEnergy + this.springs.strainEnergy;
+    const sums: InternalEnergies = { strain, plastic: 0, hourglass: 0 };
+    if (this.springs.hasDampers) sums.viscous = this.springs.viscousWork;
     for (const { header } of this.#chunks) {
       sums.strain += header[ChunkEntry.StrainEnergy];
       sums.plastic += header[ChunkEntry.PlasticWork];

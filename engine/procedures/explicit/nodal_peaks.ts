@@ -1,4 +1,5 @@
 import { type Plasticity, strainToHardenTo } from "../../materials/plasticity.ts";
+import { surfaceElements } from "../../model/topology.ts";
 import type { Job } from "../../parallel/pool.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import type { Peak } from "../solution.ts";
@@ -33,7 +34,8 @@ export class NodalPeaks {
   ) {
     this.#longest = arena.float64(FOUND_LENGTH * Math.ceil(blockCount / BLOCKS_PER_CHUNK));
     this.#nodal = arena.float64(FOUND_LENGTH);
-    this.#searchesStress = groups.every((group) => group.searchesStress);
+    this.#searchesStress = groups.every((group) => group.searchesStress) &&
+      dofs.model.mesh.derived(surfaceElements).length === 0;
     const forStress = this.#searchesStress
       ? { ...nodeRows(dofs.model.mesh, groups, arena), visits: arena.uint32(blockCount).byteOffset }
       : { rowStarts: 0, rows: 0, visits: 0 };

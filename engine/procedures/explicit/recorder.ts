@@ -5,8 +5,8 @@ import type { History, Wall } from "../../model/dynamics.ts";
 import type { ExplicitStep, MotionSource, RecordRequest, RecordSite } from "../../model/explicit_step.ts";
 import type { BeamInputs } from "./beam_inputs.ts";
 import { beamMotionReader, beamStateReader } from "./beam_reader.ts";
-import { stateReader } from "./state_reader.ts";
 import type { LumpedModel } from "./lumped_model.ts";
+import { stateReader } from "./state_reader.ts";
 
 /** Past this many times a history keeps every second increment, then every fourth, and so on. */
 export const MAX_SAMPLES = 100_000;
@@ -15,7 +15,11 @@ export const MAX_SAMPLES = 100_000;
 export interface Present {
   vectorAt(source: "displacement" | "velocity" | "acceleration" | "reaction", unknown: number): number;
   energy(): Record<string, number>;
+  readonly displacement: Float64Array;
 }
+
+/** Fills the numbers of a record's source from the displacements. */
+export type LinearReaders = Map<RecordRequest, (raw: Float64Array, u: Float64Array) => void>;
 
 export interface Channel {
   readonly field: string;
@@ -60,13 +64,21 @@ export function checkRecordNames({ records }: ExplicitStep, walls: readonly Wall
   );
 }
 
-export function channelOf(request: RecordRequest, lumped: LumpedModel, beams: BeamInputs): Channel {
+export function channelOf(
+  request: RecordRequest,
+  lumped: LumpedModel,
+  beams: BeamInputs,
+  readers?: LinearReaders,
+): Channel {
   const { field, source, value } = request;
   if (source === "energy") return { field, read: (present) => present.energy()[field.replace("Energy", "")] };
   try {
     const site = request.locate();
-    const raw = new Float64Array(source === "state" ? STATE.size : 3);
-    const fill = readerOf(source as MotionSource, site, lumped, beams);
+    const linear = readers?.get(request);
+    const raw = new Float64Array(source === "state" ? STATE.size : linear ? 6 : 3);
+    const fill: Reader = linear
+      ? (raw, { displacement }): void => linear(raw, displacement)
+      : readerOf(source as MotionSource, site, lumped, beams);
     return {
       field,
       read: (present) => {

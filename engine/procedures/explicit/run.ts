@@ -2,10 +2,10 @@ import { SolveError } from "../../base/errors.ts";
 import { formatNumber, quote } from "../../base/text.ts";
 import { describeCondition } from "../../model/conditions.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
+import type { Runtime } from "../../system/runtime.ts";
 import type { Frame } from "../frame.ts";
 import type { EnergyAccount } from "../reported.ts";
 import type { Solution } from "../solution.ts";
-import type { Runtime } from "../../system/runtime.ts";
 import { Balance } from "./balance.ts";
 import { BeamInputs } from "./beam_inputs.ts";
 import { BeamPeaks } from "./beam_peaks.ts";
@@ -14,8 +14,8 @@ import { frameOf } from "./frame.ts";
 import { fillInitialVelocity } from "./initial_velocity.ts";
 import { LargeMotion } from "./large_motion.ts";
 import { Loading } from "./loading.ts";
-import { channelOf, checkRecordNames, type Present, Recorder } from "./recorder.ts";
 import type { LumpedModel, Motion } from "./lumped_model.ts";
+import { channelOf, checkRecordNames, type LinearReaders, type Present, Recorder } from "./recorder.ts";
 import { Supports } from "./supports.ts";
 import { Walls } from "./walls.ts";
 
@@ -49,7 +49,12 @@ export class Run implements Present {
   #wallWork = 0;
   #energies?: EnergyAccount;
 
-  constructor(readonly lumped: LumpedModel, readonly step: ExplicitStep, readonly runtime: Runtime) {
+  constructor(
+    readonly lumped: LumpedModel,
+    readonly step: ExplicitStep,
+    readonly runtime: Runtime,
+    readers?: LinearReaders,
+  ) {
     this.#clock = new Clock(step);
     this.#supports = new Supports(lumped.inertia, step);
     const walls = this.#walls = new Walls(this.#supports);
@@ -60,7 +65,7 @@ export class Run implements Present {
     checkRecordNames(step, walls.walls);
     this.#recorder = new Recorder([
       ...walls.walls.map((_, wall) => ({ field: "force", read: (): number => walls.forces[wall] })),
-      ...step.records.map((request) => channelOf(request, lumped, this.#beamInputs)),
+      ...step.records.map((request) => channelOf(request, lumped, this.#beamInputs, readers)),
     ]);
     this.#now = lumped.motionAtRest();
     this.#next = lumped.motionAtRest();
@@ -178,10 +183,16 @@ export class Run implements Present {
     return this.#clock.next * this.lumped.applied.reduce((sum, force, unknown) => sum + force * v[unknown], 0);
   }
 
+  get displacement(): Float64Array {
+    return this.#now.u;
+  }
+
   vectorAt(source: "displacement" | "velocity" | "acceleration" | "reaction", unknown: number): number {
     const { last, kick } = this.#clock;
     if (source === "displacement") return this.#now.u[unknown];
-    if (source === "reaction") return this.#supports.impulseAt(unknown) / kick;
+    if (source === "reaction") {
+      return this.#supports.impulseAt(unknown) / kick + this.lumped.springs.groundForceAt(unknown);
+    }
     const acceleration = (this.#next.v[unknown] - this.#now.v[unknown]) / kick;
     return source === "acceleration" ? acceleration : this.#now.v[unknown] + acceleration * last / 2;
   }
@@ -217,7 +228,7 @@ export class Run implements Present {
       acceleration: hasBeams ? displacement.map((_, unknown) => this.vectorAt("acceleration", unknown)) : undefined,
       loads: this.#loading.at(displacement, time),
       supported,
-      supportForces: Float64Array.from(supported, (unknown) => this.vectorAt("reaction", unknown)),
+      supportForces: Float64Array.from(supported, (unknown) => this.#supports.impulseAt(unknown) / this.#clock.kick),
       states: this.lumped.copyStates(),
       yieldFactors: this.lumped.copyYieldFactors(),
     }));

@@ -1,7 +1,8 @@
 // The terms of a heat step's equations, at any temperatures and time.
+import { materialsIn } from "../../elements/families.ts";
+import type { MatrixKind } from "../../elements/formulation.ts";
 import { type BlockMatrix, entryIndex, multiply } from "../../linalg/block_matrix.ts";
 import { addScaled } from "../../linalg/vectors.ts";
-import type { MatrixKind } from "../../elements/formulation.ts";
 import { isTabulated } from "../../materials/property.ts";
 import { actingIn, type Amplitude, amplitudeAt, type Load, type Step, usesTime } from "../../model/conditions.ts";
 import { isExchange, loadTraitsOf } from "../../model/load_kinds.ts";
@@ -25,7 +26,7 @@ interface Operator {
 const PROPERTIES = { stiffness: "conductivity", mass: "specificHeat" } as const;
 
 function dependsOnTemperature(dofs: Dofs, kind: MatrixKind): boolean {
-  return elementArrays(dofs).sections.some(({ material }) => isTabulated(material[PROPERTIES[kind]]));
+  return materialsIn(elementArrays(dofs).sections).some((material) => isTabulated(material[PROPERTIES[kind]]));
 }
 
 /** Whether the equations of a step are linear in the temperatures. */

@@ -1,7 +1,7 @@
 // What a heat step refuses, and what it warns of. docs/heat.md lists both.
 import { SolveError } from "../../base/errors.ts";
+import { Groups } from "../../base/groups.ts";
 import { plural, quote } from "../../base/text.ts";
-import { Groups } from "../../doubts/mesh/groups.ts";
 import { actingIn, describeCondition, type HeatStep, type Load } from "../../model/conditions.ts";
 import { isSupport, nodesOfConstraint } from "../../model/constraint_kinds.ts";
 import { loaded, loadTraitsOf } from "../../model/load_kinds.ts";
@@ -65,7 +65,9 @@ function idleElements(dofs: Dofs, step: HeatStep): string[] {
   if (idle.length === 0) return [];
   return [
     `The heat step ${quote(step.name)} leaves out ${plural(idle.length, mesh.typeOf(idle[0]).kind)}, such as ` +
-    `${mesh.describeElement(idle[0])}, since only solids conduct. Where their heat matters, mesh them as solids.`,
+    `${
+      mesh.describeElement(idle[0])
+    }, since beams do not conduct. Where their heat matters, mesh them as solids or shells.`,
   ];
 }
 

@@ -1,5 +1,6 @@
 // Conduction in time.
 import { formatNumber, plural, quote } from "../../base/text.ts";
+import { materialsIn } from "../../elements/families.ts";
 import { requireMemory } from "../../linalg/memory_limit.ts";
 import { requireHeatCapacity } from "../../materials/material.ts";
 import type { HeatStep } from "../../model/conditions.ts";
@@ -54,7 +55,7 @@ export async function solveTransient(
 
 function checkCanRun(dofs: Dofs, step: HeatStep): void {
   const { mesh, sections } = dofs.model;
-  const materials = new Set(sections.filter((_, element) => dofs.slotsOf(element).length > 0).map((s) => s.material));
+  const materials = materialsIn(sections.filter((_, element) => dofs.slotsOf(element).length > 0));
   for (const material of materials) requireHeatCapacity(material, step.name);
   checkRecords(step);
   const frames = step.frames! + 1;

@@ -2,7 +2,8 @@
 import { InputError, UserError } from "../../base/errors.ts";
 import { formatNumber, plural, quote } from "../../base/text.ts";
 import { interpolate } from "../../elements/cell_values.ts";
-import { temperatureAt } from "../../elements/solids/point_places.ts";
+import { materialsIn, materialsOf } from "../../elements/families.ts";
+import { temperatureAt } from "../../elements/point_places.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import { hasTabulatedElasticity, requireGroup } from "../../materials/material.ts";
 import { isDirectional } from "../../materials/property.ts";
@@ -18,12 +19,14 @@ const NOTICEABLE = 0.05;
 
 /** Refuses elastic constants that depend on the temperature, in an element that has none. */
 export function checkModuliAreKnown({ mesh, sections }: Model, step: Step, heating?: StepHeating): void {
-  const element = sections.findIndex(({ material }, element) =>
-    hasTabulatedElasticity(material) && !heating?.isHeated(element)
+  const element = sections.findIndex((section, element) =>
+    materialsOf(section).some(hasTabulatedElasticity) && !heating?.isHeated(element)
   );
   if (element < 0) return;
   throw new InputError(
-    `The elastic constants of ${quote(sections[element].material.name)} depend on the temperature, but ` +
+    `The elastic constants of ${
+      quote(materialsOf(sections[element]).find(hasTabulatedElasticity)!.name)
+    } depend on the temperature, but ` +
       `${mesh.describeElement(element)} has none in step ${quote(step.name)}. Add a load.temperature that names ` +
       `that step.`,
   );
@@ -31,18 +34,19 @@ export function checkModuliAreKnown({ mesh, sections }: Model, step: Step, heati
 
 /** For a step that takes no thermal strain. */
 export function idleHeatingWarnings({ dofs: { model }, step, conditions }: StepHeating): string[] {
-  if (model.sections.some(({ material }) => hasTabulatedElasticity(material))) return [];
+  if (materialsIn(model.sections).some(hasTabulatedElasticity)) return [];
   return [
     `In the ${step.kind} step ${quote(step.name)}, ${describeCondition(conditions.find(Boolean)!)} changes nothing: ` +
-    `no modulus depends on the temperature, and modes are those of the model without its stress.`,
+    `no modulus depends on the temperature, and modes feel a stress only through a "preload".`,
   ];
 }
 
 /** Refuses a material that does not say how it expands, in an element that is off its reference. */
 export function checkExpansions(heating: StepHeating): void {
   const { sections, mesh } = heating.dofs.model;
-  sections.forEach(({ material }, element) => {
+  sections.forEach((section, element) => {
     if (!heating.isHeated(element)) return;
+    const material = materialsOf(section).find(({ expansion }) => expansion === undefined) ?? section.material;
     const { origin } = heating.conditions[element]!;
     if (mesh.typeOf(element).family.hasAxis && isDirectional(material.expansion)) {
       throw new InputError(
@@ -60,10 +64,11 @@ export function checkExpansions(heating: StepHeating): void {
   });
 }
 
-/** A formula can heat a beam's fibres and leave its axis as it was. */
+/** A formula can heat a beam's fibres and leave its axis as it was, and a gradient can do the like to a shell. */
 function mayBend({ dofs: { model: { mesh } }, conditions }: StepHeating, element: number): boolean {
-  return mesh.typeOf(element).family.hasAxis &&
-    conditions[element]!.fields.some(({ constant }) => constant === undefined);
+  const { fields, gradient } = conditions[element]!;
+  return mesh.typeOf(element).family.hasRotations &&
+    (gradient !== undefined || fields.some(({ constant }) => constant === undefined));
 }
 
 function riseIn(heating: StepHeating, element: number): number {
@@ -84,7 +89,9 @@ function coldBeams(heating: StepHeating): string[] {
   if (cold.length === 0) return [];
   return [
     `${describeCondition(heating.conditions[cold[0]]!)} gives no temperature to ${plural(cold.length, "beam")}, such ` +
-    `as ${mesh.describeElement(cold[0])}, since only solids conduct. Keep it "on" the solids, and give the beams a ` +
+    `as ${
+      mesh.describeElement(cold[0])
+    }, since beams do not conduct. Keep it "on" the other elements, and give the beams a ` +
     `"value" of their own.`,
   ];
 }
@@ -107,11 +114,11 @@ function warpedSections({ dofs: { model }, beamStrains }: StepHeating): string[]
   ];
 }
 
-/** A solid knows the temperature only at its nodes. */
+/** A solid or a surface knows the temperature only at its nodes. */
 function coarseSolids(heating: StepHeating): string[] {
   const { mesh } = heating.dofs.model;
   const solids = [...mesh.typeCodes.keys()]
-    .filter((element) => heating.isHeated(element) && mesh.typeOf(element).family.fillsVolume);
+    .filter((element) => heating.isHeated(element) && !mesh.typeOf(element).family.hasAxis);
   const missed = { element: -1, size: 0 };
   let rise = 0;
   let greatest = 0;

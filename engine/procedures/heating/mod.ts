@@ -2,11 +2,13 @@
 import { InputError, UserError } from "../../base/errors.ts";
 import { sharedFloat64 } from "../../base/shared_arrays.ts";
 import { quote } from "../../base/text.ts";
-import { add, type Vec3 } from "../../base/vec3.ts";
+import { add, scale, subtract, type Vec3 } from "../../base/vec3.ts";
 import type { Beam } from "../../elements/beams/beam.ts";
+import { asWall } from "../../elements/families.ts";
 import { thermalStrain } from "../../materials/point_elasticity.ts";
 import type { Property } from "../../materials/property.ts";
 import { actingIn, amplitudeAt, describeCondition, type Step } from "../../model/conditions.ts";
+import { cellOf, faceNormal } from "../../model/integration.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { STATIC_TIME } from "../../model/step_kinds.ts";
 import {
@@ -15,10 +17,13 @@ import {
   type TemperatureByNode,
   temperatureByNode,
 } from "../../model/temperatures.ts";
+import { wallElements } from "../../model/topology.ts";
 import type { StrainInBeam } from "../../system/beams/thermal_strain.ts";
 import { Dofs, type MeshHeating } from "../../system/dofs.ts";
 import type { NodalValues } from "../frame.ts";
 import { frameAt, type Solution } from "../solution.ts";
+
+type NodalTemperature = "temperatures" | "references";
 
 export class StepHeating {
   /** The unknowns of the structure, with the temperatures of its elements. */
@@ -32,7 +37,8 @@ export class StepHeating {
     const { model, model: { mesh } } = cold;
     const blank = (): Float64Array => sharedFloat64(mesh.connectivity.items.length).fill(NaN);
     this.#mesh = mesh;
-    this.#heating = { temperatures: blank(), references: blank() };
+    const gradients = mesh.derived(wallElements).length > 0 ? blank().fill(0) : undefined;
+    this.#heating = { temperatures: blank(), references: blank(), gradients };
     this.conditions = new Array(mesh.elementCount);
     this.dofs = new Dofs(model, cold.physics, this.#heating);
     for (const applied of actingIn(model.temperatures, step)) {
@@ -49,14 +55,8 @@ export class StepHeating {
     return actingIn(cold.model.temperatures, step).length > 0 ? new StepHeating(cold, step, solutions) : undefined;
   }
 
-  /** The unknowns, with temperatures that only set the moduli: each is its own reference. */
-  withoutStrain(): Dofs {
-    const { temperatures } = this.#heating;
-    return new Dofs(this.dofs.model, this.dofs.physics, { temperatures, references: temperatures });
-  }
-
   /** The temperatures at an element's nodes. They are NaN if it has none. */
-  temperaturesOf(element: number, which: keyof MeshHeating = "temperatures"): Float64Array {
+  temperaturesOf(element: number, which: NodalTemperature = "temperatures"): Float64Array {
     const { start } = this.#mesh.connectivity;
     return this.#heating[which].subarray(start[element], start[element + 1]);
   }
@@ -82,7 +82,7 @@ export class StepHeating {
     const { value, reference, amplitude, origin } = this.conditions[element]!;
     const { material } = beam.section;
     const factor = amplitudeAt(amplitude, STATIC_TIME);
-    const along = (which: keyof MeshHeating, s: number): number => {
+    const along = (which: NodalTemperature, s: number): number => {
       const [first, second] = this.temperaturesOf(element, which);
       return first + (second - first) * s / beam.length;
     };
@@ -112,6 +112,7 @@ export class StepHeating {
     const valueAt: TemperatureByNode = solved
       ? (node): number | undefined => solved(node)?.[0]
       : temperatureByNode(mesh, applied.value!);
+    const gradientAt = applied.gradient && temperatureByNode(mesh, applied.gradient);
     for (const element of applied.elements ?? mesh.typeCodes.keys()) {
       this.#claim(element, applied);
       if (solved && !mesh.typeOf(element).family.formulations.heat) continue;
@@ -124,7 +125,36 @@ export class StepHeating {
         references[k] = reference;
         temperatures[k] = factor === 1 ? value : reference + factor * (value - reference);
       }
+      if (mesh.typeOf(element).family.isWall) this.#applyAcross(element, applied, factor, gradientAt);
     }
+  }
+
+  /** A formula is read on both faces of a wall. Its gradient between them adds to the one that is given. */
+  #applyAcross(
+    element: number,
+    { value, reference }: AppliedTemperature,
+    factor: number,
+    gradientAt?: TemperatureByNode,
+  ): void {
+    const mesh = this.#mesh;
+    const cell = cellOf(mesh, "elements", element);
+    const wall = asWall(mesh.sections[element])!;
+    const formulas = [value, reference].map((given) =>
+      typeof given === "function" && given.constant === undefined ? given : undefined
+    );
+    cell.nodes.forEach((node, a) => {
+      const slopes = formulas.map((formula) => {
+        if (!formula) return 0;
+        const half = (wall.thicknesses?.[a] ?? wall.layup.thickness) / 2;
+        const normal = faceNormal(mesh, cell, cell.shape.nodes[a]);
+        // A collapsed corner has no normal of its own.
+        const arm = scale(Number.isNaN(normal[0]) ? faceNormal(mesh, cell) : normal, half);
+        return (formula(...add(mesh.position(node), arm), 0) - formula(...subtract(mesh.position(node), arm), 0)) /
+          (2 * half);
+      });
+      this.#heating.gradients![mesh.connectivity.start[element] + a] = factor *
+        (slopes[0] - (value ? slopes[1] : 0) + (gradientAt?.(node) ?? 0));
+    });
   }
 
   #claim(element: number, applied: AppliedTemperature): void {

@@ -34,14 +34,24 @@ export function standardShapes(dofs: Dofs, { loads, totals }: RigidInertia, clus
     if (totals[k] > 0 && norm(factors) > NOISE * Math.sqrt(totals[k])) shapes.push(extract(rest, factors));
   });
   const radius = Math.sqrt((totals[3] + totals[4] + totals[5]) / totals[0]) || 0;
+  return [...shapes.map((shape) => withPositivePeak(dofs, shape, radius)), ...shapesByPeaks(dofs, rest, radius)];
+}
+
+/** Another basis of a repeated mode, whose shapes peak in turn at the largest component left. It uses up `rest`. */
+export function shapesByPeaks(dofs: Dofs, rest: Float64Array[], radius: number): Float64Array[] {
+  const shapes: Float64Array[] = [];
   while (rest.length > 0) {
     const squares = new Float64Array(dofs.size);
     for (const shape of rest) for (let i = 0; i < shape.length; i++) squares[i] += shape[i] * shape[i];
     const peak = peakOf(dofs, squares.map(Math.sqrt), radius);
-    shapes.push(extract(rest, Float64Array.from(rest, (shape) => shape[peak])));
+    shapes.push(withPositivePeak(dofs, extract(rest, Float64Array.from(rest, (shape) => shape[peak])), radius));
   }
-  for (const shape of shapes) if (shape[peakOf(dofs, shape, radius)] < 0) scale(shape, -1);
   return shapes;
+}
+
+function withPositivePeak(dofs: Dofs, shape: Float64Array, radius: number): Float64Array {
+  if (shape[peakOf(dofs, shape, radius)] < 0) scale(shape, -1);
+  return shape;
 }
 
 /** Takes the combination with these weights out of an orthonormal basis, by a Householder reflection of the basis. */

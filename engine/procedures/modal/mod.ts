@@ -2,36 +2,39 @@ import { SolveError } from "../../base/errors.ts";
 import { lazy } from "../../base/memo.ts";
 import { sharedFloat64 } from "../../base/shared_arrays.ts";
 import { formatNumber, plural, quote } from "../../base/text.ts";
+import { materialsIn } from "../../elements/families.ts";
 import { borderedPencil } from "../../linalg/bordered_pencil.ts";
 import { lowestModes, type Modes } from "../../linalg/eigen/lanczos.ts";
 import { sparsePencil } from "../../linalg/eigen/pencil.ts";
 import { Breakdown } from "../../linalg/solver_types.ts";
-import { dot } from "../../linalg/vectors.ts";
+import { addScaled, dot } from "../../linalg/vectors.ts";
 import { actsIn, type ModalStep } from "../../model/conditions.ts";
 import { isSupport } from "../../model/constraint_kinds.ts";
 import { densityOf } from "../../model/model.ts";
 import { elementsTouching } from "../../model/selection.ts";
-import { judgeError } from "../accuracy.ts";
 import { Assembler } from "../../system/assembly.ts";
 import { nodalMotion } from "../../system/beams/beam_of.ts";
-import { constraintRows } from "../../system/constraints/rows.ts";
 import { borderOf } from "../../system/constraints/couplings/border.ts";
-import type { Dofs } from "../../system/dofs.ts";
-import { artificialEnergies, artificialEnergyWarnings } from "../../system/energy.ts";
 import { freeMotionCount } from "../../system/constraints/free_motion.ts";
 import { Reduction } from "../../system/constraints/reduction.ts";
+import { constraintRows } from "../../system/constraints/rows.ts";
+import type { Dofs } from "../../system/dofs.ts";
+import { addInertiaForces, addInternalForces } from "../../system/element_forces.ts";
+import { artificialEnergies, artificialEnergyWarnings } from "../../system/energy.ts";
+import { pointMassTerm } from "../../system/point_masses.ts";
+import type { Runtime } from "../../system/runtime.ts";
+import { judgeError } from "../accuracy.ts";
+import type { Frame } from "../frame.ts";
 import { checkModuliAreKnown, idleHeatingWarnings } from "../heating/checks.ts";
 import { StepHeating } from "../heating/mod.ts";
-import type { Frame } from "../frame.ts";
 import type { EnergyAccount, ModalMasses } from "../reported.ts";
 import type { Solution } from "../solution.ts";
+import { pastBuckling, withPressuresSettled } from "../stability/pressures.ts";
+import { Prestress } from "../stability/prestress.ts";
 import { structuralFrame } from "../structural_frame.ts";
-import type { Runtime } from "../../system/runtime.ts";
 import { clustersOf, standardShapes } from "./conventions.ts";
 import { type RigidInertia, rigidInertia } from "./rigid_inertia.ts";
 import { type Mode, sharpened } from "./sharpen.ts";
-import { addInertiaForces, addInternalForces } from "../../system/element_forces.ts";
-import { pointMassTerm } from "../../system/point_masses.ts";
 
 /** A rigid mode's eigenvalue is within this many of its rounding errors of zero. */
 const RIGID_MARGIN = 100;
@@ -42,29 +45,52 @@ export async function solveModal(
   runtime: Runtime,
   earlier: ReadonlyMap<string, Solution>,
 ): Promise<Solution[]> {
-  for (const { material } of new Set(cold.model.sections)) densityOf(material, "a modal step");
+  for (const material of materialsIn(cold.model.sections)) densityOf(material, "a modal step");
   const inertia = rigidInertia(cold);
   const solutions: Solution[] = [];
   for (const step of steps) {
     const heating = StepHeating.of(cold, step, earlier);
-    checkModuliAreKnown(cold.model, step, heating);
-    if (heating) idleHeatingWarnings(heating).forEach(runtime.warn);
-    solutions.push(await solveStep(heating?.withoutStrain() ?? cold, inertia, step, runtime));
+    const preloaded = earlier.get(step.needs?.[0] ?? "");
+    // The moduli are those of the preload's temperature, unless the step is given its own.
+    const dofs = (heating?.dofs ?? preloaded?.dofs ?? cold).withoutThermalStrain();
+    if (heating || !dofs.heating) checkModuliAreKnown(cold.model, step, heating);
+    if (heating && !preloaded) idleHeatingWarnings(heating).forEach(runtime.warn);
+    solutions.push(await solveStep(dofs, inertia, step, preloaded && new Prestress(preloaded), runtime));
   }
   return solutions;
 }
 
-async function solveStep(dofs: Dofs, inertia: RigidInertia, step: ModalStep, runtime: Runtime): Promise<Solution> {
+async function solveStep(
+  dofs: Dofs,
+  inertia: RigidInertia,
+  step: ModalStep,
+  prestress: Prestress | undefined,
+  runtime: Runtime,
+): Promise<Solution> {
   const reduction = new Reduction(dofs, constraintRows(dofs, step), { borders: true });
-  const found = await searchModes(reduction, step, runtime);
-  const rigid = rigidCount(reduction, step, found);
+  const { withPressures, ...found } = await withPressuresSettled(
+    { reduction, step, prestresses: prestress ? [prestress] : [] },
+    async (withPressures) => ({
+      ...await searchModes(reduction, step, runtime, prestress, withPressures),
+      withPressures,
+    }),
+    ({ eigenvalues }) => Math.sqrt(Math.max(0, eigenvalues[0])),
+    runtime,
+  );
+  const rigid = prestress ? unresistedCount(reduction, step, found) : rigidCount(reduction, step, found);
   const settled = settle(reduction, inertia, found, rigid);
   warnOfLooseParts(reduction, step, rigid, runtime);
-  const modes = withinRange(sharpened(dofs, settled, found.sturm.shift).slice(0, step.modes), step, runtime);
+  const modes = withinRange(
+    (prestress ? settled : sharpened(dofs, settled, found.sturm.shift)).slice(0, step.modes),
+    step,
+    runtime,
+  );
   const errorEstimate = modes.reduce((worst, { error }) => Math.max(worst, error / 2), 0);
   judgeError(errorEstimate, `step ${quote(step.name)}`, runtime);
   const artificial = artificialEnergies(dofs, modes.map(({ shape }) => shape));
-  const frames = modes.map((mode, k) => frameOf(reduction, mode, artificial[k]));
+  const addPreload = (force: Float64Array, shape: Float64Array): void =>
+    prestress?.addProducts([force], [shape], withPressures);
+  const frames = modes.map((mode, k) => frameOf(reduction, mode, artificial[k], addPreload));
   warnOfFalseModes(frames, step, runtime);
   const frequencies = frames.map(({ at }) => at!);
   const rigidModes = frequencies.filter((frequency) => frequency === 0).length;
@@ -92,10 +118,17 @@ function frequencyOf(eigenvalue: number): number {
   return Math.sqrt(eigenvalue) / (2 * Math.PI);
 }
 
-async function searchModes(reduction: Reduction, step: ModalStep, { pool, progress }: Runtime): Promise<Modes> {
-  const assembler = new Assembler(reduction, pool, [pointMassTerm(reduction.dofs)]);
+async function searchModes(
+  reduction: Reduction,
+  step: ModalStep,
+  { pool, progress }: Runtime,
+  prestress: Prestress | undefined,
+  withPressures: boolean,
+): Promise<Modes> {
+  const assembler = new Assembler(reduction, pool, [pointMassTerm(reduction.dofs)], prestress?.couples());
   progress("Assembling the stiffness");
   const K = await assembler.assemble("stiffness");
+  if (prestress) addScaled(K.values, 1, (await prestress.assemble(assembler, withPressures)).values);
   progress("Assembling the mass");
   const M = await assembler.assemble("mass");
   progress("Finding modes");
@@ -110,6 +143,7 @@ async function searchModes(reduction: Reduction, step: ModalStep, { pool, progre
     const roundingErrors = modes.roundingErrors.map((error, k) => error + assembler.hiddenRounding(modes.shapes[k]));
     return { ...modes, roundingErrors };
   } catch (error) {
+    if (error instanceof Breakdown && prestress) throw pastBuckling(step);
     throw error instanceof Breakdown ? massless(step, `motion with ${reduction.dofs.describe(error.unknown)}`) : error;
   } finally {
     pencil.release();
@@ -125,9 +159,25 @@ function rigidCount({ dofs, rows }: Reduction, step: ModalStep, { eigenvalues, r
   return count;
 }
 
+/**
+ * A preload may give a free motion a stiffness, as gravity does to a pendulum. So only the eigenvalues can tell which are
+ * still free. One that is clearly negative shows that the preload is past buckling.
+ */
+function unresistedCount(
+  { dofs, rows }: Reduction,
+  step: ModalStep,
+  { eigenvalues, roundingErrors, sturm }: Modes,
+): number {
+  const noise = roundingErrors.map((error) => RIGID_MARGIN * (error + Number.EPSILON * Math.abs(sturm.shift)));
+  const free = freeMotionCount(dofs, rows) ?? Infinity;
+  if (eigenvalues[0] < -noise[0] || free === 0 && eigenvalues[0] <= 0) throw pastBuckling(step);
+  return Math.min(free, eigenvalues.filter((value, k) => value <= noise[k]).length);
+}
+
 /** One body has six rigid modes when it is free, and fewer when anything holds it. */
 function warnOfLooseParts({ dofs: { model } }: Reduction, step: ModalStep, rigid: number, { warn }: Runtime): void {
-  const isSupported = model.constraints.some((constraint) => isSupport(constraint) && actsIn(constraint, step));
+  const isSupported = model.constraints.some((constraint) => isSupport(constraint) && actsIn(constraint, step)) ||
+    model.springs.values().some(({ isGrounded }) => isGrounded);
   if (rigid <= (isSupported ? 5 : 6)) return;
   warn(
     `The model has ${rigid} rigid modes in step ${quote(step.name)}, more than one ${
@@ -171,7 +221,12 @@ function withinRange(modes: Mode[], { name, range }: ModalStep, { warn }: Runtim
   return kept;
 }
 
-function frameOf(reduction: Reduction, { eigenvalue, shape }: Mode, artificial: Record<string, number>): Frame {
+function frameOf(
+  reduction: Reduction,
+  { eigenvalue, shape }: Mode,
+  artificial: Record<string, number>,
+  addPreload: (force: Float64Array, shape: Float64Array) => void,
+): Frame {
   const { dofs } = reduction;
   const displacement = sharedFloat64(dofs.size);
   displacement.set(shape);
@@ -179,6 +234,7 @@ function frameOf(reduction: Reduction, { eigenvalue, shape }: Mode, artificial: 
     const force = new Float64Array(dofs.size);
     const nodes = dofs.nodesWhere(reduction.constrained);
     addInternalForces(force, dofs, displacement, nodes);
+    addPreload(force, displacement);
     addInertiaForces(
       [force],
       dofs,

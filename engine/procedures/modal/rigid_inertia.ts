@@ -1,9 +1,10 @@
 import { addAt, addScaled, AXES, cross, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
+import { isAxisymmetric } from "../../elements/families.ts";
 import { addScaled as addMultiple, dot } from "../../linalg/vectors.ts";
 import { sampleSolid } from "../../model/integration.ts";
+import { solidElements, surfaceElements } from "../../model/topology.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
 import type { Dofs } from "../../system/dofs.ts";
-import { solidElements } from "../../model/topology.ts";
 import { addInertiaForces } from "../../system/element_forces.ts";
 
 /** The model as a rigid body. Its six motions are unit translations, then unit rotations about the centre of mass. */
@@ -18,10 +19,10 @@ export interface RigidInertia {
 /** Every element must have a density. */
 export function rigidInertia(dofs: Dofs): RigidInertia {
   const { mesh } = dofs.model;
-  const origin = mesh.position(mesh.nodesOf(0)[0]);
+  const origin = mesh.position(mesh.connectivity.items[0] ?? 0);
   const motions = rigidMotions(dofs, origin);
   const loads = solidLoads(dofs, origin);
-  addInertiaForces(loads, dofs, motions, mesh.derived(beamElements));
+  addInertiaForces(loads, dofs, motions, [...mesh.derived(beamElements), ...mesh.derived(surfaceElements)]);
   const mass = dot(loads[0], motions[0]);
   const offset = [0, 1, 2].map((i) => dot(loads[(i + 1) % 3], motions[3 + (i + 2) % 3]) / mass || 0) as Vec3;
   for (const vectors of [loads, motions]) {
@@ -29,7 +30,22 @@ export function rigidInertia(dofs: Dofs): RigidInertia {
       cross(offset, axis).forEach((shift, j) => addMultiple(vectors[3 + i], shift, vectors[j]))
     );
   }
-  return { centre: addScaled(origin, offset, 1), loads, totals: loads.map((load, k) => dot(load, motions[k])) };
+  const inertia = {
+    centre: addScaled(origin, offset, 1),
+    loads,
+    totals: loads.map((load, k) => dot(load, motions[k])),
+  };
+  return dofs.model.sections.some(isAxisymmetric) ? ofRings(inertia) : inertia;
+}
+
+/** The modes of rings take part only in the motion along their axis. `inertia` has all of each ring's mass at its section. */
+function ofRings({ centre: [x, y], loads, totals: [mass, , , alongAxis, radial] }: RigidInertia): RigidInertia {
+  const polar = radial + mass * x * x;
+  return {
+    centre: [0, y, 0],
+    loads: loads.map((load, k) => k === 1 ? load : load.map(() => 0)),
+    totals: [mass, mass, mass, alongAxis + polar / 2, polar, alongAxis + polar / 2],
+  };
 }
 
 function rigidMotions(dofs: Dofs, origin: Vec3): Float64Array[] {

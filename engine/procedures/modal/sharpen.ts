@@ -1,8 +1,7 @@
 // In a thin part, the energy of bending is a small difference between large entries of K, and their rounding moves the
 // eigenvalues. Summed from strains, a shape's energy has no such cancellation, and is off by only the square of its error.
-import { beamStrainEnergy } from "../../system/beams/energy.ts";
 import type { Dofs } from "../../system/dofs.ts";
-import { artificialEnergies, solidStrainEnergy } from "../../system/energy.ts";
+import { elasticEnergy } from "../../system/energy.ts";
 import { clustersOf } from "./conventions.ts";
 
 export interface Mode {
@@ -58,9 +57,4 @@ function sharpenedCopies(dofs: Dofs, copies: Mode[], below: number, above: numbe
     const mixing = drift * Math.min(1, drift * eigenvalue / gap) + mutual[i] / eigenvalue;
     return eigenvalue === 0 ? copies[i] : { shape, eigenvalue: quotients[i], error: mixing };
   });
-}
-
-function elasticEnergy(dofs: Dofs, u: Float64Array): number {
-  const artificial = Object.values(artificialEnergies(dofs, [u])[0]).reduce((sum, energy) => sum + energy, 0);
-  return solidStrainEnergy(dofs, u) + beamStrainEnergy(dofs, u).nodal + artificial;
 }

@@ -57,7 +57,8 @@ export class Equilibrium implements Equations {
     this.#firstRotation = mesh.nodeCount;
     const spanOf = (nodes: Int32Array): number =>
       nodes.reduce((most, node) => Math.max(most, distance(mesh.position(node), mesh.position(nodes[0]))), 0);
-    this.#lever = spanOf(mesh.connectivity.items);
+    this.#lever =
+      spanOf(mesh.elementCount > 0 ? mesh.connectivity.items : Int32Array.from(reduction.dofs.attached.keys())) || 1;
     this.#elementSizes = new Float64Array(mesh.elementCount).map((_, element) => spanOf(mesh.nodesOf(element)));
   }
 

@@ -1,17 +1,33 @@
 // What a nonlinear step cannot solve is refused by name, and never linearised or left out.
 import { InputError, type Origin } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
+import { sectionAs } from "../../elements/families.ts";
 import { actingIn, describeCondition } from "../../model/conditions.ts";
 import { couplingsOf } from "../../model/constraint_kinds.ts";
 import { loadTraitsOf, spinOf } from "../../model/load_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
+import { surfaceElements } from "../../model/topology.ts";
 import { checkRecords } from "../checks.ts";
 
 export function checkSupported(model: Model, step: NonlinearStep): void {
   const refuse = (what: string, remedy: string, origin?: Origin): never => {
     throw new InputError(`The nonlinear step ${quote(step.name)} does not support ${what}. ${remedy}`, origin);
   };
+  const [surface] = model.mesh.derived(surfaceElements);
+  if (surface !== undefined) {
+    refuse(
+      `${model.mesh.typeOf(surface).kind} elements, such as ${model.mesh.describeElement(surface)}`,
+      "Mesh the part with solids, or use a linear step.",
+    );
+  }
+  const truss = model.sections.findIndex((section) => sectionAs("beam", section)?.isTruss);
+  if (truss >= 0) {
+    refuse(
+      `trusses, such as ${model.mesh.describeElement(truss)}`,
+      "An elastic bar is a spring.define of stiffness E A / L.",
+    );
+  }
   const plastic = model.sections.find(({ material }) => material.plastic);
   if (plastic) {
     refuse(

@@ -2,39 +2,45 @@ import { SolveError } from "../../base/errors.ts";
 import { lazy } from "../../base/memo.ts";
 import { sharedFloat64 } from "../../base/shared_arrays.ts";
 import { quote } from "../../base/text.ts";
+import { linearTheoryWarnings } from "../../doubts/linear/mod.ts";
+import { materialsIn } from "../../elements/families.ts";
 import { hasTabulatedElasticity } from "../../materials/material.ts";
-import { actingIn, type StaticStep } from "../../model/conditions.ts";
+import { actingIn, type BucklingStep, type StaticStep } from "../../model/conditions.ts";
 import { loadTraitsOf } from "../../model/load_kinds.ts";
-import { STATIC_TIME } from "../../model/step_kinds.ts";
-import { judgeError } from "../accuracy.ts";
+import type { Mesh } from "../../model/mesh.ts";
+import { STATIC_TIME, traitsOf } from "../../model/step_kinds.ts";
+import { solidElements, surfaceElements } from "../../model/topology.ts";
 import { beamElements, beamOf } from "../../system/beams/beam_of.ts";
 import { beamStrainEnergy } from "../../system/beams/energy.ts";
 import { type BeamLoads, beamLoadsOf } from "../../system/beams/loads.ts";
 import { withThermalStrain } from "../../system/beams/thermal_strain.ts";
+import { checkHeld } from "../../system/constraints/free_motion.ts";
+import { Reduction } from "../../system/constraints/reduction.ts";
 import { constraintRows, rowValues } from "../../system/constraints/rows.ts";
 import type { Dofs } from "../../system/dofs.ts";
-import { linearTheoryWarnings } from "../../doubts/linear/mod.ts";
+import { addInternalForces } from "../../system/element_forces.ts";
 import {
   artificialEnergies,
   artificialEnergyWarnings,
   roundingEnergy,
   solidStrainEnergy,
 } from "../../system/energy.ts";
-import { checkHeld } from "../../system/constraints/free_motion.ts";
 import { loadVector } from "../../system/loads/mod.ts";
-import { Reduction } from "../../system/constraints/reduction.ts";
-import type { Solution } from "../solution.ts";
-import { structuralFrame } from "../structural_frame.ts";
 import type { Runtime } from "../../system/runtime.ts";
 import { type StiffnessSolver, stiffnessSolver } from "../../system/stiffness_solver.ts";
-import { addInternalForces } from "../../system/element_forces.ts";
 import { thermalForces } from "../../system/thermal_forces.ts";
+import { judgeError } from "../accuracy.ts";
 import { checkExpansions, checkModuliAreKnown, thermalStrainWarnings } from "../heating/checks.ts";
 import { StepHeating } from "../heating/mod.ts";
 import { amplitudeWarnings } from "../idle_conditions.ts";
+import type { Solution } from "../solution.ts";
+import { structuralFrame } from "../structural_frame.ts";
+
+/** A buckling step starts with the static answer to its loads. */
+type SteadyStep = StaticStep | BucklingStep;
 
 interface LoadCase {
-  readonly step: StaticStep;
+  readonly step: SteadyStep;
   readonly loads: Float64Array;
   /** g: a displacement that meets the constraints. */
   readonly prescribed: Float64Array;
@@ -55,18 +61,18 @@ interface StepsOfOneStiffness {
  */
 export async function solveStatic(
   cold: Dofs,
-  steps: StaticStep[],
+  steps: SteadyStep[],
   runtime: Runtime,
   earlier: ReadonlyMap<string, Solution>,
 ): Promise<Solution[]> {
-  const isTabulated = cold.model.sections.some(({ material }) => hasTabulatedElasticity(material));
+  const isTabulated = materialsIn(cold.model.sections).some(hasTabulatedElasticity);
   const groups: StepsOfOneStiffness[] = [];
   for (const step of steps) {
     const heating = StepHeating.of(cold, step, earlier);
     if (isTabulated) checkModuliAreKnown(cold.model, step, heating);
     const dofs = isTabulated ? heating!.dofs : cold;
     const rows = constraintRows(dofs, step);
-    const method = step.solver ?? "auto";
+    const method = methodFor(cold.model.mesh, "solver" in step ? step.solver : undefined);
     const shared = groups.find(({ reduction, method: own }) =>
       own === method && reduction.dofs === dofs && reduction.matches(rows)
     );
@@ -89,6 +95,13 @@ export async function solveStatic(
     }
   }
   return solutions;
+}
+
+/** Multigrid stalls on thin walls, and a surface's factor is cheap. */
+function methodFor(mesh: Mesh, asked: StaticStep["solver"] = "auto"): StaticStep["solver"] {
+  return asked === "auto" && mesh.derived(surfaceElements).length > mesh.derived(solidElements).length / 100
+    ? "direct"
+    : asked;
 }
 
 async function solveCase(
@@ -136,7 +149,10 @@ async function solveCase(
   };
   // A manufactured solution is that of linear theory, at any size.
   const isManufactured = actingIn(dofs.model.loads, step).some((load) => loadTraitsOf(load).isFromLinearTheory);
-  if (!isManufactured) (await linearTheoryWarnings(reduction, solver, answer, where)).forEach(runtime.warn);
+  // The size of the loads in a buckling step has no meaning.
+  if (!isManufactured && !traitsOf(step).hasLoadFactors) {
+    (await linearTheoryWarnings(reduction, solver, answer, where)).forEach(runtime.warn);
+  }
   const energy = lazy(() => {
     const { nodal, between } = beamStrainEnergy(dofs, displacement, beamLoads);
     const strain = solidStrainEnergy(dofs, displacement) + nodal + between;
@@ -155,7 +171,7 @@ async function solveCase(
     reactions: () => reactions,
     energy,
   });
-  return { step, dofs, frames: [frame], summary };
+  return { step, dofs, frames: [frame], summary, balance: { reduction, imbalance: carried, beamLoads } };
 }
 
 /** For a step in which no node moves. A beam may still bend between its nodes. */

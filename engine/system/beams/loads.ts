@@ -1,13 +1,25 @@
+import { InputError } from "../../base/errors.ts";
 import { valueAt, type VectorField } from "../../base/field.ts";
+import { quote } from "../../base/text.ts";
 import { addAt, scale, type Vec3, vec3At } from "../../base/vec3.ts";
 import type { Beam, BeamSection, LineLoad } from "../../elements/beams/beam.ts";
 import { zeros } from "../../linalg/dense.ts";
 import { actingIn, amplitudeAt, type Load, type Step } from "../../model/conditions.ts";
-import { isForceField, loaded, loadTraitsOf, placesOf, spinOf } from "../../model/load_kinds.ts";
+import { stepsOf } from "../../model/load_cases.ts";
+import {
+  isBetweenNodes,
+  isForceField,
+  loaded,
+  type LoadOf,
+  loadTraitsOf,
+  placesOf,
+  spinOf,
+} from "../../model/load_kinds.ts";
 import { densityOf, type Model } from "../../model/model.ts";
+import { traitsOf } from "../../model/step_kinds.ts";
 import { edgeOf } from "../../model/topology.ts";
 import type { Dofs } from "../dofs.ts";
-import type { Level } from "../loads/kind.ts";
+import type { Level, LoadKind } from "../loads/kind.ts";
 import { spinMoment } from "../point_masses.ts";
 import { beamElements, beamOf } from "./beam_of.ts";
 
@@ -44,7 +56,7 @@ function lineLoad(beam: Beam, intensities: Intensity[]): LineLoad {
     const load = zeros(6);
     for (const { time, factor, field, spin } of intensities) {
       addAt(load, 0, beam.toLocal(scale(valueAt(field, beam.position(s), time), factor)));
-      if (spin) addAt(load, 1, spinMoment(inertiaPerMass, beam.toLocal(spin)), factor);
+      if (spin && !beam.section.isTruss) addAt(load, 1, spinMoment(inertiaPerMass, beam.toLocal(spin)), factor);
     }
     return load;
   };
@@ -83,5 +95,42 @@ export function beamLoadsAt(model: Model, loads: readonly Load[], levelsOf: (loa
       byElement.set(element, [...byElement.get(element) ?? [], intensity]);
     }
   }
-  return (element, beam) => byElement.has(element) ? lineLoad(beam, byElement.get(element)!) : undefined;
+  const atPoints = new Map<number, (Load & LoadOf<"point">)[]>();
+  for (const load of loads.filter(isBetweenNodes)) {
+    atPoints.set(load.elements[0], [...atPoints.get(load.elements[0]) ?? [], load]);
+  }
+  return (element, beam) => {
+    const points = atPoints.get(element)?.flatMap((load) =>
+      levelsOf(load).map(({ factor }) => pointOf(beam, load, factor))
+    );
+    if (points) return Object.assign(lineLoad(beam, byElement.get(element) ?? []), { points });
+    return byElement.has(element) ? lineLoad(beam, byElement.get(element)!) : undefined;
+  };
 }
+
+function pointOf(
+  beam: Beam,
+  { fraction, force, moment }: LoadOf<"point">,
+  factor: number,
+): NonNullable<LineLoad["points"]>[number] {
+  return { s: fraction * beam.length, load: [force, moment].flatMap((vector) => scale(beam.toLocal(vector), factor)) };
+}
+
+export const pointLoad: LoadKind<"point"> = {
+  addTo({ force, dofs, factor }, load): void {
+    const [element] = load.elements;
+    const beam = beamOf(dofs.model, element);
+    const nodal = beam.nodalLoads(Object.assign(() => zeros(6), { points: [pointOf(beam, load, factor)] }));
+    dofs.blocksOf(element).forEach((block, k) => addAt(force, block, vec3At(nodal, k)));
+  },
+  check(model, load): void {
+    const timed = stepsOf(model, load).find((step) => !traitsOf(step).isLinear);
+    if (!timed) return;
+    throw new InputError(
+      `The ${timed.kind} step ${
+        quote(timed.name)
+      } does not support a load between the nodes of a beam. Mesh the beam so that a node lies there.`,
+      load.origin,
+    );
+  },
+};

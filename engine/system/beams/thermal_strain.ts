@@ -34,9 +34,10 @@ export function thermalLoadOf(beam: Beam, strain: StrainInBeam, others?: LineLoa
   const { A, Iy, Iz } = beam.section.properties;
   const freeStrain = (s: number): number[] => {
     const [mean, alongY, alongZ] = planeOf(beam, strain, s);
+    if (beam.section.isTruss) return [mean, 0, 0, 0, 0, 0];
     return [mean, 0, 0, 0, alongZ * Math.sqrt(A / Iy), -alongY * Math.sqrt(A / Iz)];
   };
-  return Object.assign((s: number) => others?.(s) ?? zeros(6), { freeStrain });
+  return Object.assign((s: number) => others?.(s) ?? zeros(6), { freeStrain, points: others?.points });
 }
 
 export function withThermalStrain(loads: BeamLoads, strains: BeamStrains): BeamLoads {

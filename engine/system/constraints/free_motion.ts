@@ -3,7 +3,9 @@
 import { SolveError } from "../../base/errors.ts";
 import { formatPoint, plural, quote } from "../../base/text.ts";
 import { addScaled, cross, dot, norm, normalize, scale, type Vec3 } from "../../base/vec3.ts";
+import { sectionAs } from "../../elements/families.ts";
 import type { Step } from "../../model/conditions.ts";
+import { wallElements } from "../../model/topology.ts";
 import type { Dofs } from "../dofs.ts";
 import { type Combination, Echelon } from "./echelon.ts";
 import { RigidParts } from "./rigid_parts.ts";
@@ -27,11 +29,16 @@ function restraintsOn(rigid: RigidParts, rows: readonly Combination[]): { echelo
   return { echelon, complete: true };
 }
 
+/** A membrane can move across itself without strain, which no count of rigid parts shows. */
+function hasMembranes({ model: { mesh } }: Dofs): boolean {
+  return mesh.derived(wallElements).some((element) => !mesh.typeOf(element).family.hasRotations);
+}
+
 /** How many independent motions strain nothing; undefined where that is too much work to find. */
 export function freeMotionCount(dofs: Dofs, rows: readonly Combination[]): number | undefined {
   const rigid = new RigidParts(dofs);
   const { echelon, complete } = restraintsOn(rigid, rows);
-  return complete ? 6 * rigid.parts.length - echelon.rank : undefined;
+  return complete && !hasMembranes(dofs) ? 6 * rigid.parts.length - echelon.rank : undefined;
 }
 
 /** A few of the candidate unknowns, well spread, that stop every free motion that all of them together would stop. */
@@ -50,7 +57,7 @@ export function unknownsThatHold(dofs: Dofs, rows: readonly Combination[], candi
 export function checkHeld(dofs: Dofs, rows: readonly Combination[], step: Step): boolean {
   const rigid = new RigidParts(dofs);
   const { echelon, complete } = restraintsOn(rigid, rows);
-  if (!complete || echelon.rank === 6 * rigid.parts.length) return complete;
+  if (!complete || echelon.rank === 6 * rigid.parts.length) return complete && !hasMembranes(dofs);
   const solved = echelon.solvedPivots();
   const freedomOf = (unknown: number): Combination | undefined =>
     echelon.rowOfPivot[unknown] < 0 ? { unknowns: [unknown], factors: [1] } : solved.get(unknown);
@@ -61,7 +68,12 @@ export function checkHeld(dofs: Dofs, rows: readonly Combination[], step: Step):
     .map(({ part, motions }) => `${describePart(rigid, part)} is free to ${describeMotions(rigid, part, motions)}.`);
   if (loose.length > PARTS_DESCRIBED) sentences.push(`So are ${plural(loose.length - PARTS_DESCRIBED, "more part")}.`);
   const joints = rigid.hasHinges ? " Elements that share only an edge or a solid's node are hinged there." : "";
-  const releases = dofs.model.releases.size > 0 ? ", or release less" : "";
+  const hasTrusses = dofs.model.sections.some((section) => sectionAs("beam", section)?.isTruss);
+  const releases = hasTrusses
+    ? ". A truss holds its nodes only along itself, so mesh each bar as one element, and hold a flat frame across its plane"
+    : dofs.model.releases.size > 0
+    ? ", or release less"
+    : "";
   throw new SolveError(
     `The model can move freely in step ${quote(step.name)}. ${sentences.join(" ")}${joints} ` +
       `Add constraints that stop these motions${releases}.`,

@@ -5,9 +5,12 @@ import { isReleased } from "../../elements/beams/releases.ts";
 import { actingIn, type Condition, type Step } from "../../model/conditions.ts";
 import { isNodalForces } from "../../model/load_kinds.ts";
 import { elementsTouching } from "../../model/selection.ts";
+import { nodesOfSprings } from "../../model/springs.ts";
+import { elementsAt } from "../../model/topology.ts";
 import { beamOf } from "../beams/beam_of.ts";
-import { along, type ConstraintRow } from "./row.ts";
 import type { Dofs } from "../dofs.ts";
+import { springStrains } from "../springs.ts";
+import { along, type ConstraintRow } from "./row.ts";
 
 /** Axes that differ by a smaller angle are one axis. */
 const PARALLEL = 1e-6;
@@ -24,6 +27,7 @@ export function idleRows(dofs: Dofs, step: Step, rows: readonly ConstraintRow[])
       if (directions && factors[k] !== 0 && !directions.includes(AXES[axis])) directions.push(AXES[axis]);
     });
   }
+  for (const { blocks, axis } of springStrains(dofs)) for (const block of blocks) used.get(block)?.push(axis);
   for (const { node, inertia } of dofs.model.pointMasses) {
     used.get(node)?.push(...AXES);
     if (inertia) used.get(dofs.blockOf(node, "rotation"))?.push(...AXES.map((_, i) => vec3At(inertia, i)));
@@ -53,7 +57,13 @@ function directionsOfElements(dofs: Dofs): Map<number, Vec3[]> {
       // A beam that is free to twist at one end resists no twist at the other.
       return axes.filter((_, i) => !isReleased(released, end, 3 + i) && !(i === 0 && isReleased(released, 1 - end, 3)));
     });
-    used.set(dofs.blockOf(node, "rotation"), axes);
+    const isInShell = elements.some((element) =>
+      mesh.typeOf(element).family.isWall && mesh.typeOf(element).family.hasRotations
+    );
+    if (!isInShell) used.set(dofs.blockOf(node, "rotation"), axes);
+  }
+  for (const node of nodesOfSprings(model.springs.values())) {
+    if (elementsAt(mesh, node).length === 0) used.set(node, []);
   }
   return used;
 }

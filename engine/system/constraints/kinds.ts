@@ -1,6 +1,7 @@
 // The linear equations that each kind of constraint stands for.
 import { InputError } from "../../base/errors.ts";
 import { perpendiculars } from "../../base/vec3.ts";
+import { axesAt } from "../../materials/orientation.ts";
 import { amplitudeAt, type Condition, type Constraint, type Step } from "../../model/conditions.ts";
 import type { ConstraintOf } from "../../model/constraint_kinds.ts";
 import { scaledTemperature } from "../../model/heat_conditions.ts";
@@ -35,8 +36,12 @@ function prescribedRows(dofs: Dofs, source: Condition & ConstraintOf<"prescribed
   const hasTime = traitsOf(step).axis === "time";
   return source.nodes.flatMap((node) =>
     source.values.filter(({ dof }) => dofs.index(node, dof) >= 0).map(({ dof, value, axis }) => ({
-      ...axis
-        ? along(source, Math.floor(dofs.index(node, dof) / 3), axis)
+      ...axis || source.axes
+        ? along(
+          source,
+          Math.floor(dofs.index(node, dof) / 3),
+          axis ?? axesAt(source.axes, mesh.position(node))[dof % 3],
+        )
         : { source, unknowns: [dofs.index(node, dof)], factors: ONE },
       valueAt: value.constant === 0
         ? undefined

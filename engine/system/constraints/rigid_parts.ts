@@ -1,9 +1,12 @@
 import { scale, subtract, type Vec3 } from "../../base/vec3.ts";
 import { hasRelease, isReleased } from "../../elements/beams/releases.ts";
+import { isAxisymmetric } from "../../elements/families.ts";
 import type { Model } from "../../model/model.ts";
-import { elementOfFace, faceTwins } from "../../model/topology.ts";
+import { elementOfFace, faceTwins, planeElements, wallElements } from "../../model/topology.ts";
+import { wallJoints } from "../../model/wall_joints.ts";
 import { beamOf } from "../beams/beam_of.ts";
 import type { Dofs } from "../dofs.ts";
+import { springRestraints } from "../springs.ts";
 import type { Combination } from "./echelon.ts";
 
 /** A piece of the model that can move without strain only as a whole. */
@@ -68,6 +71,9 @@ export class RigidParts {
       for (let unknown = 3 * block; unknown < 3 * block + 3; unknown++) {
         this.joints.push(joined([this.#motion(unknown, this.#owner[block], 1), this.#motion(unknown, part, -1)]));
       }
+    }
+    for (const restraint of [...springRestraints(dofs), ...ringRestraints(dofs)]) {
+      this.joints.push(this.motionOf(restraint));
     }
   }
 
@@ -138,6 +144,14 @@ function joined(terms: Combination[]): Combination {
   return { unknowns: terms.flatMap((term) => term.unknowns), factors: terms.flatMap((term) => term.factors) };
 }
 
+/** Any radial motion strains a ring. */
+function ringRestraints({ model: { mesh, sections } }: Dofs): Combination[] {
+  return mesh.derived(planeElements).filter((element) => isAxisymmetric(sections[element]))
+    .flatMap((element) =>
+      [...mesh.nodesOf(element).subarray(0, 3)].map((node) => ({ unknowns: [3 * node], factors: [1] }))
+    );
+}
+
 /** The nodes at which a beam has no release. */
 function heldEnds({ mesh, releases }: Model, beam: number): number[] {
   return [...mesh.nodesOf(beam)].filter((_, end) => !hasRelease(releases.get(beam) ?? 0, end));
@@ -149,7 +163,7 @@ function heldBlocks(dofs: Dofs, element: number): ArrayLike<number> {
   return heldEnds(dofs.model, element).flatMap((node) => [node, dofs.blockOf(node, "rotation")]);
 }
 
-/** Per element, one that stands for all those rigidly joined to it: solids by a face, beams by a node. */
+/** Per element, one that stands for all those rigidly joined to it: solids by a face, beams and shells by a node. */
 function rigidGroups(dofs: Dofs): Int32Array {
   const { mesh } = dofs.model;
   const parent = new Int32Array(mesh.elementCount).map((_, element) => element);
@@ -159,6 +173,11 @@ function rigidGroups(dofs: Dofs): Int32Array {
   };
   const unite = (a: number, b: number): void => void (parent[Math.max(find(a), find(b))] = Math.min(find(a), find(b)));
   mesh.derived(faceTwins).forEach((twin, face) => twin > face && unite(elementOfFace(face), elementOfFace(twin)));
+  // Membranes count as stiff, and the solver's pivots are left to find the ways in which they can fold.
+  const walls = mesh.derived(wallElements).some((wall) => !mesh.typeOf(wall).family.hasRotations)
+    ? mesh.derived(wallJoints)
+    : [];
+  for (const { elements } of walls) unite(...elements);
   const beamAt = new Map<number, number>();
   for (let element = 0; element < mesh.elementCount; element++) {
     if (!mesh.typeOf(element).family.hasRotations) continue;

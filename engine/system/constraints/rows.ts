@@ -1,20 +1,23 @@
 import { UserError } from "../../base/errors.ts";
 import { actingIn, type Step, usesTime } from "../../model/conditions.ts";
-import { traitsOf } from "../../model/step_kinds.ts";
-import type { ConstraintRow } from "./row.ts";
-import { withMirroredBodies } from "./couplings/mirrors.ts";
+import { isSteady, traitsOf } from "../../model/step_kinds.ts";
 import type { Dofs } from "../dofs.ts";
+import { withMirroredBodies } from "./couplings/mirrors.ts";
 import { idleRows } from "./idle_freedoms.ts";
 import { rowsOfConstraint } from "./kinds.ts";
+import { planeRows } from "./plane_rows.ts";
+import type { ConstraintRow } from "./row.ts";
 
 /** The rows of all constraints that act in a step. Those on a single unknown come first, and wide ones last. */
 export function constraintRows(dofs: Dofs, step: Step): ConstraintRow[] {
   const written = actingIn(dofs.model.constraints, step)
     .flatMap((constraint) => rowsOfConstraint(dofs, constraint, step));
-  const rows = traitsOf(step).axis === "none" ? withoutOverruledMotions(written) : written;
+  const rows = isSteady(traitsOf(step)) ? withoutOverruledMotions(written) : written;
   const rank = (row: ConstraintRow): number => row.isWide ? 2 : row.unknowns.length > 1 ? 1 : 0;
   const isStructure = dofs.physics === "structure";
-  const all = isStructure ? withMirroredBodies(dofs, step, rows).concat(idleRows(dofs, step, rows)) : rows;
+  const all = isStructure
+    ? withMirroredBodies(dofs, step, rows).concat(planeRows(dofs, step), idleRows(dofs, step, rows))
+    : rows;
   return [0, 1, 2].flatMap((wanted) => all.filter((row) => rank(row) === wanted));
 }
 

@@ -9,7 +9,7 @@ import { faceOf } from "../../model/topology.ts";
 
 /** Exact for a uniform pressure on a warped linear face, and of the same order as the stiffness on a quadratic one. */
 export function followerRule(shape: Shape): Rule {
-  return shape.rule(2 * shape.order + (shape.figure === "quad" ? 1 : 0));
+  return shape.rule(2 * shape.order + (shape.figure === "tri" ? 0 : shape.figure === "quad" ? 1 : 2));
 }
 
 /** The weights, shape functions and their gradients at the points of that rule. */

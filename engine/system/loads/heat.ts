@@ -1,7 +1,7 @@
 // The loads of conduction. Their nodal values are powers, positive into the body.
 import { InputError } from "../../base/errors.ts";
-import { type Sample, sampleFacet, sampleSolid } from "../../model/integration.ts";
 import type { Load } from "../../model/conditions.ts";
+import { type Sample, sampleFacet, sampleMaterial } from "../../model/integration.ts";
 import type { LoadOf } from "../../model/load_kinds.ts";
 import { faceOf } from "../../model/topology.ts";
 import { checkOnBoundary } from "./boundary.ts";
@@ -25,7 +25,7 @@ export const heatSourceLoad: LoadKind<"heatSource"> = {
     const { mesh } = sum.dofs.model;
     const pieces = piecesFor(mesh, load);
     for (const element of load.elements) {
-      sampleSolid(mesh, element, (at) => spreadHeat(sum, at, load.value(...at.position, sum.time)), pieces);
+      sampleMaterial(mesh, element, (at) => spreadHeat(sum, at, load.value(...at.position, sum.time)), pieces);
     }
   },
 };
@@ -36,7 +36,9 @@ export const nodalHeatLoad: LoadKind<"nodalHeat"> = {
       const unknown = dofs.slotOf(node, "temperature");
       if (unknown < 0) {
         throw new InputError(
-          `No solid holds ${dofs.model.mesh.describeNode(node)}, so it cannot take heat. Pick nodes of solids.`,
+          `No element that conducts holds ${
+            dofs.model.mesh.describeNode(node)
+          }, so it cannot take heat. Pick nodes of solids or surfaces.`,
         );
       }
       force[unknown] += factor * each;

@@ -1,12 +1,14 @@
 import type { LoadData } from "../../model/conditions.ts";
+import { pointLoad } from "../beams/loads.ts";
+import { convectionLoad, fluxLoad, heatSourceLoad, nodalHeatLoad, radiationLoad } from "./heat.ts";
 import type { LoadKind } from "./kind.ts";
 import { nodalLoad } from "./nodal.ts";
 import { lineLoad, pressureLoad, tractionLoad } from "./surface.ts";
 import { accelerationLoad, bodyLoad, manufacturedLoad } from "./volume.ts";
-import { convectionLoad, fluxLoad, heatSourceLoad, nodalHeatLoad, radiationLoad } from "./heat.ts";
 
 const LOAD_KINDS: { [Kind in LoadData["kind"]]: LoadKind<Kind> } = {
   nodal: nodalLoad,
+  point: pointLoad,
   pressure: pressureLoad,
   traction: tractionLoad,
   line: lineLoad,

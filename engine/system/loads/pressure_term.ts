@@ -2,7 +2,9 @@
 import type { Field } from "../../base/field.ts";
 import { add, AXES, cross, scale, type Vec3, vec3At } from "../../base/vec3.ts";
 import { fillJacobian, interpolate } from "../../elements/cell_values.ts";
+import { familyOf, isAxisymmetric } from "../../elements/families.ts";
 import { product, transposed } from "../../linalg/dense.ts";
+import { senseOf } from "../../model/integration.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { faceOf, type MeshFacet } from "../../model/topology.ts";
 import type { LocalMatrix, LocalResponse } from "../term.ts";
@@ -51,6 +53,35 @@ export class PressureTerm implements FollowerTerm {
   }
 
   /**
+   * On the face of a plane element, fₐ = ∫ p Nₐ depth (yᵣ, −xᵣ). Such faces stay at rest in every step that takes them, so
+   * this gives only the derivative there.
+   */
+  #edgeMatrix(face: number): Float64Array {
+    const { shape, nodes, element } = this.#faces[face];
+    const section = this.mesh.sections[element];
+    const n = 3 * nodes.length;
+    const x = this.mesh.positionsOf(nodes);
+    const matrix = new Float64Array(n * n);
+    const J = new Float64Array(9);
+    followerPoints(shape).forEach(({ weight, N, dN }, q) => {
+      const position = interpolate(N, x);
+      const depth = familyOf(section).crossSection(section, N, position);
+      const growth = isAxisymmetric(section) ? 2 * Math.PI : 0;
+      fillJacobian(J, x, dN);
+      for (let a = 0; a < nodes.length; a++) {
+        const push = senseOf(this.mesh, element) * weight * this.#pressures[face][q] * N[a];
+        for (let b = 0; b < nodes.length; b++) {
+          const at = 3 * (a * n + b);
+          matrix[at] += push * growth * N[b] * J[3];
+          matrix[at + 1] += push * depth * dN[3 * b];
+          matrix[at + n] -= push * (depth * dN[3 * b] + growth * N[b] * J[0]);
+        }
+      }
+    });
+    return matrix;
+  }
+
+  /**
    * As an internal force the pressure is fₐ = ∫ p Nₐ xᵣ × xₛ, over the face's own coordinates r and s. Its derivative by
    * the position of node b is ∫ p Nₐ (N_b,s xᵣ − N_b,r xₛ) ×. Since f is quadratic in the positions, f = ½ K x.
    */
@@ -61,6 +92,7 @@ export class PressureTerm implements FollowerTerm {
     const x = rest.map((X, k) =>
       X - rest[k % 3] + (values[3 * nodes[(k / 3) | 0] + k % 3] - values[3 * nodes[0] + k % 3])
     );
+    if (shape.dimension === 1) return { slots: nodes, matrix: this.#edgeMatrix(face), force: new Float64Array(n) };
     const matrix = new Float64Array(n * n);
     const J = new Float64Array(9);
     followerPoints(shape).forEach(({ weight, N, dN }, q) => {

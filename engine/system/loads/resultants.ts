@@ -1,6 +1,7 @@
 // Loads that are given by their resultant, turned into the distributions that carry it.
 import { InputError } from "../../base/errors.ts";
 import { linearField, valueAt, type VectorField } from "../../base/field.ts";
+import { square } from "../../base/math.ts";
 import { formatPoint } from "../../base/text.ts";
 import {
   add,
@@ -15,9 +16,12 @@ import {
   subtract,
   type Vec3,
 } from "../../base/vec3.ts";
+import { asWall } from "../../elements/families.ts";
+import { thicknessAt } from "../../elements/shells/layup.ts";
 import { symmetricEigen } from "../../linalg/eigen/symmetric_eigen.ts";
 import type { LoadData } from "../../model/conditions.ts";
-import { type Sample, sampleFacet } from "../../model/integration.ts";
+import { cellOf, faceNormal, type Sample, sampleFacet } from "../../model/integration.ts";
+import { nearestOn } from "../../model/locate_on_surface.ts";
 import type { Model } from "../../model/model.ts";
 import { hasRotations } from "../../model/rotations.ts";
 import { edgeOf, faceOf, type MeshFacet } from "../../model/topology.ts";
@@ -68,8 +72,8 @@ export function samplesOver(model: Model, kind: "faces" | "edges" | "nodes", pic
 }
 
 /**
- * A total force and moment over faces, edges or nodes. The force is uniform. The moment goes to the nodes' rotations
- * where all have them, and is otherwise a linear distribution of force about the centroid.
+ * A total force and moment over faces, edges or nodes. The force is uniform. The moment goes to the rotations of
+ * beams and of single nodes, and is otherwise a linear distribution of force about the centroid.
  */
 export function spreadResultant(
   model: Model,
@@ -79,14 +83,16 @@ export function spreadResultant(
   moment: Vec3,
 ): LoadData[] {
   const samples = samplesOver(model, kind, picked);
-  const turns = norm(moment) > 0 &&
+  const hasMoment = norm(moment) > 0 &&
     samples.every(({ nodes }) => Array.from(nodes).every((node) => hasRotations(model, node)));
-  const value = linearDistribution(samples, force, turns ? ZERO : moment);
+  const rotary = hasMoment ? rotaryInertias(model, kind, picked) : undefined;
+  const turns = hasMoment && !rotary;
+  const { value, theta } = linearDistribution(samples, force, turns ? ZERO : moment, rotary);
   const total = samples.reduce((sum, { weight }) => sum + weight, 0);
-  const couple = norm(moment) > 0 && !turns ? { couple: moment } : {};
+  const couple = norm(moment) > 0 && !hasMoment ? { couple: moment } : {};
   const nodal = new NodalLoad();
-  if (turns) {
-    for (const sample of samples) nodal.spread(sample, ZERO, scale(moment, 1 / total));
+  if (hasMoment) {
+    samples.forEach((sample, k) => nodal.spread(sample, ZERO, rotary?.[k](theta) ?? scale(moment, 1 / total)));
   }
   if (kind === "nodes") {
     for (const sample of samples) nodal.spread(sample, valueAt(value, sample.position, 0), ZERO);
@@ -95,11 +101,44 @@ export function spreadResultant(
   const spread: LoadData = kind === "faces"
     ? { kind: "traction", faces: picked, value, ...couple }
     : { kind: "line", edges: picked, value, ...couple };
-  return turns ? [spread, nodal.data()] : [spread];
+  return hasMoment ? [spread, nodal.data()] : [spread];
+}
+
+/** Gives the moment, per unit of a sample's weight, that goes with a distribution θ × r of force. */
+type RotaryInertia = (theta: Vec3) => Vec3;
+
+/**
+ * On the faces or edges of shells, a moment is spread as on the solid wall: by forces, and by the moments that those have
+ * across its thickness. It is undefined for any other place.
+ */
+function rotaryInertias(
+  model: Model,
+  kind: "faces" | "edges" | "nodes",
+  picked: readonly number[],
+): RotaryInertia[] | undefined {
+  const { mesh, sections } = model;
+  const facets = kind === "nodes" ? [] : picked.map((key) => cellOf(mesh, kind, key));
+  if (facets.length === 0 || !facets.every(({ element }) => mesh.typeOf(element).family.isWall)) return undefined;
+  return facets.flatMap((facet) => {
+    const wall = asWall(sections[facet.element]);
+    if (!wall) throw new InputError("A moment is spread over a shell by its thickness. Put section.shell before this.");
+    const { shape } = mesh.typeOf(facet.element);
+    return samplesOf(model, [facet]).map(({ position }): RotaryInertia => {
+      const { natural } = nearestOn(mesh, facet.element, position);
+      const normal = faceNormal(mesh, cellOf(mesh, "elements", facet.element), natural);
+      const gyration = square(thicknessAt(wall, shape.values(natural))) / 12;
+      return (theta) => scale(addScaled(theta, normal, -dot(theta, normal)), gyration);
+    });
+  });
 }
 
 /** F / A + θ × (x − centroid), where θ solves I θ = M with the samples' inertia tensor I. */
-function linearDistribution(samples: Sample[], force: Vec3, moment: Vec3): VectorField {
+function linearDistribution(
+  samples: Sample[],
+  force: Vec3,
+  moment: Vec3,
+  rotary?: RotaryInertia[],
+): { value: VectorField; theta: Vec3 } {
   const origin = samples[0].position;
   const total = samples.reduce((sum, { weight }) => sum + weight, 0);
   const centroid = add(
@@ -107,9 +146,10 @@ function linearDistribution(samples: Sample[], force: Vec3, moment: Vec3): Vecto
     samples.reduce((sum, at) => addScaled(sum, subtract(at.position, origin), at.weight / total), ZERO),
   );
   const momentOf = (theta: Vec3): Vec3 =>
-    samples.reduce((sum, { position, weight }) => {
+    samples.reduce((sum, { position, weight }, k) => {
       const arm = subtract(position, centroid);
-      return addScaled(sum, cross(arm, cross(theta, arm)), weight);
+      const ofForce = cross(arm, cross(theta, arm));
+      return addScaled(sum, rotary ? add(ofForce, rotary[k](theta)) : ofForce, weight);
     }, ZERO);
   let theta = ZERO;
   if (norm(moment) > 0) {
@@ -124,5 +164,8 @@ function linearDistribution(samples: Sample[], force: Vec3, moment: Vec3): Vecto
       );
     }
   }
-  return AXES.map((axis, i) => linearField(force[i] / total, cross(axis, theta), centroid)) as VectorField;
+  return {
+    value: AXES.map((axis, i) => linearField(force[i] / total, cross(axis, theta), centroid)) as VectorField,
+    theta,
+  };
 }

@@ -6,3 +6,10 @@ import type { LoadSum } from "./kind.ts";
 export function spread({ force, factor }: LoadSum, { weight, nodes, N }: Sample, intensity: Vec3): void {
   for (let a = 0; a < N.length; a++) addAt(force, nodes[a], intensity, factor * weight * N[a]);
 }
+
+/** As `spread`, for a moment on nodes that have rotations. */
+export function spreadMoment({ force, factor, dofs }: LoadSum, { weight, nodes, N }: Sample, intensity: Vec3): void {
+  for (let a = 0; a < N.length; a++) {
+    addAt(force, dofs.blockOf(nodes[a], "rotation"), intensity, factor * weight * N[a]);
+  }
+}

@@ -1,16 +1,19 @@
 // Loads on whole elements, and on point masses.
+import { InputError } from "../../base/errors.ts";
 import { type Field, valueAt, type VectorField } from "../../base/field.ts";
-import { addAt, scale, type Vec3 } from "../../base/vec3.ts";
+import { addAt, cross, norm, scale, type Vec3 } from "../../base/vec3.ts";
+import { isAxisymmetric } from "../../elements/families.ts";
 import { asIsotropic, type Material } from "../../materials/material.ts";
 import type { Load } from "../../model/conditions.ts";
-import { sampleSolid } from "../../model/integration.ts";
+import { sampleMaterial } from "../../model/integration.ts";
 import { placesOf } from "../../model/load_kinds.ts";
 import { densityOf } from "../../model/model.ts";
+import { planeElements } from "../../model/topology.ts";
 import { addBeamLoad } from "../beams/loads.ts";
 import { spinMoment } from "../point_masses.ts";
 import type { LoadKind, LoadSum } from "./kind.ts";
 import { piecesFor } from "./sampling.ts";
-import { spread } from "./spread.ts";
+import { spread, spreadMoment } from "./spread.ts";
 
 type ForcePerVolume = (position: Vec3, material: Material) => Vec3;
 
@@ -36,20 +39,37 @@ export const accelerationLoad: LoadKind<"acceleration"> = {
       (position, material) => scale(valueAt(load.value, position, time), densityOf(material, load.command)),
     );
   },
+  check({ mesh, sections }, load): void {
+    const ring = (load.elements ?? mesh.derived(planeElements)).find((element) => isAxisymmetric(sections[element]));
+    if (ring === undefined) return;
+    const [radius, y] = mesh.centreOf(mesh.nodesOf(ring));
+    const [onAxis, atRing] = [0, radius].map((x) => valueAt(load.value, [x, y, 0], 0));
+    const across = Math.abs(onAxis[0]) + (load.spin ? Math.abs(atRing[1]) : 0);
+    if (across <= 1e-9 * norm(atRing)) return;
+    throw new InputError(
+      `An axisymmetric model can only ${
+        load.spin ? "spin about" : "be accelerated along"
+      } its own axis, which is the y axis. Correct the load, or mesh the part with solids or shells.`,
+      load.origin,
+    );
+  },
 };
 
 export const manufacturedLoad: LoadKind<"manufactured"> = {
   addTo: (sum, load) => addOverVolumes(sum, load, manufacturedForce(load.displacement)),
 };
 
-/** Integrates a force over those of the load's elements that are meshed in three dimensions. */
+/** Integrates a force over those of the load's elements that are not beams. */
 function addOverVolumes(sum: LoadSum, load: Load, intensity: ForcePerVolume): void {
-  const { mesh, sections } = sum.dofs.model;
+  const { mesh } = sum.dofs.model;
   const pieces = piecesFor(mesh, load);
   for (const element of placesOf(load) ?? mesh.typeCodes.keys()) {
-    if (mesh.typeOf(element).shape.dimension < 3) continue;
-    const { material } = sections[element];
-    sampleSolid(mesh, element, (at) => spread(sum, at, intensity(at.position, material)), pieces);
+    if (mesh.typeOf(element).family.hasAxis) continue;
+    sampleMaterial(mesh, element, (at) => {
+      const force = intensity(at.position, at.material);
+      spread(sum, at, force);
+      if (at.arm) spreadMoment(sum, at, cross(at.arm, force));
+    }, pieces);
   }
 }
 

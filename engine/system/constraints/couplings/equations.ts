@@ -2,6 +2,7 @@
 import { AXES, cross, subtract } from "../../../base/vec3.ts";
 import type { Coupling } from "../../../model/conditions.ts";
 import type { Dofs } from "../../dofs.ts";
+import { isInPlane, OUT_OF_PLANE } from "../plane_rows.ts";
 import { fitRigidMotion } from "./rigid_fit.ts";
 
 /** Σ factor · (the node's degree of freedom) = 0. The first term has the factor 1 and is the natural one to solve for. */
@@ -9,7 +10,9 @@ export type Equation = { node: number; dof: number; factor: number }[];
 
 export function couplingEquations(dofs: Dofs, coupling: Coupling): Equation[] {
   const equations = coupling.coupling === "kinematic" ? rigidLinks(dofs, coupling) : meanMotion(dofs, coupling);
-  return equations.map((terms) => terms.filter(({ factor }) => factor !== 0));
+  const held = isInPlane(dofs.model.mesh, coupling) ? OUT_OF_PLANE : [];
+  return equations.filter(([{ dof }]) => !held.includes(dof))
+    .map((terms) => terms.filter(({ factor, dof }) => factor !== 0 && !held.includes(dof)));
 }
 
 /** Each node moves, and turns if it can, as a point of a rigid body on the reference node: u = u₀ + θ × r. */

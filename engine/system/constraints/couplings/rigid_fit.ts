@@ -4,6 +4,7 @@ import { invert3 } from "../../../elements/cell_values.ts";
 import { sampleFacet } from "../../../model/integration.ts";
 import type { Mesh } from "../../../model/mesh.ts";
 import { faceOf } from "../../../model/topology.ts";
+import { isInPlane } from "../plane_rows.ts";
 
 /** Nodes lie on a line when their least moment of inertia is under about this fraction of the greatest. */
 const COLLINEAR = 1e-10;
@@ -33,7 +34,11 @@ export function fitRigidMotion(
   const total = shares.reduce((sum, { weight }) => sum + weight, 0);
   const centre = scale(shares.reduce<Vec3>((sum, { moment }) => add(sum, moment), [0, 0, 0]), 1 / total);
   const moments = shares.map(({ weight, moment }) => addScaled(moment, centre, -weight));
-  const inverse = inverseInertia(moments, offsets.map((offset) => subtract(offset, centre)));
+  const inverse = inverseInertia(
+    moments,
+    offsets.map((offset) => subtract(offset, centre)),
+    isInPlane(mesh, { nodes }),
+  );
   const arm = subtract(subtract(point, origin), centre);
 
   const rows = Array.from({ length: 6 }, () => new Float64Array(3 * nodes.length));
@@ -61,8 +66,8 @@ function sharesOfFaces(mesh: Mesh, nodes: readonly number[], faces: readonly num
   return [...shares.values()];
 }
 
-/** The inverse of ∫(r·r I − r ⊗ r) dA. */
-function inverseInertia(moments: Vec3[], arms: Vec3[]): Float64Array {
+/** The inverse of ∫(r·r I − r ⊗ r) dA. Nodes that stay in a plane turn only about z. */
+function inverseInertia(moments: Vec3[], arms: Vec3[], isPlane: boolean): Float64Array {
   const J = new Float64Array(9);
   moments.forEach((moment, k) => {
     for (let i = 0; i < 3; i++) {
@@ -70,6 +75,7 @@ function inverseInertia(moments: Vec3[], arms: Vec3[]): Float64Array {
       for (let j = 0; j < 3; j++) J[3 * i + j] -= arms[k][i] * moment[j];
     }
   });
+  if (isPlane && J[8] > 0) return Float64Array.of(0, 0, 0, 0, 0, 0, 0, 0, 1 / J[8]);
   const greatest = (J[0] + J[4] + J[8]) / 2;
   if (invert3(J) > COLLINEAR * greatest * greatest * greatest) return J;
   throw new InputError(

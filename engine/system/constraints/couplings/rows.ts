@@ -1,9 +1,10 @@
 import { actsIn, type Condition, type Coupling, type Step } from "../../../model/conditions.ts";
 import { nodesOfConstraint } from "../../../model/constraint_kinds.ts";
 import { elementsTouching } from "../../../model/selection.ts";
-import { traitsOf } from "../../../model/step_kinds.ts";
-import type { ConstraintRow } from "../row.ts";
+import { nodesOfSprings } from "../../../model/springs.ts";
+import { hasStressedModes, traitsOf } from "../../../model/step_kinds.ts";
 import type { Dofs } from "../../dofs.ts";
+import type { ConstraintRow } from "../row.ts";
 import { couplingEquations } from "./equations.ts";
 
 /** Past this many nodes, a solve for each of a distributing coupling's rows costs less than the fill of eliminating them. */
@@ -24,7 +25,8 @@ export function couplingRows(dofs: Dofs, source: Condition & Coupling, step: Ste
 /** A reference node with no stiffness, mass or other constraint merely passes loads on: eliminating it fills nothing. */
 function onlyFollows({ model }: Dofs, coupling: Coupling, step: Step): boolean {
   const { reference } = coupling;
-  return elementsTouching(model.mesh, [reference]).length === 0 &&
+  return elementsTouching(model.mesh, [reference]).length === 0 && !hasStressedModes(step) &&
+    !nodesOfSprings(model.springs.values()).includes(reference) &&
     (!traitsOf(step).hasInertia || model.pointMasses.every(({ node }) => node !== reference)) &&
     model.constraints.every((other) =>
       other === coupling || !actsIn(other, step) || !nodesOfConstraint(other).includes(reference)

@@ -1,9 +1,10 @@
 // A coupling is a rigid arm r, whose end moves by ½ θ × (θ × r) more than its linear equations say. So each of its rows
 // has the value ½ θᵀ Q θ in place of 0, and its force λ adds λ Q to the geometric stiffness.
-import { addAt, dot, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
-import type { Constraint } from "../../model/conditions.ts";
-import { isCoupling } from "../../model/constraint_kinds.ts";
-import type { Reduction } from "../../system/constraints/reduction.ts";
+import { addAt, dot, subtract, type Vec3, vec3At } from "../../../base/vec3.ts";
+import type { Constraint } from "../../../model/conditions.ts";
+import { isCoupling } from "../../../model/constraint_kinds.ts";
+import type { LocalMatrix } from "../../term.ts";
+import type { Reduction } from "../reduction.ts";
 
 interface Arm {
   readonly row: number;
@@ -45,6 +46,11 @@ export class CouplingTerms {
       const sum = this.#stiffness.get(block);
       this.#stiffness.set(block, Q.map((entry, k) => forces[row] * entry + (sum?.[k] ?? 0)));
     }
+  }
+
+  /** K_G, block by block. */
+  matrices(): LocalMatrix[] {
+    return [...this.#stiffness].map(([block, Q]) => ({ slots: [block], matrix: Float64Array.from(Q) }));
   }
 
   /** y += K_G v */

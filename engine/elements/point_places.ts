@@ -1,7 +1,7 @@
-import type { Vec3 } from "../../base/vec3.ts";
-import type { OrientedMaterial } from "../../materials/material.ts";
-import { isCylindrical } from "../../materials/orientation.ts";
-import { interpolate } from "../cell_values.ts";
+import type { Vec3 } from "../base/vec3.ts";
+import type { OrientedMaterial } from "../materials/material.ts";
+import { isCylindrical } from "../materials/orientation.ts";
+import { interpolate } from "./cell_values.ts";
 
 const ANYWHERE: Vec3 = [0, 0, 0];
 

@@ -1,24 +1,34 @@
-import type { OrientedMaterial } from "../../materials/material.ts";
-import { axesAt, fillTurning, multiplySix } from "../../materials/orientation.ts";
-import { fillTensorAt, integralTo, propertyAt } from "../../materials/property.ts";
-import { CellValues } from "../cell_values.ts";
-import { mirrorUpper } from "../elasticity.ts";
-import type { TypeDefinition } from "../family.ts";
-import type { ElementState, Formulation, MatrixKind, PointOutputs } from "../formulation.ts";
+import type { Vec3 } from "../base/vec3.ts";
+import type { Material } from "../materials/material.ts";
+import { axesAt, fillTurning, multiplySix } from "../materials/orientation.ts";
+import { fillTensorAt, integralTo, propertyAt } from "../materials/property.ts";
+import { CellValues, interpolate, SurfaceValues } from "./cell_values.ts";
+import { mirrorUpper } from "./elasticity.ts";
+import type { TypeDefinition } from "./family.ts";
+import type { ElementState, Formulation, MatrixKind, PointOutputs, SectionBase } from "./formulation.ts";
 import { positionFor, temperatureAt } from "./point_places.ts";
 
+/** A material that takes up a share of an element's volume. */
+export interface CapacityPart {
+  readonly material: Material;
+  readonly share: number;
+}
+
+/** The depth of a surface element at a point. */
+type Depth<Section> = (section: Section, N: Float64Array, position: Vec3) => number;
+
 /**
- * A solid in a heat step, which follows Fourier's law q = −k ∇T. Its outputs are the three components of q.
+ * An element in a heat step, which follows Fourier's law q = −k ∇T. Its outputs are the three components of q.
  *
  * Its "stiffness" is the conductance, and its force the heat that it conducts away from each node. Its "mass" is the heat
  * capacity, and the force of that is the heat stored at each node.
  */
-export class ConductionFormulation implements Formulation {
+export class ConductionFormulation<Section extends SectionBase = SectionBase> implements Formulation<Section> {
   readonly fields = ["temperature"] as const;
   readonly size: number;
   readonly outputs: PointOutputs;
-  readonly #cell: CellValues;
-  readonly #capacityCell: CellValues;
+  protected readonly cell: CellValues | SurfaceValues;
+  readonly #capacityCell: CellValues | SurfaceValues;
   /** Per point, k as xx, yy, zz, xy, yz, zx in the global axes. */
   readonly #conductivities: Float64Array[];
   readonly #local = new Float64Array(6);
@@ -26,26 +36,27 @@ export class ConductionFormulation implements Formulation {
   readonly #fluxes: Float64Array;
   /** Stands for the temperatures where the material is constant. */
   readonly #anyTemperatures: Float64Array;
-  #coordinates!: Float64Array;
-  #section!: OrientedMaterial;
+  protected coordinates!: Float64Array;
+  protected section!: Section;
 
-  constructor({ shape, rule, massRule }: TypeDefinition) {
+  constructor({ shape, rule, massRule }: TypeDefinition, private readonly depthAt?: Depth<Section>) {
+    const Values = depthAt ? SurfaceValues : CellValues;
     // Conduction cannot lock, so every brick takes its full rule, and none needs a stabilisation.
-    this.#cell = new CellValues(shape, shape.figure === "hex" ? massRule : rule);
-    this.#capacityCell = new CellValues(shape, massRule);
-    this.#conductivities = this.#cell.rule.map(() => new Float64Array(6));
-    this.#fluxes = new Float64Array(3 * this.#cell.pointCount);
+    this.cell = new Values(shape, shape.figure === "hex" ? massRule : rule);
+    this.#capacityCell = new Values(shape, massRule);
+    this.#conductivities = this.cell.rule.map(() => new Float64Array(6));
+    this.#fluxes = new Float64Array(3 * this.cell.pointCount);
     this.#anyTemperatures = new Float64Array(shape.nodeCount);
     this.size = shape.nodeCount;
     this.outputs = {
-      rule: this.#cell.rule,
+      rule: this.cell.rule,
       fill: (fluxes, temperatures) => this.#fillFluxes(fluxes, temperatures),
     };
   }
 
-  moveTo(coordinates: Float64Array, section: OrientedMaterial): void {
-    this.#coordinates = coordinates;
-    this.#section = section;
+  moveTo(coordinates: Float64Array, section: Section): void {
+    this.coordinates = coordinates;
+    this.section = section;
   }
 
   /** The properties must not depend on the temperature. */
@@ -62,7 +73,7 @@ export class ConductionFormulation implements Formulation {
       return true;
     }
     const fluxes = this.#fluxes;
-    const { gradients, weights } = this.#cell;
+    const { gradients, weights } = this.cell;
     this.#fillFluxes(fluxes, values);
     force.fill(0, 0, this.size);
     for (let q = 0; q < weights.length; q++) {
@@ -76,29 +87,43 @@ export class ConductionFormulation implements Formulation {
     return true;
   }
 
+  /** Fills k at a point of `cell`. */
+  protected fillConductivity(k: Float64Array, q: number, temperature: number): void {
+    const { section, section: { material: { conductivity }, orientation } } = this;
+    if (typeof conductivity === "number") {
+      k[0] = k[1] = k[2] = conductivity;
+      k[3] = k[4] = k[5] = 0;
+      return;
+    }
+    fillTensorAt(orientation ? this.#local : k, conductivity!, temperature);
+    if (!orientation) return;
+    fillTurning(this.#turning, axesAt(orientation, positionFor(section, this.cell.values[q], this.coordinates)));
+    multiplySix(k, this.#turning, this.#local);
+  }
+
+  protected parts(): readonly CapacityPart[] {
+    return [{ material: this.section.material, share: 1 }];
+  }
+
+  /** Moves a cell, whose weights are then volumes. */
+  #move(cell: CellValues | SurfaceValues): void {
+    const { depthAt, section, coordinates } = this;
+    cell.moveTo(coordinates);
+    if (depthAt) cell.values.forEach((N, q) => cell.weights[q] *= depthAt(section, N, interpolate(N, coordinates)));
+  }
+
   /** Moves the cell, and fills `#conductivities`. */
   #takeConductivities(T: Float64Array): void {
-    const section = this.#section;
-    const { material: { conductivity }, orientation } = section;
-    this.#cell.moveTo(this.#coordinates);
-    for (let q = 0; q < this.#cell.pointCount; q++) {
-      const N = this.#cell.values[q];
-      const k = this.#conductivities[q];
-      if (typeof conductivity === "number") {
-        k[0] = k[1] = k[2] = conductivity;
-        k[3] = k[4] = k[5] = 0;
-        continue;
-      }
-      fillTensorAt(orientation ? this.#local : k, conductivity!, temperatureAt(N, T));
-      if (!orientation) continue;
-      fillTurning(this.#turning, axesAt(orientation, positionFor(section, N, this.#coordinates)));
-      multiplySix(k, this.#turning, this.#local);
+    const { cell } = this;
+    this.#move(cell);
+    for (let q = 0; q < cell.pointCount; q++) {
+      this.fillConductivity(this.#conductivities[q], q, temperatureAt(cell.values[q], T));
     }
   }
 
   /** ∫ ∇Na · k ∇Nb */
   #fillConductance(out: Float64Array): void {
-    const { gradients, weights } = this.#cell;
+    const { gradients, weights } = this.cell;
     const n = this.size;
     for (let at = 0; at < n * n; at++) out[at] = 0;
     for (let q = 0; q < weights.length; q++) {
@@ -116,7 +141,7 @@ export class ConductionFormulation implements Formulation {
   }
 
   #fillFluxes(fluxes: Float64Array, T: Float64Array): void {
-    const { gradients } = this.#cell;
+    const { gradients } = this.cell;
     this.#takeConductivities(T);
     for (let q = 0; q < gradients.length; q++) {
       const dN = gradients[q];
@@ -142,13 +167,21 @@ export class ConductionFormulation implements Formulation {
    * capacity makes the neighbours of a suddenly heated node cool down. A quadratic one would get negative lumps.
    */
   #fillCapacity(stored: Float64Array | undefined, capacity: Float64Array | undefined, T: Float64Array): void {
+    this.#move(this.#capacityCell);
+    stored?.fill(0, 0, this.size);
+    capacity?.fill(0, 0, this.size * this.size);
+    for (const part of this.parts()) this.#addCapacity(stored, capacity, T, part);
+  }
+
+  #addCapacity(
+    stored: Float64Array | undefined,
+    capacity: Float64Array | undefined,
+    T: Float64Array,
+    { material: { density, specificHeat }, share }: CapacityPart,
+  ): void {
     const cell = this.#capacityCell;
-    const { density, specificHeat } = this.#section.material;
     const n = this.size;
     const isLumped = cell.shape.order === 1;
-    cell.moveTo(this.#coordinates);
-    stored?.fill(0, 0, n);
-    capacity?.fill(0, 0, n * n);
     for (let q = 0; q < cell.pointCount; q++) {
       const N = cell.values[q];
       let heat = 0;
@@ -159,7 +192,7 @@ export class ConductionFormulation implements Formulation {
           heat = integralTo(specificHeat!, temperature);
           slope = propertyAt(specificHeat!, temperature);
         }
-        const mass = density! * cell.weights[q];
+        const mass = share * density! * cell.weights[q];
         if (stored) stored[a] += mass * N[a] * heat;
         if (capacity && isLumped) capacity[a * n + a] += mass * N[a] * slope;
         for (let b = 0; capacity && !isLumped && b < n; b++) capacity[a * n + b] += mass * slope * (N[a] * N[b]);
