@@ -10,11 +10,12 @@ import { pick, selector } from "./selector.ts";
 
 const summary = command({
   name: "solve.summary",
-  summary: "Gives what an engineer checks first: size, mass, the largest values, the balance of forces, frequencies.",
+  summary:
+    "Gives what an engineer checks first: size, mass, the largest values, the balance of forces, frequencies and load factors.",
   details: "It covers every step that has results. `modelcraft run` prints it. See [results.md](results.md).",
   output:
     "`{units, temperatureScale, nodes, elements, elementTypes, size, volume, mass, beamsWithoutStress, unsolvedSteps, " +
-    "steps: [{name, kind, dofs, largest, least, applied, reactions, heat, imbalance, frequencies, energy}]}`, each where it exists.",
+    "steps: [{name, kind, dofs, largest, least, applied, reactions, heat, imbalance, frequencies, factors, reversed, energy}]}`, each where it exists.",
   params: {},
   async run(context: Context): Promise<AsOutput<{ units?: string; temperatureScale?: string } & Summary>> {
     const { model, solutions, pool, scope, progress } = context;

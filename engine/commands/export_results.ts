@@ -2,8 +2,11 @@
 import { basename, extname } from "node:path";
 import { Batch } from "../base/batch.ts";
 import { InputError } from "../base/errors.ts";
-import { quote, suggest } from "../base/text.ts";
-import { labelsOfStep, unitLabels } from "../formats/unit_labels.ts";
+import { plural, quote, suggest } from "../base/text.ts";
+import { asWall } from "../elements/families.ts";
+import type { WallSide } from "../elements/shells/layup.ts";
+import { labelsOfStep, modeKeyOf, unitLabels } from "../formats/unit_labels.ts";
+import type { Model } from "../model/model.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { View } from "../results/view.ts";
 import { flag, list, name, names, optional, path, point, type ValuesOf } from "../script/params.ts";
@@ -12,7 +15,7 @@ import type { Context } from "./command.ts";
 import { MOMENT, solutionOf, unsolvedSteps, viewOf } from "./moment.ts";
 import { probeCommand } from "./results.ts";
 import { selector } from "./selector.ts";
-import { resultSide } from "./sides.ts";
+import { checkHasWalls, resultSide } from "./sides.ts";
 
 export const RESULT_PARAMS = {
   path,
@@ -20,7 +23,11 @@ export const RESULT_PARAMS = {
   at: optional(list(point), "For .csv: points to probe."),
   on: optional(selector, "For .csv: nodes to probe."),
   material: optional(name, "For .csv: the side of an interface between materials."),
-  side: optional(resultSide, "For .csv and .vtu: where the stress of walls is read; by default their top."),
+  within: optional(selector, "For .csv: the elements to read where walls or zones meet."),
+  side: optional(
+    resultSide,
+    "For .csv, .vtu and .pvd: where the stress of walls is read. By default a table has their top, and a grid both faces.",
+  ),
   axes: optional(orientation, "For .csv: the axes of vectors and tensors."),
   history: optional(names, "For .csv: records and walls of a dynamic step."),
   mirrorWedges: optional(flag, "For .vtu and .pvd: true for VTK 9.6 and older, and false (the default) for newer."),
@@ -42,7 +49,7 @@ const FORMATS = new Map<string, Format>([
   [".html", { takes: ["title"], write: writePage }],
   [".vtu", { takes: ["mode", "time", "side", "mirrorWedges"], write: writeGrids }],
   [".pvd", { takes: ["side", "mirrorWedges"], write: writeGrids }],
-  [".csv", { takes: ["mode", "time", "at", "on", "material", "side", "axes", "history"], write: writeTable }],
+  [".csv", { takes: ["mode", "time", "at", "on", "material", "within", "side", "axes", "history"], write: writeTable }],
 ]);
 
 export const RESULT_EXTENSIONS: readonly string[] = [...FORMATS.keys()];
@@ -56,7 +63,8 @@ export async function exportResults(context: Context, params: Params): Promise<R
   }
   const surplus = Object.keys(params).find((key) => !["path", "step", ...format.takes].includes(key));
   if (surplus) throw new InputError(`${quote(surplus)} has no meaning for a ${extension} file. Leave it out.`);
-  if (context.model.mesh.elementCount === 0) throw new InputError("The model has no elements. Mesh it first.");
+  const { mesh, springs } = context.model;
+  if (mesh.elementCount + springs.size === 0) throw new InputError("The model has no elements. Mesh it first.");
   context.progress("Writing");
   return await format.write(context, params);
 }
@@ -96,6 +104,7 @@ async function writeGrids(context: Context, params: Params): Promise<ResultFiles
   const stem = path.slice(0, -".vtu".length);
   const isGrid = extname(path).toLowerCase() === ".vtu";
   if (params.mirrorWedges === undefined) await warnOfWedges(context);
+  checkSide(model, side);
   if (isGrid && wantsMeshOnly(context, params)) {
     await files.write(resolvePath(path), await vtuChunks(model, params));
     return { files: [path] };
@@ -112,6 +121,14 @@ async function writeGrids(context: Context, params: Params): Promise<ResultFiles
     return isSeries ? await writeSeries(files, file.slice(0, -".vtu".length), views, params, batch) : [];
   });
   return { files: [...isGrid ? [path] : [], ...endings.map((ending) => stem + ending)], step: name };
+}
+
+/** A grid leaves out the stress of a wall that lacks the layer, so some wall must have it. */
+function checkSide(model: Model, side?: WallSide): void {
+  checkHasWalls(model, side);
+  const most = model.sections.reduce((most, section) => Math.max(most, asWall(section)?.layup.layers.length ?? 0), 0);
+  if (side?.layer === undefined || side.layer <= most) return;
+  throw new InputError(`No wall has a layer ${side.layer}: the most is ${plural(most, "layer")}. Correct "side".`);
 }
 
 async function warnOfWedges({ model: { mesh }, warn }: Context): Promise<void> {
@@ -144,15 +161,15 @@ async function writeTable(context: Context, { path, history, ...probed }: Params
     });
     chunks = historyCsv(picked ?? series, units);
   } else if (traitsOf(solution.step).axis === "mode" && !probing) {
-    const key = traitsOf(solution.step).hasLoadFactors ? "factor" : "frequency";
+    const key = modeKeyOf(solution.step);
     chunks = rowsCsv(solution.frames.map(({ at }, k) => ({ mode: k + 1, [key]: at })), units);
   } else {
     const { attached, model: { mesh: { nodeIds } } } = solution.dofs;
     const everyNode = (): number[] =>
       [...attached.keys()].filter((node) => attached[node]).map((node) => nodeIds.idOf(node));
     const where = at || on ? {} : { on: { nodes: everyNode().sort((a, b) => a - b) } };
-    const { nodes } = await probeCommand.run(context, { ...probed, ...where, within: undefined });
-    chunks = rowsCsv(nodes, units);
+    const { nodes } = await probeCommand.run(context, { ...probed, ...where });
+    chunks = rowsCsv(nodes, units, probed.axes !== undefined);
   }
   await context.files.write(context.resolvePath(path), chunks);
   return { files: [path], step: solution.step.name };

@@ -1,6 +1,7 @@
 // A summary in words and units, for the terminal and for the page.
 import { formatNumber, formatPoint, plural, quote } from "../base/text.ts";
 import { norm, type Vec3 } from "../base/vec3.ts";
+import type { WallSide } from "../elements/shells/layup.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import type { Largest } from "../results/largest.ts";
 import { QUANTITIES } from "../results/quantities.ts";
@@ -32,6 +33,16 @@ export function frequencyText(frequency: number, units: UnitLabels): string {
   return frequency === 0 ? "rigid" : quantity(frequency, units.frequency);
 }
 
+/** A negative factor belongs to a mode that the loads reach only when they are reversed. */
+export function factorText(factor: number): string {
+  return `load factor ${quantity(factor, "")}${factor < 0 ? ", reversed" : ""}`;
+}
+
+/** As in "bottom", or "top of layer 2". */
+export function sideText({ at, layer }: WallSide): string {
+  return layer === undefined ? at : `${at} of layer ${layer}`;
+}
+
 export function count(number: number): string {
   return String(number).replace(/\B(?=(\d{3})+$)/g, ",");
 }
@@ -57,7 +68,7 @@ export function reportOf(summary: Summary, units: UnitLabels): ReportSection[] {
   const subtitle = units.length ? `${units.length}, ${units.force}, ${units.mass}, s` : "no units stated";
   return [
     { title: "Model", subtitle, rows },
-    ...steps.map((step) => stepSection(step, norm(size), labelsOfStep(step, units))),
+    ...steps.map((step) => stepSection(step, norm(size) || 1, labelsOfStep(step, units))),
   ];
 }
 
@@ -84,12 +95,24 @@ function stepSection(step: StepSummary, size: number, units: UnitLabels): Report
     ...balanceRows(step, size, units),
     ...heatRows(step, units),
     ...frequencies.map((frequency, k) => ({ label: `Mode ${k + 1}`, text: frequencyText(frequency, units) })),
+    ...factorRows(step),
     ...energy ? energyRows(energy, units) : [],
     ...energyError === undefined
       ? []
       : [{ label: "Energy imbalance", text: `${formatNumber(100 * energyError, 2)}% at most` }],
   ];
   return { title: name, subtitle: `${kind} step, ${count(dofs)} unknown${dofs === 1 ? "" : "s"}`, rows };
+}
+
+/** The reversed modes follow the others, under the numbers by which result commands know them. */
+function factorRows({ factors, reversed = [] }: StepSummary): ReportRow[] {
+  if (!factors) return [];
+  const rows = [...factors, ...reversed].map((factor, k) => ({
+    label: `Mode ${k + 1}`,
+    text: factorText(factor),
+    ...factor > 0 && factor < 1 && { detail: "it buckles before the loads are reached" },
+  }));
+  return factors.length > 0 ? rows : [{ label: "Buckling", text: "none under the loads as they act" }, ...rows];
 }
 
 function vector(components: Vec3, scale: number, unit: string): string {
@@ -100,13 +123,14 @@ function vector(components: Vec3, scale: number, unit: string): string {
 function largestRows(step: StepSummary, size: number, units: UnitLabels): ReportRow[] {
   const { largest = {}, least, increments, frames, framesSearched } = step;
   const rowOf = (field: string, line: "largest" | "least", found: Largest): ReportRow => {
-    const { value, position, node, element, time } = found;
+    const { value, position, node, element, side, layer, time } = found;
     return {
       label: QUANTITIES[field].field[line]!,
       text: quantity(value, unitOf(field, units)),
       detail: [
         `at ${vector(position, size, units.length)}`,
         ...node !== null ? [`node ${node}`] : element !== undefined ? [`element ${element}`] : [],
+        ...side ? [sideText({ at: side, layer })] : [],
         ...time === undefined ? [] : [`t = ${quantity(time, units.time)}`],
       ].join(", "),
     };

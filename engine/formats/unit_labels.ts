@@ -39,3 +39,8 @@ export function unitOf(name: string, labels: UnitLabels): string {
 export function withUnit(text: string, unit: string): string {
   return unit ? `${text} ${unit}` : text;
 }
+
+/** The name, in a table or a grid, of the number by which a step's modes are known. */
+export function modeKeyOf(step: { readonly kind: StepKind }): "factor" | "frequency" {
+  return traitsOf(step).hasLoadFactors ? "factor" : "frequency";
+}

@@ -42,6 +42,16 @@ export function readPage(text: string): PageRecord {
       const nodes = byNode((vertex) => valueOf(codes[frame][(3 + field) * ids.length + vertex], min.value, max.value));
       return { min: extreme(min), max: extreme(max), nodes };
     };
+    const read = fields.map(({ name, side, label, unit, peak }, field) => ({
+      name,
+      side,
+      entry: { label, unit, peak, frames: frames.map(fieldIn(field)) },
+    }));
+    /** A field of a model with walls has an entry for each side. */
+    const fieldOf = (entries: typeof read): PageRecord =>
+      entries[0].side
+        ? { sides: Object.fromEntries(entries.map(({ side, entry }) => [side, entry])) }
+        : entries[0].entry;
     return {
       name,
       kind,
@@ -51,10 +61,7 @@ export function readPage(text: string): PageRecord {
       motion: frames.map(motionIn),
       largestMotion: frames.map(({ motion }) => data.radius * motion.largest),
       fields: Object.fromEntries(
-        fields.map((
-          { name, label, unit, peak },
-          field,
-        ) => [name, { label, unit, peak, frames: frames.map(fieldIn(field)) }]),
+        [...Map.groupBy(read, ({ name }) => name)].map(([name, entries]) => [name, fieldOf(entries)]),
       ),
     };
   }
@@ -69,6 +76,7 @@ export function readPage(text: string): PageRecord {
       ...measureTriangles(drawn("triangles")),
       edges: lengthOfLines(drawn("edges")),
       outline: lengthOfLines(drawn("outline")),
+      ...drawn("coils").length > 0 && { coils: lengthOfLines(drawn("coils")) },
     },
     plots: elementsOf(text, "figure").map(({ content }) => readPlot(content)),
     steps: data.steps.map(readStep),

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import { assertClose } from "../unit/assert_close.ts";
 import { AWKWARD, bar, BENT, frame, IMPACT, MODES, Session } from "../unit/formats/export_models.ts";
+import { BUCKLES, CHAIN, PUSHED, sheet, SHELL } from "../unit/formats/surface_models.ts";
 import { SOLVE } from "../unit/models.ts";
 import { PULLED, wall } from "../unit/results/step_models.ts";
 import { inScratchFolder, onPath, testsWith } from "./programs.ts";
@@ -183,5 +184,49 @@ test("a model with no step shows its mesh", async () => {
     const { covered, red, blue } = await picture(page);
     ok(covered > 0.1 && red + blue === 0);
     ok(!await page.isVisible("#field"));
+  });
+});
+
+test("a shell shows its worst side, either face, or each face as it is seen", async () => {
+  const session = await Session.of(sheet(), SHELL, PUSHED, BUCKLES, [SOLVE]);
+  await inPage(session, {}, async (page) => {
+    const extreme = (field: string, side?: string) =>
+      session.run("solve.extreme", { field, step: "Push", ...side && { side } });
+    await assertShows(page, "#max b", (await extreme("vonMises")).max.value);
+    match(await page.innerText("#max small"), /bottom/);
+    await page.selectOption("#side", "top");
+    await assertShows(page, "#max b", (await extreme("vonMises", "top")).max.value);
+
+    await page.selectOption("#field", "sxx");
+    await page.selectOption("#side", "both");
+    await assertShows(page, "#min b", (await extreme("sxx")).min.value);
+    for (const [side, drag] of [["top", -110], ["bottom", 0]] as const) {
+      const { red, blue } = await picture(page);
+      ok(side === "top" ? red > 0.005 && blue === 0 : blue > 0.005 && red === 0, `${side}: ${red}, ${blue}`);
+      await page.mouse.click(395, 300);
+      await picture(page);
+      match(await page.innerText("#probe small"), new RegExp(`seen from its ${side}`));
+      const on = { nodes: [await numberIn(page, "#probe small")] };
+      const [{ stress }] = (await session.run("solve.probe", { on, step: "Push", side })).nodes;
+      assertClose(await numberIn(page, "#probe b"), stress[0], 0.02);
+      await page.mouse.down();
+      await page.mouse.move(395, 300 + drag);
+      await page.mouse.up();
+    }
+
+    await page.selectOption("#field", "mxx");
+    ok(!await page.isVisible("#side"));
+    await assertShows(page, "#max b", (await extreme("mxx")).max.value);
+    await page.selectOption("#step", "Buckle");
+    const { factors } = await session.run("solve.buckling");
+    equal(await page.inputValue("#mode"), `1: load factor ${Number(factors[0].toPrecision(5))}`);
+    match(await page.innerText("#legend"), /for a largest motion of 1/);
+  });
+});
+
+test("springs and masses alone are drawn, and swing", async () => {
+  await inPage(await Session.of(CHAIN, [SOLVE]), { step: "Modes" }, async (page) => {
+    ok((await picture(page)).covered > 0);
+    notEqual((await picture(page)).checksum, (await picture(page)).checksum);
   });
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { SOLID_TYPES } from "../../engine/elements/types.ts";
 import { assertAllClose, assertClose } from "../unit/assert_close.ts";
 import { AWKWARD, bar, BENT, frame, Session, softEnd } from "../unit/formats/export_models.ts";
+import { CHAIN, PUSHED, sheet, SHELL, SURFACES } from "../unit/formats/surface_models.ts";
 import { SOLVE } from "../unit/models.ts";
 import { onPath, readGrids, testsWith } from "./programs.ts";
 
@@ -56,4 +57,12 @@ test("VTK finds beams with their section forces, and the names of materials", as
   assertClose(beams.vonMises[0], 9 + 10 / 200, 1e-8);
   equal(new TextDecoder().decode(Uint8Array.from(solids.materials)), `steel\0${AWKWARD}\0`);
   deepEqual([solids["material:steel"], solids[`material:${AWKWARD}`]], [[0], [1]]);
+});
+
+test("VTK finds the area of every surface, and the length of a spring", async () => {
+  const sessions = [await Session.of(CHAIN, [SOLVE])];
+  for (const type of SURFACES) sessions.push(await Session.of(sheet(type, [2, 2]), SHELL, PUSHED, [SOLVE]));
+  const [chain, ...sheets] = await readByVtk(sessions);
+  deepEqual([chain.VertexCount, chain.Length], [[1, 0], [0, 50]]);
+  for (const { Area } of sheets) assertAllClose(Area, Area.map(() => 120 * 40 / Area.length), 1e-8);
 });

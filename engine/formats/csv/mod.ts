@@ -1,12 +1,16 @@
 // Tables with the quoting of RFC 4180, and every digit of each number.
+import { findQuantity } from "../../results/quantities.ts";
 import { chunksOfLines } from "../chunks.ts";
 import { componentNames, type Series } from "../series.ts";
 import { type UnitLabels, unitOf } from "../unit_labels.ts";
 
 type CsvCell = string | number | undefined;
 
-/** A line for each row, such as a probe's. A cell is empty where its row lacks the quantity. */
-export function rowsCsv(rows: Record<string, unknown>[], units: UnitLabels): Iterable<string> {
+/**
+ * A line for each row, such as a probe's. A cell is empty where its row lacks the quantity. With `hasOwnAxes` the
+ * components of results are numbered, so that nobody takes them for global ones.
+ */
+export function rowsCsv(rows: Record<string, unknown>[], units: UnitLabels, hasOwnAxes = false): Iterable<string> {
   const columns = new Map<string, readonly string[]>(rows.some((row) => "id" in row) ? [["id", [""]]] : []);
   for (const row of rows) {
     for (const key in row) {
@@ -14,7 +18,11 @@ export function rowsCsv(rows: Record<string, unknown>[], units: UnitLabels): Ite
       if (!columns.has(key)) columns.set(key, Array.isArray(value) ? componentNames(key) : [""]);
     }
   }
-  const header = [...columns].flatMap(([key, parts]) => parts.map((part) => heading(key, part, unitOf(key, units))));
+  const label = (key: string, part: string): string =>
+    hasOwnAxes && findQuantity(key) ? part.replace(/[xyz]/g, (axis) => String("xyz".indexOf(axis) + 1)) : part;
+  const header = [...columns].flatMap(([key, parts]) =>
+    parts.map((part) => heading(key, label(key, part), unitOf(key, units)))
+  );
   const cellsOf = (row: Record<string, unknown>): CsvCell[] =>
     [...columns].flatMap(([key, parts]) => row[key] as CsvCell | CsvCell[] ?? parts.map(() => undefined));
   return csv(header, rows.length, (k) => cellsOf(rows[k]));

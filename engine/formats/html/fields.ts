@@ -1,11 +1,14 @@
 // The fields that the page offers, and their values at a scene's sites.
 import { add, type Vec3, vec3At } from "../../base/vec3.ts";
+import type { WallSide } from "../../elements/shells/layup.ts";
 import { SolvedBeam, solvedBeams } from "../../results/beams.ts";
-import type { Raw } from "../../results/fields.ts";
+import type { PageEntry, Raw } from "../../results/fields.ts";
 import type { FieldMeasure } from "../../results/measures.ts";
 import { ENTRY_NAMES, QUANTITIES, type Quantity, WHOLE_FIELDS } from "../../results/quantities.ts";
 import { arisesIn } from "../../results/summary.ts";
 import type { View } from "../../results/view.ts";
+import { overSides, pointReader } from "../points.ts";
+import type { PageSide } from "./page_data.ts";
 import type { Scene } from "./scene.ts";
 
 /** An entry of the page's list of fields. */
@@ -16,6 +19,24 @@ export interface OfferedField {
   readonly measure: FieldMeasure;
   /** It shows a quantity, or else the section force at this place in N, Vy, Vz, T, My, Mz. */
   readonly shows: Quantity | number;
+  /** In a model with walls, a stress has an entry for each side. */
+  readonly side?: PageSide;
+}
+
+/** A field at every site. NaN stands for no value. */
+export interface SiteColumn {
+  readonly values: Float64Array;
+  /** Where across a wall the value of a site was read. */
+  sideAt(site: number): WallSide | undefined;
+}
+
+const WALL_PAGES: Readonly<Record<string, PageEntry>> = {
+  shellForce: { group: "Shell forces", label: "Shell force", rank: 7 },
+  shellMoment: { group: "Shell moments", label: "Shell moment", rank: 8 },
+};
+
+function pageOf({ field }: Quantity): PageEntry | undefined {
+  return field.page ?? WALL_PAGES[field.source];
 }
 
 const SECTION_FORCES = [
@@ -31,26 +52,41 @@ const SECTION_FORCES = [
 
 /** The first of them is shown when the page opens. */
 export function offeredFields(view: View, scene: Scene): OfferedField[] {
-  const hasSolids = scene.points.solids.some((solid) => solid !== undefined);
+  const hasOwners = scene.points.owners.some((owner) => owner !== undefined);
   const isOffered = (quantity: Quantity): boolean => {
-    const { size, componentOf, field: { source, page } } = quantity;
+    const { size, componentOf, field: { source } } = quantity;
+    const page = pageOf(quantity);
     const isWholeOrComponent = componentOf !== undefined || WHOLE_FIELDS.includes(quantity);
-    if (!page || !size || !isWholeOrComponent || !view.gives(quantity) || !arisesIn(view.model, quantity)) return false;
-    return hasSolids || view.frame.nodal[source] !== undefined || page.overSection !== undefined;
+    if (!page || !size || !isWholeOrComponent || !view.gives(quantity)) return false;
+    // The nodes of springs move although no element is there.
+    if (view.frame.nodal[source]) return true;
+    return arisesIn(view.model, quantity) && (hasOwners || page.overSection !== undefined);
   };
   // The size of a mode is arbitrary, so its shape comes before its stress.
-  const rankOf = ({ field }: Quantity): number =>
-    view.axis === "mode" && field.source === "displacement" ? 0 : field.page!.rank;
+  const rankOf = (quantity: Quantity): number =>
+    view.axis === "mode" && quantity.field.source === "displacement" ? 0 : pageOf(quantity)!.rank;
   const quantities = Object.values(QUANTITIES).filter(isOffered).sort((a, b) => rankOf(a) - rankOf(b));
-  return [...quantities.map(entryOf), ...solvedBeams(view).length > 0 ? SECTION_FORCES : []];
+  const entries = quantities.flatMap((quantity) =>
+    sidesOf(view, quantity).map((side) => ({ ...entryOf(quantity), side }))
+  );
+  return [...entries, ...solvedBeams(view).length > 0 ? SECTION_FORCES : []];
+}
+
+/** A component has two signs, so none of its sides is the worst. */
+function sidesOf({ frame }: View, { field: { source, page, measure } }: Quantity): (PageSide | undefined)[] {
+  if (!frame.walls || source !== "state" || measure !== "stress") return [undefined];
+  return [...page!.overSection ? ["worst" as const] : [], "top", "middle", "bottom"];
 }
 
 function entryOf(quantity: Quantity): OfferedField {
-  const { name, componentOf, field: { form, measure, page } } = quantity;
-  const { label, group } = page!;
+  const { name, componentOf, field: { form, measure } } = quantity;
+  const { label, group } = pageOf(quantity)!;
   const ending = componentOf ? ` ${ENTRY_NAMES[form][componentOf[1]]}` : "";
   return { name, label: label + ending, group, measure, shows: quantity };
 }
+
+/** A column that takes the entry of a field at a place, or else the field's size. */
+type Target = [Float64Array, number | undefined];
 
 /** One frame's results at the sites of a scene. */
 export class SiteResults {
@@ -75,28 +111,41 @@ export class SiteResults {
     return offset ? add(displacement, solved.swingOf(fraction, offset)) : displacement;
   }
 
-  /** Gives the values of each field at every site. NaN stands for no value. */
-  async columns(fields: readonly OfferedField[]): Promise<Float64Array[]> {
-    const columns = fields.map(() => new Float64Array(this.scene.siteCount).fill(NaN));
-    const ofWhole = new Map<Quantity, [Float64Array, number | undefined][]>();
-    fields.forEach(({ shows }, k) => {
-      this.#fillStations(columns[k], shows);
-      if (typeof shows === "number") return;
-      const [name, place] = shows.componentOf ?? shows.field.entryOf ?? [shows.name];
-      ofWhole.set(QUANTITIES[name], [...ofWhole.get(QUANTITIES[name]) ?? [], [columns[k], place]]);
+  async columns(fields: readonly OfferedField[]): Promise<SiteColumn[]> {
+    const { view, scene } = this;
+    const columns = fields.map(({ side }): SiteColumn => ({
+      values: new Float64Array(scene.siteCount).fill(NaN),
+      sideAt: (site) => side && side !== "worst" && scene.isOnWall(site) ? { at: side } : undefined,
+    }));
+    const worst = [...fields.keys()].filter((k) => fields[k].side === "worst");
+    const wanted = worst.map((k) => fields[k].shows as Quantity).map(({ size, field }) => ({
+      size: size!,
+      sign: field.page!.overSection!,
+    }));
+    const envelopes = worst.length > 0 ? await overSides(view, scene.points, wanted) : [];
+    envelopes.forEach(({ values, sides }, k) => {
+      columns[worst[k]].values.set(values);
+      columns[worst[k]].sideAt = (site): WallSide | undefined => sides[site];
     });
-    for (const [whole, targets] of ofWhole) await this.#fillPoints(whole, targets);
+    const groups = new Map<string, { whole: Quantity; side?: WallSide; targets: Target[] }>();
+    fields.forEach(({ shows, side }, k) => {
+      this.#fillStations(columns[k].values, shows);
+      if (typeof shows === "number" || side === "worst") return;
+      const [name, place] = shows.componentOf ?? shows.field.entryOf ?? [shows.name];
+      const group = groups.get(name + side) ?? { whole: QUANTITIES[name], side: side && { at: side }, targets: [] };
+      groups.set(name + side, group);
+      group.targets.push([columns[k].values, place]);
+    });
+    for (const { whole, side, targets } of groups.values()) await this.#fillPoints(whole, targets, side);
     return columns;
   }
 
-  /** Works a field out once for each point. Each target takes the entry at its place, or else the field's size. */
-  async #fillPoints(whole: Quantity, targets: readonly [Float64Array, number | undefined][]): Promise<void> {
-    const { nodes, solids } = this.scene.points;
-    const averages = await this.view.averages(whole.field.source);
-    const nodal = this.view.frame.nodal[whole.field.source];
-    nodes.forEach((node, point) => {
-      const solid = solids[point];
-      const raw = averages ? solid !== undefined && averages.rawAt(averages.rowOf(node, solid)) : nodal!(node);
+  /** Works a field out once for each point. */
+  async #fillPoints(whole: Quantity, targets: readonly Target[], side?: WallSide): Promise<void> {
+    const { points } = this.scene;
+    const rawAt = await pointReader(this.view, whole.field.source, points, side);
+    points.nodes.forEach((_, point) => {
+      const raw = rawAt(point);
       if (!raw) return;
       let entries: number[] | undefined;
       for (const [column, place] of targets) {
@@ -122,7 +171,7 @@ export class SiteResults {
     if (!solved) return undefined;
     if (typeof shows === "number") return (fraction) => solved.forces(fraction)[shows];
     const { size, field: { source, page } } = shows;
-    if (page!.overSection) return solved.extremeOverSection(size!, page!.overSection);
+    if (page?.overSection) return solved.extremeOverSection(size!, page.overSection);
     if (source === "displacement") return (fraction) => size!(solved.motion(fraction).displacement);
     const [a, b] = Array.from(this.view.model.mesh.nodesOf(element), (node) => this.view.frame.nodal[source]?.(node));
     const between = (fraction: number): Raw => a!.map((value, c) => value * (1 - fraction) + fraction * b![c]);

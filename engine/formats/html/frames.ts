@@ -1,6 +1,7 @@
 // Turns a frame of results into the codes and ranges of page_data.ts.
-import { norm, scale, type Vec3 } from "../../base/vec3.ts";
+import { addScaled, norm, scale, type Vec3 } from "../../base/vec3.ts";
 import type { View } from "../../results/view.ts";
+import { sideText } from "../report.ts";
 import { type OfferedField, SiteResults } from "./fields.ts";
 import { NO_VALUE, type PageExtreme, type PageFrame, type PageRange, TOP_CODE } from "./page_data.ts";
 import type { Scene } from "./scene.ts";
@@ -18,12 +19,20 @@ export async function encodeFrame(view: View, scene: Scene, fields: readonly Off
   const vertexCount = scene.sites.length;
   const motionOf = (site: number, offset?: Vec3): Vec3 => scale(results.motionOf(site, offset), 1 / scene.radius);
   const codes = new Uint16Array(codesPerFrame(scene, fields));
-  const motion = encodeMotion(codes, scene.sites.map((site, vertex) => motionOf(site, scene.offsets[vertex])));
-  const ranges = (await results.columns(fields)).map((values, field): PageRange => {
+  const motions = scene.sites.map((site, vertex) => motionOf(site, scene.offsets[vertex]));
+  for (const [vertex, { other, share }] of scene.pulls) {
+    motions[vertex] = addScaled(
+      scale(motions[vertex], 1 - share),
+      other === undefined ? [0, 0, 0] : motionOf(other),
+      share,
+    );
+  }
+  const motion = encodeMotion(codes, motions);
+  const ranges = (await results.columns(fields)).map(({ values, sideAt }, field): PageRange => {
     const [min, max] = extremeSites(values).map((site): PageExtreme => ({
       value: values[site] || 0,
-      place: scene.describe(site),
-      onBeam: scene.points.solids[site] === undefined,
+      place: [scene.describe(site), ...[sideAt(site) ?? []].flat().map(sideText)].join(", "),
+      onBeam: scene.points.owners[site] === undefined,
       position: scene.positionOf(site),
       motion: motionOf(site),
     }));

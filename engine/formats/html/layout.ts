@@ -10,6 +10,7 @@ export const MAIN: Markup = markup`<main>
   <label>Step <select id="step"></select></label>
   <label class="modal">Mode <select id="mode"></select></label>
   <label>Field <select id="field"></select></label>
+  <label hidden>Side <select id="side"></select></label>
   <span>
     <label>Deform × <input id="scale" type="number" min="0" step="any"></label>
     <button id="auto-scale" title="Make the motion easy to see">Auto</button>

@@ -1,14 +1,15 @@
-import type { Solution } from "../../procedures/solution.ts";
-import type { Runtime } from "../../system/runtime.ts";
 import { plural, quote } from "../../base/text.ts";
 import type { Model } from "../../model/model.ts";
 import { traitsOf } from "../../model/step_kinds.ts";
+import type { Solution } from "../../procedures/solution.ts";
 import { frameCost, thinned } from "../../results/largest.ts";
 import { type StepSummary, summarise } from "../../results/summary.ts";
 import { View } from "../../results/view.ts";
+import type { Runtime } from "../../system/runtime.ts";
 import { base64Chunks } from "../chunks.ts";
 import { markup } from "../markup.ts";
-import { frequencyText, quantity, reportOf } from "../report.ts";
+import { isPlaneModel } from "../plane_view.ts";
+import { factorText, frequencyText, quantity, reportOf } from "../report.ts";
 import { seriesOf } from "../series.ts";
 import { labelsOfStep, type UnitLabels, unitOf } from "../unit_labels.ts";
 import { offeredFields } from "./fields.ts";
@@ -62,7 +63,13 @@ export async function pageChunks(content: PageContent, runtime: Runtime): Promis
     general: [general, ...qualityReport(model)],
     steps: reports.map((report, k) => ({ report, plots: plotsOf(solutions[k], units) })),
   });
-  const data: PageData = { centre: scene.centre, radius: scene.radius, lengthUnit: units.length, steps };
+  const data: PageData = {
+    centre: scene.centre,
+    radius: scene.radius,
+    lengthUnit: units.length,
+    isPlane: isPlaneModel(model.mesh),
+    steps,
+  };
   function* chunks(): Generator<string> {
     yield markup`<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
@@ -88,6 +95,8 @@ function sceneArrays(scene: Scene): Arrays {
     [DATA_IDS.triangles, Uint32Array.from(scene.triangles)],
     [DATA_IDS.edges, Uint32Array.from(scene.edges)],
     [DATA_IDS.outline, Uint32Array.from(scene.outline)],
+    [DATA_IDS.coils, Uint32Array.from(scene.coils)],
+    [DATA_IDS.walls, Uint8Array.from(sites, (site) => Number(scene.isOnWall(site)))],
   ]);
 }
 
@@ -101,7 +110,7 @@ async function encodeStep(
 ): Promise<PageStep> {
   const solution = solutions[index];
   const { step: { name, kind }, frames: all } = solution;
-  const { axis } = traitsOf(solution.step);
+  const { axis, hasLoadFactors } = traitsOf(solution.step);
   const isTimed = axis === "time";
   const offered = offeredFields(new View(solution, all[0], pool), scene);
   const fitting = FRAME_BYTES / solutions.length / (2 * codesPerFrame(scene, offered));
@@ -118,7 +127,7 @@ async function encodeStep(
     const { codes, ...encoded } = await encodeFrame(view, scene, offered);
     const { time } = view;
     const label = axis === "mode"
-      ? `${k + 1}: ${frequencyText(frame.at!, units)}`
+      ? `${k + 1}: ${hasLoadFactors ? factorText(frame.at!) : frequencyText(frame.at!, units)}`
       : time !== undefined
       ? `t = ${quantity(time, units.time)}`
       : name;
@@ -126,8 +135,8 @@ async function encodeStep(
     frames.push({ label, time, ...encoded });
   }
   // A mode's size is arbitrary, so its values have no unit.
-  const fields = offered.map(({ name, label, group, measure }) => (
-    { name, label, group, unit: axis === "mode" ? "" : units[measure] }
+  const fields = offered.map(({ name, side, label, group, measure }) => (
+    { name, side, label, group, unit: axis === "mode" ? "" : units[measure] }
   ));
   return { name, kind, fields, frames };
 }
@@ -135,7 +144,7 @@ async function encodeStep(
 function withPeaks(step: PageStep, largest: StepSummary["largest"], units: UnitLabels): PageStep {
   const fields = step.fields.map((field) => {
     const { value, time } = largest?.[field.name] ?? {};
-    return time === undefined
+    return time === undefined || (field.side ?? "worst") !== "worst"
       ? field
       : { ...field, peak: { value: value!, when: `t = ${quantity(time, units.time)}` } };
   });

@@ -17,6 +17,9 @@ export const DATA_IDS = {
   triangles: "data-triangles",
   edges: "data-edges",
   outline: "data-outline",
+  coils: "data-coils",
+  /** Uint8 per vertex: 1 on a shell or a membrane, whose triangles run anticlockwise as seen from its top. */
+  walls: "data-walls",
   /** Uint16 codes: x, y, z of the motion per vertex, then one field after another. */
   frame: (step: number, frame: number): string => `data-frame-${step}-${frame}`,
 } as const;
@@ -26,6 +29,8 @@ export interface PageData {
   readonly centre: Vec3;
   readonly radius: number;
   readonly lengthUnit: string;
+  /** A plane model opens seen along z. */
+  readonly isPlane: boolean;
   readonly steps: PageStep[];
 }
 
@@ -36,8 +41,13 @@ export interface PageStep {
   readonly frames: PageFrame[];
 }
 
+/** The worst side is the one with the greatest value, or the least for the least principal stress, in any layer. */
+export type PageSide = "worst" | "top" | "middle" | "bottom";
+
 export interface PageField {
+  /** The entries for the sides of one field share its name. */
   readonly name: string;
+  readonly side?: PageSide;
   readonly label: string;
   readonly group: string;
   readonly unit: string;

@@ -1,10 +1,11 @@
-import { beamElements, beamOf } from "../../system/beams/beam_of.ts";
 import { add, addScaled, distance, scale, subtract, type Vec3 } from "../../base/vec3.ts";
 import type { Model } from "../../model/model.ts";
 import type { Station } from "../../results/beams.ts";
 import { boundsOf } from "../../results/summary.ts";
+import { beamElements, beamOf } from "../../system/beams/beam_of.ts";
 import { Points } from "../points.ts";
 import { drawBar, outlinesOf } from "./beam_bars.ts";
+import { type CoilDrawing, drawSprings, type Pull } from "./coils.ts";
 import { type Drawing, drawSkin } from "./skin.ts";
 
 interface PlacedStation extends Station {
@@ -21,17 +22,20 @@ const ALL_PIECES = 4000;
 const THINNEST_BEAM = 0.012;
 
 /** What is drawn. Results are known at sites: the `points`, then the `stations`. Each vertex shows one site. */
-export class Scene implements Drawing {
+export class Scene implements Drawing, CoilDrawing {
   readonly centre: Vec3;
   readonly radius: number;
   readonly points: Points;
   readonly stations: PlacedStation[] = [];
-  /** Each vertex has a site, and one on a beam also has an offset from the axis. */
+  /** Each vertex has a site, and one on a beam or a spring also has an offset from it. */
   readonly sites: number[] = [];
   readonly offsets: (Vec3 | undefined)[] = [];
   readonly triangles: number[] = [];
   readonly edges: number[] = [];
   readonly outline: number[] = [];
+  readonly coils: number[] = [];
+  /** By vertex, for those of coils. */
+  readonly pulls = new Map<number, Pull>();
   /** The vertex of each point, or −1 for a point that is not drawn. */
   readonly #vertexOfPoint: Int32Array;
 
@@ -39,13 +43,26 @@ export class Scene implements Drawing {
     const { mesh } = model;
     const [low, high] = mesh.derived(boundsOf);
     this.centre = scale(add(low, high), 0.5);
-    this.radius = distance(low, high) / 2;
+    this.radius = distance(low, high) / 2 || 1;
     this.points = new Points(model);
     this.#vertexOfPoint = new Int32Array(this.points.nodes.length).fill(-1);
     drawSkin(this, model, (entry) => this.#vertexAt(this.points.connectivity[entry]));
     const beams = mesh.derived(beamElements);
     const pieces = Math.min(BEAM_PIECES, 2 * Math.ceil(ALL_PIECES / 2 / beams.length));
     for (const element of beams) this.#drawBeam(element, pieces);
+    drawSprings(this, model);
+  }
+
+  vertexNear(node: number, offset: Vec3, pull?: Pull): number {
+    const vertex = this.#addVertex(node, offset);
+    if (pull) this.pulls.set(vertex, pull);
+    return vertex;
+  }
+
+  /** Whether a site lies in a shell or a membrane, and so has sides. */
+  isOnWall(site: number): boolean {
+    const owner = this.points.owners[site];
+    return owner !== undefined && this.model.mesh.typeOf(owner).family.isWall;
   }
 
   get siteCount(): number {
@@ -71,7 +88,7 @@ export class Scene implements Drawing {
 
   describe(site: number): string {
     if (this.stationOf(site)) return `element ${-this.idOf(site)}`;
-    const isInside = this.#vertexOfPoint[site] < 0 && this.points.solids[site] !== undefined;
+    const isInside = this.#vertexOfPoint[site] < 0 && this.points.owners[site] !== undefined;
     return `node ${this.idOf(site)}${isInside ? ", inside" : ""}`;
   }
 

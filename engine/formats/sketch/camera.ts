@@ -1,6 +1,7 @@
 // The parallel projection of a sketch.
 import { AXES, cross, dot, normalize, subtract, type Vec3 } from "../../base/vec3.ts";
 import type { Mesh } from "../../model/mesh.ts";
+import { isPlaneModel } from "../plane_view.ts";
 
 /** The picture's units are half pixels, so that whole numbers are fine enough. */
 export const WIDTH = 1040;
@@ -37,8 +38,10 @@ export class Camera {
     const box = boxAlong(mesh, AXES);
     this.size = box.size;
     this.centre = box.middle;
-    this.toViewer = normalize(box.size[2] < FLAT * Math.min(box.size[0], box.size[1]) ? FROM_ABOVE : FROM_THE_SIDE);
-    const right = normalize(cross([0, 0, 1], this.toViewer));
+    const slanted = box.size[2] < FLAT * Math.min(box.size[0], box.size[1]) ? FROM_ABOVE : FROM_THE_SIDE;
+    const isFaceOn = isPlaneModel(mesh);
+    this.toViewer = normalize(isFaceOn ? AXES[2] : slanted);
+    const right = normalize(cross(AXES[isFaceOn ? 1 : 2], this.toViewer));
     this.#axes = [right, cross(right, this.toViewer), this.toViewer];
     const { size: [width, height], middle } = boxAlong(mesh, this.#axes);
     const zoom = Math.min((WIDTH - 2 * MARGIN) / width, (MOST_HEIGHT - 2 * MARGIN) / height);

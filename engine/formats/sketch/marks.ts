@@ -5,6 +5,7 @@ import {
   add,
   addScaled,
   cross,
+  distance,
   dot,
   norm,
   perpendiculars,
@@ -13,22 +14,26 @@ import {
   type Vec3,
   vec3At,
 } from "../../base/vec3.ts";
+import { axesAt } from "../../materials/orientation.ts";
 import type { Constraint, Load } from "../../model/conditions.ts";
 import type { ConstraintOf } from "../../model/constraint_kinds.ts";
 import type { Wall } from "../../model/dynamics.ts";
 import type { LoadOf } from "../../model/load_kinds.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Model } from "../../model/model.ts";
-import { edgeOf, faceOf, isTurningNode } from "../../model/topology.ts";
+import { edgeOf, faceOf, isPlaneNode, isTurningNode } from "../../model/topology.ts";
+import { awayFrom, type SpringPlace, springPlaces } from "../spring_places.ts";
 import { boxAlong, type Camera, type Spot } from "./camera.ts";
 import { middleOf, normalOf } from "./outline.ts";
 
 export type MarkKind =
   | "fixed"
   | "partly fixed"
+  | "held along"
   | "symmetry"
   | "motion"
   | "coupling"
+  | "spring"
   | "wall"
   | "mass"
   | "force"
@@ -55,6 +60,7 @@ const IN_BODY = 5;
 /** The least distance between the marks of one condition, and the length of its longest arrow. */
 const SPACING = 52;
 const ARROW = 72;
+const SPRING = 54;
 
 /** An arrow shorter than this share of the longest is drawn at this share, and a negligible one not at all. */
 const SHORTEST_ARROW = 0.4;
@@ -83,6 +89,7 @@ export function marksOf(model: Model, camera: Camera, measured: readonly Vec3[])
   return [
     ...model.walls.values().map((wall) => marker.wall(wall)),
     ...model.constraints.flatMap((constraint) => marker.constraint(constraint)),
+    ...[...Map.groupBy(springPlaces(model), ({ index }) => index).values()].flatMap((places) => marker.spring(places)),
     ...marker.symbols("mass", marker.atNodes(model.pointMasses.map(({ node }) => node))),
     ...model.loads.flatMap((load) => marker.load(load)),
     ...model.temperatures.flatMap(({ elements = [...model.mesh.typeCodes.keys()] }) =>
@@ -118,8 +125,7 @@ class MarkMaker {
 
   readonly #ofLoad: { [Kind in Load["kind"]]: (load: LoadOf<Kind>) => Mark[] } = {
     nodal: ({ nodes, values }) => this.#nodal(nodes, values),
-    point: ({ elements, force, moment }) =>
-      this.#nodal([this.#mesh.nodesOf(elements[0])[0]], Float64Array.from([...force, ...moment])),
+    point: (load) => this.#point(load),
     pressure: ({ faces, value }) =>
       this.#arrows("force", this.#atFaces(faces), ({ point, outward }) => scale(outward!, -this.#at(value, point))),
     traction: ({ faces, value }) => this.field("force", this.#atFaces(faces), value),
@@ -146,13 +152,52 @@ class MarkMaker {
     return (this.#ofLoad[load.kind] as (load: Load) => Mark[])(load);
   }
 
-  #prescribed({ nodes, values }: ConstraintOf<"prescribed">): Mark[] {
+  #point({ elements, fraction, force, moment }: LoadOf<"point">): Mark[] {
+    const [start, end] = this.atNodes([...this.#mesh.nodesOf(elements[0])]).map(({ point }) => point);
+    const sites = [{ point: addScaled(start, subtract(end, start), fraction) }];
+    return [...this.#arrows("force", sites, () => force), ...this.#arrows("moment", sites, () => moment)];
+  }
+
+  /** A coil between two nodes, or one from a node along each direction in which the ground holds it. */
+  spring(places: readonly SpringPlace[]): Mark[] {
+    const sites = places.map((place) => ({ ...place, point: this.#mesh.position(place.node) }));
+    return this.#spread(sites, ON_SURFACE).flatMap(({ spot, point, other, axes }): Mark[] => {
+      const far = other === undefined ? spot : this.camera.spotOf(this.#mesh.position(other));
+      const ends = distance(far, spot) > 1
+        ? [far]
+        : axes.map((axis) => add(spot, this.camera.shiftOf(awayFrom(this.camera.centre, point, axis), SPRING)));
+      return ends.map((end) => ({ kind: "spring", spots: [spot, end], anchor: spot }));
+    });
+  }
+
+  #prescribed({ nodes, values, axes }: ConstraintOf<"prescribed">): Mark[] {
     const sites = this.atNodes(nodes);
     const parts = [0, 1, 2].map((axis) => values.find(({ dof }) => dof === axis)?.value);
-    const motion = this.#arrows("motion", sites, ({ point }) => parts.map((part) => this.#at(part, point)) as Vec3);
+    const motion = this.#arrows(
+      "motion",
+      sites,
+      ({ point }) =>
+        axesAt(axes, point).reduce((sum, axis, i) => addScaled(sum, axis, this.#at(parts[i], point)), [0, 0, 0]),
+    );
     if (motion.length > 0) return motion;
     const turns = values.length < 6 && nodes.some((node) => isTurningNode(this.#mesh, node));
-    return this.symbols(turns || parts.includes(undefined) ? "partly fixed" : "fixed", sites);
+    // The plane itself holds its nodes along z.
+    const needed = nodes.every((node) => isPlaneNode(this.#mesh, node)) ? parts.slice(0, 2) : parts;
+    if (!turns && !needed.includes(undefined)) return this.symbols("fixed", sites);
+    const links = axes ? this.#spread(sites, ON_SURFACE) : [];
+    // In local axes, a strut shows each direction that is held.
+    return [
+      ...this.symbols("partly fixed", sites),
+      ...links.flatMap(({ point, spot }) =>
+        axesAt(axes, point).filter((_, i) => parts[i]).map((axis): Mark => (
+          {
+            kind: "held along",
+            spots: [spot, add(spot, this.camera.shiftOf(awayFrom(this.camera.centre, point, axis), SPRING / 2))],
+            anchor: spot,
+          }
+        ))
+      ),
+    ];
   }
 
   /** A rectangle of the wall, a little larger than the model's shadow on it. */
@@ -234,10 +279,10 @@ class MarkMaker {
   }
 
   /** Sites that lie far apart in the picture: each next one is the furthest from those before it. */
-  #spread(sites: readonly ArrowSite[], most: number): (ArrowSite & { spot: Spot })[] {
+  #spread<Site extends ArrowSite>(sites: readonly Site[], most: number): (Site & { spot: Spot })[] {
     const spots = sites.map(({ point }) => this.camera.spotOf(point));
     const squaredGaps = new Float64Array(spots.length).fill(Infinity);
-    const chosen: (ArrowSite & { spot: Spot })[] = [];
+    const chosen: (Site & { spot: Spot })[] = [];
     for (let next = 0; chosen.length < most && squaredGaps[next] >= SPACING * SPACING;) {
       const spot = spots[next];
       chosen.push({ ...sites[next], spot });

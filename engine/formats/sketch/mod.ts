@@ -1,7 +1,8 @@
 // A small line drawing of a model, as SVG. The same model gives the same text on every platform.
 import { formatNumber, plural } from "../../base/text.ts";
-import { add, AXES, norm, type Vec3 } from "../../base/vec3.ts";
+import { add, AXES, dot, norm, subtract, type Vec3 } from "../../base/vec3.ts";
 import type { Model } from "../../model/model.ts";
+import { coilOf } from "../spring_places.ts";
 import { Camera, type Spot, WIDTH } from "./camera.ts";
 import { DepthMap } from "./depth_map.ts";
 import { type Mark, type MarkKind, marksOf } from "./marks.ts";
@@ -60,6 +61,8 @@ const STYLES: Record<MarkKind, Style> = {
     attributes: `stroke="${PURPLE}"`,
     draw: (spots) => pathThrough(spots.slice(0, 1)) + circle(5) + pathThrough(spots),
   },
+  "spring": { attributes: `stroke="${GREEN}"`, draw: coilPath },
+  "held along": { attributes: `stroke="${BLUE}"`, draw: (spots) => pathThrough(spots) + circle(3) },
   "symmetry": symbol(`stroke="${BLUE}" fill="#fff"`, "m-6-6h12v12h-12z"),
   "partly fixed": symbol(`stroke="${BLUE}" fill="#fff"`, TRIANGLE),
   "fixed": symbol(`stroke="${BLUE}" fill="${BLUE}"`, TRIANGLE),
@@ -92,7 +95,7 @@ export function sketchOf(model: Model, measured: readonly Vec3[]): string | unde
   const caption = `Extent ${extentOf(camera)}; ${plural(mesh.elementCount, "element")}${
     meshPath === undefined ? ", not drawn" : ""
   }`;
-  const triad = AXES.map((axis): Spot[] => {
+  const triad = AXES.filter((axis) => dot(axis, camera.toViewer) < 1).map((axis): Spot[] => {
     const origin: Spot = [WIDTH - 76, 56, 0];
     return [origin, add(origin, camera.shiftOf(axis, 30)), add(origin, camera.shiftOf(axis, 44))];
   });
@@ -156,6 +159,16 @@ function arrowPath([tail, tip]: Spot[], heads: number): string {
   const head = (back: number): string =>
     pathThrough([behindTip(back + 12, 6), behindTip(back, 0), behindTip(back + 12, -6)]);
   return pathThrough([tail, tip]) + head(0) + (heads > 1 ? head(10) : "");
+}
+
+function coilPath([start, end]: Spot[]): string {
+  const [dx, dy] = subtract(end, start);
+  const aside = 8 / (Math.sqrt(dx * dx + dy * dy) || 1);
+  return pathThrough(
+    coilOf(1, aside).map(([along, side]) =>
+      add(start, [along * dx - side * aside * dy, along * dy + side * aside * dx, 0])
+    ),
+  );
 }
 
 function wholeWithin(segments: readonly Segment[], budget: number): string | undefined {

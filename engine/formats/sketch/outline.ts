@@ -1,7 +1,8 @@
 // The lines of a mesh as they are seen: its outline, the edges of its surface, and its beams.
-import { addScaled, cross, distance, dot, normalize, subtract, type Vec3 } from "../../base/vec3.ts";
+import { addScaled, cross, distance, dot, normalize, scale, subtract, type Vec3 } from "../../base/vec3.ts";
 import type { Mesh } from "../../model/mesh.ts";
-import { boundaryFaces, edgeKey, faceOf, type MeshFacet } from "../../model/topology.ts";
+import { boundaryFaces, edgeKey, faceOf, type MeshFacet, surfaceElements } from "../../model/topology.ts";
+import { awayFrom } from "../spring_places.ts";
 import type { Camera, Spot } from "./camera.ts";
 import type { DepthMap } from "./depth_map.ts";
 import type { Segment } from "./paths.ts";
@@ -24,8 +25,10 @@ export interface SketchLines {
 }
 
 /** The outward unit normal of a face, from its corners. */
-export function normalOf(mesh: Mesh, { nodes, shape }: MeshFacet): Vec3 {
+export function normalOf(mesh: Mesh, { nodes, shape, element }: MeshFacet): Vec3 {
   const [a, b, c, d = a] = nodes.slice(0, shape.cornerCount).map((node) => mesh.position(node));
+  // The face of a plane element is an edge.
+  if (!c) return awayFrom(mesh.centreOf(mesh.nodesOf(element)), a, normalize(cross(subtract(b, a), [0, 0, 1])));
   return normalize(cross(subtract(c, a), subtract(d, b)));
 }
 
@@ -34,14 +37,20 @@ export function linesOf(mesh: Mesh, camera: Camera, depths: DepthMap): SketchLin
   const spotOf = (node: number): Spot => camera.spotOf(mesh.position(node));
   const facesViewer = (normal: Vec3): boolean => dot(normal, camera.toViewer) > 0;
   const surface = boundaryFaces(mesh);
-  for (const number of surface) {
-    const face = faceOf(mesh, number);
-    if (!facesViewer(normalOf(mesh, face))) continue;
+  const sheets = mesh.derived(surfaceElements).map((element): MeshFacet => (
+    { shape: mesh.typeOf(element).shape, nodes: [...mesh.nodesOf(element)], element }
+  ));
+  const cover = (face: MeshFacet): void => {
     const centre = camera.spotOf(middleOf(mesh, face));
     for (const nodes of sidesOf(face)) {
       for (const [a, b] of segmentsOf(nodes.map(spotOf))) depths.addTriangle(centre, a, b);
     }
+  };
+  for (const number of surface) {
+    const face = faceOf(mesh, number);
+    if (facesViewer(normalOf(mesh, face))) cover(face);
   }
+  sheets.forEach(cover);
 
   const lines: SketchLines = { outline: [], hidden: [], mesh: [], beams: [] };
   forEachEdge(mesh, surface, (nodes, normals) => {
@@ -54,6 +63,12 @@ export function linesOf(mesh: Mesh, camera: Camera, depths: DepthMap): SketchLin
       else addParts(segment, depths, shown, isCrease ? lines.hidden : []);
     }
   });
+  for (const { nodes, normals } of edgesOfSheets(mesh, sheets)) {
+    const isCrease = normals.length !== 2 || dot(normals[0], normals[1]) < CREASE;
+    const shown = isCrease || normals.filter(facesViewer).length === 1 ? lines.outline : lines.mesh;
+    if (shown.length > MOST_SEGMENTS) continue;
+    for (const segment of segmentsOf(nodes.map(spotOf))) addParts(segment, depths, shown, isCrease ? lines.hidden : []);
+  }
   for (let element = 0; element < mesh.elementCount && lines.beams.length <= MOST_SEGMENTS; element++) {
     if (!mesh.typeOf(element).family.hasAxis) continue;
     const spots = inOrder([...mesh.nodesOf(element)]).map(spotOf);
@@ -80,6 +95,21 @@ function forEachEdge(mesh: Mesh, surface: Int32Array, visit: (nodes: number[], n
       else waiting.set(key, normal);
     }
   }
+}
+
+/** Each edge of some surface elements, with the normals of all that meet there, as if they ran on from the first. */
+function edgesOfSheets(mesh: Mesh, sheets: readonly MeshFacet[]): Iterable<{ nodes: number[]; normals: Vec3[] }> {
+  const edges = new Map<number, { nodes: number[]; normals: Vec3[] }>();
+  for (const sheet of sheets) {
+    const normal = normalOf(mesh, sheet);
+    for (const nodes of sidesOf(sheet)) {
+      const key = edgeKey(nodes[0], nodes[nodes.length - 1]);
+      const known = edges.get(key);
+      if (known) known.normals.push(scale(normal, known.nodes[0] === nodes[0] ? -1 : 1));
+      else edges.set(key, { nodes, normals: [normal] });
+    }
+  }
+  return edges.values();
 }
 
 function sidesOf({ shape, nodes }: MeshFacet): number[][] {

@@ -6,6 +6,7 @@ import type { Model } from "../../model/model.ts";
 import { base64Chunks } from "../chunks.ts";
 import { markup } from "../markup.ts";
 import type { Points } from "../points.ts";
+import { type SpringPlace, springPlaces } from "../spring_places.ts";
 
 export interface NamedArray {
   readonly name: string;
@@ -28,13 +29,20 @@ export const XYZ = ["X", "Y", "Z"];
 /** VTK's cell type for each shape. Since VTK 9.7, all its node orders are those of Abaqus. */
 const CELL_TYPES: Record<string, number> = {
   line2: 3,
+  tri3: 5,
+  quad4: 9,
   tet4: 10,
   hex8: 12,
   wedge6: 13,
+  tri6: 22,
+  quad8: 23,
   tet10: 24,
   hex20: 25,
   wedge15: 26,
+  quad9: 28,
 };
+
+const VERTEX = 1;
 
 /** The order in which VTK 9.6 and older take a wedge's nodes; a wedge6 has the first six. */
 const MIRRORED_WEDGE = [0, 2, 1, 3, 5, 4, 8, 7, 6, 11, 10, 9, 12, 14, 13];
@@ -47,20 +55,28 @@ export function isWedge({ shape }: ElementType): boolean {
   return shape.name.startsWith("wedge");
 }
 
+/** The springs that have a cell each, after those of the elements. A bed has none. */
+export function springCells(model: Model): SpringPlace[] {
+  return springPlaces(model).filter(({ isBed }) => !isBed);
+}
+
 export function* gridChunks(model: Model, points: Points, options: GridOptions, data?: GridData): Generator<string> {
   const { mesh } = model;
+  const springs = springCells(model);
   yield `<?xml version="1.0"?>\n<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian">\n`;
   yield "<UnstructuredGrid>\n<FieldData>\n";
   for (const [name, value] of Object.entries(data?.numbers ?? {})) {
     yield* dataArray(`DataArray type="Float64" Name="${name}" NumberOfTuples="1"`, Float64Array.of(value));
   }
   yield* materialNames(model.materials.names());
-  yield `</FieldData>\n<Piece NumberOfPoints="${points.nodes.length}" NumberOfCells="${mesh.elementCount}">\n`;
+  yield `</FieldData>\n<Piece NumberOfPoints="${points.nodes.length}" NumberOfCells="${
+    mesh.elementCount + springs.length
+  }">\n`;
   yield* group("Points", [{ name: "position", values: mesh.positionsOf(points.nodes), components: XYZ }]);
-  yield* group("Cells", cellArrays(model, points, options));
+  yield* group("Cells", cellArrays(model, points, springs, options));
   const nodeIds = { name: "nodeId", values: Int32Array.from(points.nodes, (node) => mesh.nodeIds.idOf(node)) };
   yield* group(data?.vectors ? `PointData Vectors="${data.vectors}"` : "PointData", data?.points ?? [], [nodeIds]);
-  yield* group("CellData", data?.cells ?? [], elementArrays(model));
+  yield* group("CellData", data?.cells ?? [], elementArrays(model, springs));
   yield "</Piece>\n</UnstructuredGrid>\n</VTKFile>\n";
 }
 
@@ -75,16 +91,31 @@ function* materialNames(names: string[]): Generator<string> {
   }
 }
 
-function cellArrays({ mesh }: Model, points: Points, { mirrorWedges }: GridOptions): NamedArray[] {
-  const types = Uint8Array.from(mesh.typeCodes, (_, element) => CELL_TYPES[mesh.typeOf(element).shape.name]);
+function cellArrays(
+  { mesh }: Model,
+  points: Points,
+  springs: readonly SpringPlace[],
+  { mirrorWedges }: GridOptions,
+): NamedArray[] {
+  const connectivity = mirrorWedges ? withMirroredWedges(mesh, points.connectivity) : points.connectivity;
+  const types = mesh.typeCodes.map((_, element) => CELL_TYPES[mesh.typeOf(element).shape.name]);
+  const springTypes = springs.map(({ other }) => other === undefined ? VERTEX : CELL_TYPES.line2);
+  let end = connectivity.length;
   return [
+    { name: "connectivity", values: joined(connectivity, springs.flatMap(({ link }) => link.nodes)) },
     {
-      name: "connectivity",
-      values: mirrorWedges ? withMirroredWedges(mesh, points.connectivity) : points.connectivity,
+      name: "offsets",
+      values: joined(mesh.connectivity.start.subarray(1), springs.map(({ link }) => end += link.nodes.length)),
     },
-    { name: "offsets", values: mesh.connectivity.start.subarray(1) },
-    { name: "types", values: types },
+    { name: "types", values: Uint8Array.from(joined(types, springTypes)) },
   ];
+}
+
+function joined(first: ArrayLike<number>, second: readonly number[]): Int32Array {
+  const both = new Int32Array(first.length + second.length);
+  both.set(first);
+  both.set(second, first.length);
+  return both;
 }
 
 function withMirroredWedges(mesh: Mesh, connectivity: Int32Array): Int32Array {
@@ -98,11 +129,17 @@ function withMirroredWedges(mesh: Mesh, connectivity: Int32Array): Int32Array {
   return mirrored;
 }
 
-function elementArrays({ mesh, materials, sections }: Model): NamedArray[] {
+function elementArrays({ mesh, materials, sections }: Model, springs: readonly SpringPlace[]): NamedArray[] {
   const indices = new Map(materials.values().map((material, index) => [material, index]));
+  const ofElements = (name: string, valueOf: (element: number) => number): NamedArray => (
+    { name, values: joined(mesh.typeCodes.map((_, element) => valueOf(element)), springs.map(() => -1)) }
+  );
   return [
-    { name: "elementId", values: mesh.typeCodes.map((_, element) => mesh.elementIds.idOf(element)) },
-    { name: "material", values: mesh.typeCodes.map((_, element) => indices.get(sections[element]?.material) ?? -1) },
+    ofElements("elementId", (element) => mesh.elementIds.idOf(element)),
+    ofElements("material", (element) => indices.get(sections[element]?.material) ?? -1),
+    ...springs.length > 0
+      ? [{ name: "spring", values: joined(mesh.typeCodes.map(() => -1), springs.map(({ index }) => index)) }]
+      : [],
   ];
 }
 

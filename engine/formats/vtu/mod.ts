@@ -2,15 +2,20 @@ import { basename } from "node:path";
 import type { Batch } from "../../base/batch.ts";
 import type { Files } from "../../base/files.ts";
 import { memoized } from "../../base/memo.ts";
+import { addAt } from "../../base/vec3.ts";
+import type { WallSide } from "../../elements/shells/layup.ts";
 import type { Model } from "../../model/model.ts";
 import { beamValueOf, greatestAlong } from "../../results/beam_extremes.ts";
 import { SolvedBeam, solvedBeams, stationsAtNode, worstState } from "../../results/beams.ts";
-import type { Form, Raw } from "../../results/fields.ts";
+import type { Form } from "../../results/fields.ts";
 import { ENTRY_NAMES, fieldsFor, QUANTITIES, type Quantity } from "../../results/quantities.ts";
-import type { View } from "../../results/view.ts";
+import { TOP, type View } from "../../results/view.ts";
+import { springStrains } from "../../system/springs.ts";
 import { markup } from "../markup.ts";
-import { Points } from "../points.ts";
-import { gridChunks, type GridOptions, type NamedArray, XYZ } from "./grid.ts";
+import { overSides, type PointReader, pointReader, Points } from "../points.ts";
+import type { SpringPlace } from "../spring_places.ts";
+import { modeKeyOf } from "../unit_labels.ts";
+import { gridChunks, type GridOptions, type NamedArray, springCells, XYZ } from "./grid.ts";
 import { frameEndings, listedFrames } from "./series_names.ts";
 
 /** The names that ParaView gives to components. */
@@ -30,14 +35,40 @@ export async function vtuChunks(model: Model, options: GridOptions, view?: View)
   const fields = fieldsFor("grid").filter((field) => view.gives(field));
   const readers = new Map<string, PointReader>();
   for (const source of new Set(fields.map(({ field }) => field.source))) {
-    readers.set(source, await pointReader(view, source, points));
+    readers.set(source, await readerWithBeams(view, source, points));
+  }
+  const others = view.frame.walls && !view.options.side ? await otherSideArrays(view, fields, points) : [];
+  const springs = springCells(model);
+  function* arrays(): Generator<NamedArray> {
+    yield* pointArrays(view!, fields, points, readers);
+    yield* others;
   }
   return gridChunks(model, points, options, {
-    points: pointArrays(view, fields, points, readers),
+    points: arrays(),
     vectors: fields.find(({ form }) => form === "vector")?.name,
-    cells: beamArrays(view),
-    numbers: numbersOf(view),
+    cells: [...beamArrays(view, model.mesh.elementCount + springs.length), ...springArrays(view, springs)],
+    numbers: { ...numbersOf(view), ...sideNumbers(view) },
   });
+}
+
+/** Unless a side is picked, the arrays of stress are those of the top, and these add the bottom and the worst of all sides. */
+async function otherSideArrays(view: View, fields: readonly Quantity[], points: Points): Promise<NamedArray[]> {
+  const stateAt = await readerWithBeams(view, "state", points, { at: "bottom" });
+  const ofState = fields.filter(({ field }) => field.source === "state");
+  const bottom = [...pointArrays(view, ofState, points, new Map([["state", stateAt]]))];
+  const size = QUANTITIES.vonMises.size!;
+  const [{ values }] = await overSides(view, points, [{ size, sign: 1 }]);
+  points.owners.forEach((owner, point) => {
+    const state = owner === undefined ? stateAt(point) : undefined;
+    if (state) values[point] = size(state);
+  });
+  return [...bottom.map((array) => ({ ...array, name: `${array.name}Bottom` })), { name: "vonMisesWorst", values }];
+}
+
+/** Says on which side the arrays of stress were read. */
+function sideNumbers({ frame, options: { side = TOP } }: View): Record<string, number> {
+  if (!frame.walls) return {};
+  return { side: { bottom: -1, middle: 0, top: 1 }[side.at], ...side.layer !== undefined && { layer: side.layer } };
 }
 
 /**
@@ -67,22 +98,16 @@ export async function writeSeries(
 
 /** ParaView takes a field named TimeValue for the time. */
 function numbersOf({ solution, frame, axis, time }: View): Record<string, number> {
-  if (axis === "mode") return { mode: solution.frames.indexOf(frame) + 1, frequency: frame.at! };
+  if (axis === "mode") return { mode: solution.frames.indexOf(frame) + 1, [modeKeyOf(solution.step)]: frame.at! };
   return time === undefined ? {} : { TimeValue: time };
 }
 
-/** Gives the numbers of one source at a point, if it has any. */
-type PointReader = (point: number) => Raw | undefined;
-
-async function pointReader(view: View, source: string, { nodes, solids }: Points): Promise<PointReader> {
-  const averages = await view.averages(source);
-  const nodal = view.frame.nodal[source];
-  if (!averages) return (point) => nodal!(nodes[point]);
+/** A point of beams alone has the state of their most stressed fibre. */
+async function readerWithBeams(view: View, source: string, points: Points, side?: WallSide): Promise<PointReader> {
+  const rawAt = await pointReader(view, source, points, side);
+  if (source !== "state") return rawAt;
   const ofBeams = memoized((node: number) => worstState(view, stationsAtNode(view.model.mesh, node))?.state);
-  return (point) => {
-    if (solids[point] !== undefined) return averages.rawAt(averages.rowOf(nodes[point], solids[point]));
-    return source === "state" ? ofBeams(nodes[point]) : undefined;
-  };
+  return (point) => points.owners[point] === undefined ? ofBeams(points.nodes[point]) : rawAt(point);
 }
 
 /** Where a point has no value, a vector of the nodes is zero and anything else is NaN. What no point has is left out. */
@@ -111,22 +136,21 @@ function* pointArrays(
   }
 }
 
-/** The section forces at each end of the beams, in their own axes, and the greatest values along them; NaN in solids. */
-function beamArrays(view: View): NamedArray[] {
-  const { mesh } = view.model;
+/** The section forces at each end of the beams, in their own axes, and the greatest values along them; NaN in other cells. */
+function beamArrays(view: View, cellCount: number): NamedArray[] {
   const beams = solvedBeams(view);
   if (beams.length === 0) return [];
   const arrays = ["sectionStart", "sectionEnd"].map((name) => ({
     name,
     components: ["N", "Vy", "Vz", "T", "My", "Mz"],
-    values: new Float64Array(6 * mesh.elementCount).fill(NaN),
+    values: new Float64Array(6 * cellCount).fill(NaN),
   }));
   for (const element of beams) {
     const beam = new SolvedBeam(view, element);
     arrays.forEach(({ values }, end) => values.set(beam.forces(end), 6 * element));
   }
   const peaks = Object.entries(BEAM_PEAKS).map(([name, quantity]) => {
-    const values = new Float64Array(mesh.elementCount).fill(NaN);
+    const values = new Float64Array(cellCount).fill(NaN);
     const value = beamValueOf(QUANTITIES[quantity]);
     for (const element of beams) {
       values[element] = greatestAlong(new SolvedBeam(view, element), element, value) ?? NaN;
@@ -134,4 +158,19 @@ function beamArrays(view: View): NamedArray[] {
     return { name, values };
   });
   return [...arrays, ...peaks];
+}
+
+/** The force that each spring puts on the first node of its cell; NaN in other cells. */
+function springArrays({ model, dofs, frame }: View, cells: readonly SpringPlace[]): NamedArray[] {
+  if (cells.length === 0 || !frame.tensionOf) return [];
+  const { elementCount } = model.mesh;
+  const values = new Float64Array(3 * (elementCount + cells.length)).fill(NaN, 0, 3 * elementCount);
+  const cellOf = new Map(cells.map(({ link }, k) => [link.nodes, elementCount + k]));
+  for (const strain of springStrains(dofs)) {
+    const cell = cellOf.get(strain.blocks);
+    if (cell === undefined) continue;
+    const { tension, axis } = frame.tensionOf(strain);
+    addAt(values, cell, axis, -tension);
+  }
+  return [{ name: "springForce", components: XYZ, values }];
 }

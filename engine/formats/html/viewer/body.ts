@@ -5,13 +5,15 @@ import { exaggeration, lineMaterial, NO_LEVEL, surfaceMaterial } from "./materia
 
 /** With more lines than this, element edges fade, so that they do not hide the contours. */
 const CROWDED_LINES = 6000;
+const COIL_INK = [0.45, 0.16, 0.6];
 
 /** The model's skin, with its element edges and its outline. The graphics card deforms it. */
 export class DrawnModel extends Group {
   readonly #attributes = {
     position: new BufferAttribute(positions, 3),
     motion: new BufferAttribute(new Float32Array(positions.length), 3),
-    level: new BufferAttribute(new Float32Array(ids.length).fill(NO_LEVEL), 1),
+    // The front of a triangle has the first level, and its back the second.
+    level: new BufferAttribute(new Float32Array(2 * ids.length).fill(NO_LEVEL), 2),
   };
   readonly #surface = new Mesh(this.#geometry(DATA_IDS.triangles), surfaceMaterial());
   readonly edges: LineSegments;
@@ -25,16 +27,17 @@ export class DrawnModel extends Group {
     this.edges = new LineSegments(edges, lineMaterial(Math.max(0.3 * fade, 0.1), true));
     this.undeformed = new LineSegments(outline, lineMaterial(0.25, false));
     this.add(this.#surface, this.edges, new LineSegments(outline, lineMaterial(0.7, true)), this.undeformed);
+    this.add(new LineSegments(this.#geometry(DATA_IDS.coils), lineMaterial(1, true, COIL_INK)));
     for (const child of this.children) child.frustumCulled = false;
   }
 
-  /** Shows a frame's field, with the bands spread from `low` to `high`. */
-  show(data: FrameData, field: number, low: number, high: number): void {
+  /** Shows a frame's fields on the two faces, with the bands spread from `low` to `high`. */
+  show(data: FrameData, faces: readonly number[], low: number, high: number): void {
     const { motion, level } = this.#attributes;
     data.fillMotion(motion.array as Float32Array);
-    for (let vertex = 0; vertex < level.count; vertex++) {
-      const value = data.value(field, vertex);
-      level.array[vertex] = Number.isNaN(value) ? NO_LEVEL : high > low ? (value - low) / (high - low) : 0.5;
+    for (let k = 0; k < level.array.length; k++) {
+      const value = data.value(faces[k % 2], k >> 1);
+      level.array[k] = Number.isNaN(value) ? NO_LEVEL : high > low ? (value - low) / (high - low) : 0.5;
     }
     motion.needsUpdate = level.needsUpdate = true;
   }
@@ -56,12 +59,13 @@ export class DrawnModel extends Group {
     return new Mesh(drawn, this.#surface.material);
   }
 
-  /** The vertex nearest to where a ray first meets the skin. */
-  pick(raycaster: Raycaster): number | undefined {
+  /** The vertex nearest to where a ray first meets the skin, and the face that it meets: 0 the front, and 1 the back. */
+  pick(raycaster: Raycaster): { vertex: number; face: number } | undefined {
     const [hit] = raycaster.intersectObject(this.drawnSurface());
     if (!hit?.face) return undefined;
     const distance = (vertex: number): number => this.drawnPosition(vertex).distanceTo(hit.point);
-    return [hit.face.a, hit.face.b, hit.face.c].sort((a, b) => distance(a) - distance(b))[0];
+    const [vertex] = [hit.face.a, hit.face.b, hit.face.c].sort((a, b) => distance(a) - distance(b));
+    return { vertex, face: Number(hit.face.normal.dot(raycaster.ray.direction) > 0) };
   }
 
   #geometry(indexId: string): BufferGeometry {

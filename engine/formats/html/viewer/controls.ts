@@ -2,7 +2,7 @@ import type { PageStep } from "../page_data.ts";
 import { axisOf, page } from "./data.ts";
 import { byId, make } from "./dom.ts";
 import { VIEWS } from "./stage.ts";
-import { type Choice, type Viewer, visibleScale } from "./viewer.ts";
+import { type Choice, SIDE_LABELS, type Viewer, visibleScale } from "./viewer.ts";
 
 const SWING_MS = 1600;
 /** A step in time plays in this time, unless that would show a frame for longer than `FRAME_MS`. */
@@ -20,8 +20,11 @@ export class Controls {
   readonly #mode = byId<HTMLSelectElement>("mode");
   readonly #time = byId<HTMLInputElement>("time");
   readonly #field = byId<HTMLSelectElement>("field");
+  readonly #side = byId<HTMLSelectElement>("side");
   readonly #scale = byId<HTMLInputElement>("scale");
   #animation?: number;
+  /** The side that the user picked last. It is kept while fields that lack it are shown. */
+  #wantedSide = "worst";
 
   constructor(readonly viewer: Viewer) {
     this.#step.append(...page.steps.map(({ name }) => new Option(name)));
@@ -30,6 +33,11 @@ export class Controls {
     byId("true-scale").onclick = (): void => this.#setScale(1);
     byId("play").onclick = (): void => this.#play(this.#animation === undefined);
     this.#time.oninput = (): void => this.#play(false);
+    this.#side.oninput = (): void => {
+      this.#wantedSide = this.#side.value;
+      this.#update();
+    };
+    this.#field.oninput = (): void => this.#listSides();
     for (const input of document.querySelectorAll("#field, #scale, [type=checkbox]")) {
       input.addEventListener("input", () => this.#update());
     }
@@ -38,10 +46,8 @@ export class Controls {
     }
     this.#listenForProbes();
     if (page.steps.length > 0) this.#openStep();
-    else {
-      this.#update();
-      viewer.fit();
-    }
+    else this.#update();
+    viewer.fit(page.isPlane ? VIEWS.z : undefined);
   }
 
   get #shownStep(): PageStep | undefined {
@@ -76,11 +82,26 @@ export class Controls {
   #listFields({ fields }: PageStep): void {
     const shown = this.#field.value;
     const groups = [...new Set(fields.map(({ group }) => group))].map((label) => {
-      const options = fields.filter(({ group }) => group === label).map(({ label, name }) => new Option(label, name));
+      const labels = new Map(fields.filter(({ group }) => group === label).map(({ label, name }) => [name, label]));
+      const options = [...labels].map(([name, label]) => new Option(label, name));
       return make("optgroup", { label }, ...options);
     });
     this.#field.replaceChildren(...groups);
     if (fields.some(({ name }) => name === shown)) this.#field.value = shown;
+    this.#listSides();
+  }
+
+  /** The place of the shown field among the step's, for one side of the walls; −1 if it has no such side. */
+  #fieldOn(wanted?: string): number {
+    return this.#shownStep?.fields.findIndex(({ name, side }) => name === this.#field.value && side === wanted) ?? -1;
+  }
+
+  #listSides(): void {
+    const sides = Object.entries(SIDE_LABELS).filter(([side]) => this.#fieldOn(side === "both" ? "top" : side) >= 0);
+    this.#side.replaceChildren(
+      ...sides.map(([side, label]) => new Option(label, side, false, side === this.#wantedSide)),
+    );
+    this.#side.closest("label")!.hidden = sides.length === 0;
   }
 
   #setScale(scale: number = visibleScale(this.#shownStep!, this.#frame)): void {
@@ -90,10 +111,13 @@ export class Controls {
 
   #update(): void {
     const ticked = (id: string): boolean => byId<HTMLInputElement>(id).checked;
+    const side = this.#side.value || undefined;
     const choice: Choice = {
       step: this.#step.selectedIndex,
       frame: this.#frame,
-      field: this.#shownStep?.fields.findIndex(({ name }) => name === this.#field.value) ?? -1,
+      faces: side === "both"
+        ? [this.#fieldOn("top"), this.#fieldOn("bottom")]
+        : [this.#fieldOn(side), this.#fieldOn(side)],
       scale: this.#scale.valueAsNumber || 0,
       edges: ticked("edges"),
       undeformed: ticked("undeformed"),

@@ -26,6 +26,7 @@ export function bufferOf(id: string): ArrayBuffer {
 
 export const positions: Float32Array = new Float32Array(bufferOf(DATA_IDS.positions));
 export const ids: Int32Array = new Int32Array(bufferOf(DATA_IDS.ids));
+export const walls: Uint8Array = new Uint8Array(bufferOf(DATA_IDS.walls));
 
 /** The arrays of one frame, decoded when it is first shown. */
 export class FrameData {

@@ -25,8 +25,8 @@ export const exaggeration = { value: 0 };
 const VERTEX_SHADER = `
   uniform float exaggeration;
   attribute vec3 motion;
-  attribute float level;
-  varying float vLevel;
+  attribute vec2 level;
+  varying vec2 vLevel;
   varying vec3 vEye;
   void main() {
     vec4 eye = modelViewMatrix * vec4(position + exaggeration * motion, 1.0);
@@ -38,18 +38,20 @@ const VERTEX_SHADER = `
 // The light stays mild, so that a band can be matched to the legend on any face.
 const SURFACE_SHADER = `
   uniform vec3 bands[${BANDS.length}];
-  varying float vLevel;
+  varying vec2 vLevel;
   varying vec3 vEye;
   void main() {
     vec3 normal = normalize(cross(dFdx(vEye), dFdy(vEye)));
     float light = 0.66 + 0.38 * max(dot(normal, normalize(vec3(0.25, 0.6, 0.76))), 0.0);
-    int band = clamp(int(vLevel * ${BANDS.length}.0), 0, ${BANDS.length - 1});
-    gl_FragColor = vec4(light * (vLevel < ${NO_LEVEL / 2}.0 ? vec3(0.76, 0.79, 0.84) : bands[band]), 1.0);
+    float level = gl_FrontFacing ? vLevel.x : vLevel.y;
+  int band = clamp(int(level * ${BANDS.length}.0), 0, ${BANDS.length - 1});
+    gl_FragColor = vec4(light * (level < ${NO_LEVEL / 2}.0 ? vec3(0.76, 0.79, 0.84) : bands[band]), 1.0);
   }`;
 
 const LINE_SHADER = `
   uniform float alpha;
-  void main() { gl_FragColor = vec4(0.07, 0.1, 0.17, alpha); }`;
+uniform vec3 ink;
+  void main() { gl_FragColor = vec4(ink, alpha); }`;
 
 export function surfaceMaterial(): ShaderMaterial {
   return new ShaderMaterial({
@@ -63,9 +65,9 @@ export function surfaceMaterial(): ShaderMaterial {
   });
 }
 
-export function lineMaterial(alpha: number, deforms: boolean): ShaderMaterial {
+export function lineMaterial(alpha: number, deforms: boolean, ink = [0.07, 0.1, 0.17]): ShaderMaterial {
   return new ShaderMaterial({
-    uniforms: { exaggeration: deforms ? exaggeration : { value: 0 }, alpha: { value: alpha } },
+    uniforms: { exaggeration: deforms ? exaggeration : { value: 0 }, alpha: { value: alpha }, ink: { value: ink } },
     vertexShader: VERTEX_SHADER,
     fragmentShader: LINE_SHADER,
     transparent: true,

@@ -1,7 +1,8 @@
 import { Vector3 } from "three";
+import { traitsOf } from "../../../model/step_kinds.ts";
 import type { PageExtreme, PageStep } from "../page_data.ts";
 import { DrawnModel } from "./body.ts";
-import { axisOf, FrameData, ids, page, positions } from "./data.ts";
+import { axisOf, FrameData, ids, page, positions, walls } from "./data.ts";
 import { byId, shortNumber } from "./dom.ts";
 import { exaggeration } from "./materials.ts";
 import { Marker, markSummary, showLegend, turnTriad } from "./overlays.ts";
@@ -14,11 +15,21 @@ const SETTLE_MS = 200;
 /** Values that differ by less than this share are equal, and get one colour. */
 const ROUNDING = 1e-8;
 
+/** The choices for the side of walls, in the order of their list. */
+export const SIDE_LABELS = {
+  worst: "Worst side",
+  both: "Each face as seen",
+  top: "Top",
+  middle: "Middle",
+  bottom: "Bottom",
+};
+
 /** What the user has picked. */
 export interface Choice {
   step: number;
   frame: number;
-  field: number;
+  /** The fields on the front and on the back of the skin. They differ only where a wall shows each of its faces. */
+  faces: [number, number];
   /** The factor on the displacements. */
   scale: number;
   edges: boolean;
@@ -45,7 +56,7 @@ export class Viewer {
   readonly #markers = { min: new Marker("min"), max: new Marker("max"), probe: new Marker("probe") };
   #choice!: Choice;
   #data?: FrameData;
-  #probed?: number;
+  #probed?: { vertex: number; face: number };
   /** The range of the legend, or 0 where the field is uniform. */
   #span = 0;
   #settling?: ReturnType<typeof setTimeout>;
@@ -77,27 +88,34 @@ export class Viewer {
     this.#stage.redraw();
   }
 
-  #showResults({ step, frame, field, extremes, fixedLegend }: Choice): void {
+  #showResults({ step, frame, faces, extremes, fixedLegend }: Choice): void {
+    const [field, behind] = faces;
     if (this.#data?.stepIndex !== step || this.#data.frameIndex !== frame) this.#data = new FrameData(step, frame);
     const { frames, fields } = page.steps[step];
     const axis = axisOf(page.steps[step]);
-    const ranges = (axis === "time" && fixedLegend ? frames : [frames[frame]]).map(({ ranges }) => ranges[field]);
+    const ranges = (axis === "time" && fixedLegend ? frames : [frames[frame]]).flatMap((
+      { ranges },
+    ) => [ranges[field], ranges[behind]]);
     const peak = fixedLegend ? fields[field].peak : undefined;
     const low = Math.min(...ranges.map(({ min }) => min.value));
     const high = Math.max(...ranges.map(({ max }) => max.value), peak?.value ?? -Infinity);
     const isUniform = high - low <= ROUNDING * Math.max(high, -low);
     this.#span = isUniform ? 0 : high - low;
-    this.#body.show(this.#data, field, low, isUniform ? low : high);
-    const note = axis === "mode" ? "for unit modal mass" : fields[field].unit;
+    this.#body.show(this.#data, faces, low, isUniform ? low : high);
+    const size = traitsOf(page.steps[step]).hasLoadFactors ? "for a largest motion of 1" : "for unit modal mass";
+    const note = axis === "mode" ? size : fields[field].unit;
+    const side = field === behind ? fields[field].side : "both";
     showLegend(
       fields[field].label,
-      [note, peak && `peak at ${peak.when}`].filter(Boolean).join(", "),
+      [note, side && SIDE_LABELS[side].toLowerCase(), peak && `peak at ${peak.when}`].filter(Boolean).join(", "),
       low,
       high,
       this.#span,
     );
     markSummary(step, frames[frame].time);
-    const { min, max } = frames[frame].ranges[field];
+    const [front, back] = faces.map((shown) => frames[frame].ranges[shown]);
+    const min = back.min.value < front.min.value ? back.min : front.min;
+    const max = back.max.value > front.max.value ? back.max : front.max;
     const noise = ROUNDING * (max.value - min.value);
     if (extremes && !isUniform && min.value < max.value) {
       this.#mark(this.#markers.min, "min", min, noise);
@@ -115,26 +133,27 @@ export class Viewer {
   }
 
   #showProbe(): void {
-    const vertex = this.#probed;
-    if (vertex === undefined) return this.#markers.probe.hide();
+    if (!this.#probed) return this.#markers.probe.hide();
+    const { vertex, face } = this.#probed;
+    const seen = walls[vertex] ? `, seen from its ${face === 0 ? "top" : "bottom"}` : "";
     const place = page.centre.map((x, axis) => x + page.radius * positions[3 * vertex + axis]);
     const at = `(${place.map((x) => shortNumber(x, 1e-5 * page.radius)).join(", ")}) ${page.lengthUnit}`;
     this.#markers.probe.show(
       () => this.#body.drawnPosition(vertex),
-      this.#valueAt(vertex),
-      ids[vertex] > 0 ? `node ${ids[vertex]} at ${at}` : `element ${-ids[vertex]} near ${at}`,
+      this.#valueAt(vertex, this.#choice.faces[face]),
+      ids[vertex] > 0 ? `node ${ids[vertex]} at ${at}${seen}` : `element ${-ids[vertex]} near ${at}`,
     );
   }
 
-  #valueAt(vertex: number): string {
-    const value = this.#data?.value(this.#choice.field, vertex) ?? NaN;
+  #valueAt(vertex: number, field: number): string {
+    const value = this.#data?.value(field, vertex) ?? NaN;
     if (Number.isNaN(value)) return "no value";
-    const { min, max } = this.#data!.frame.ranges[this.#choice.field];
+    const { min, max } = this.#data!.frame.ranges[field];
     return this.#withUnit(shortNumber(value, 1e-4 * (max.value - min.value), this.#span));
   }
 
   #withUnit(number: string): string {
-    const { step, field } = this.#choice;
+    const { step, faces: [field] } = this.#choice;
     return `${number} ${page.steps[step].fields[field].unit}`.trim();
   }
 
