@@ -3,9 +3,10 @@ import { quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import type { Body } from "../geometry/body.ts";
 import { inspectBody } from "../geometry/inspect.ts";
-import { placementAlong } from "../geometry/placement.ts";
 import type { BooleanKind, Operand } from "../geometry/kernel/booleans.ts";
+import { placementAlong } from "../geometry/placement.ts";
 import { makePolyhedron } from "../geometry/polyhedron.ts";
+import { edgeNamesOf, isSheet, requireSolid } from "../geometry/sheet.ts";
 import {
   direction,
   integer,
@@ -26,7 +27,7 @@ const MAX_OPERANDS = 1000;
 const MAX_POLYHEDRON_PARTS = 200_000;
 const OUTPUT = "`{faces}`: the names of the body's faces.";
 
-type BodyFaces = { faces: string[] };
+type BodyFaces = { faces: string[]; edges?: string[] };
 
 const loadKernel = (): Promise<typeof import("../geometry/kernel/mod.ts")> => import("../geometry/kernel/mod.ts");
 
@@ -35,11 +36,18 @@ async function define({ bodies }: Context, name: string, make: () => Promise<Bod
   bodies.checkFree(name);
   const body = await make();
   bodies.define(name, body);
-  return { faces: [...new Set(body.faceNames.flat())] };
+  return { faces: [...new Set(body.faceNames.flat())], ...isSheet(body) && { edges: edgeNamesOf(body) } };
 }
 
 function operand({ bodies }: Context, name: string): Operand {
-  return { name, body: bodies.get(name) };
+  const body = bodies.get(name);
+  requireSolid(
+    name,
+    body,
+    "This command",
+    "Give a flat face its holes in design.face, or work on a solid and mesh its faces.",
+  );
+  return { name, body };
 }
 
 const box = command({
@@ -87,6 +95,22 @@ const extrude = command({
     define(context, name, async () => {
       const { placement, loops } = readProfile(sweep);
       return (await loadKernel()).extrude(name, placement, loops, height);
+    }),
+});
+
+const face = command({
+  name: "design.face",
+  summary: "Makes a flat face from a profile, with any holes, for plane elements or shells.",
+  details:
+    "It takes its profile and its plane as `design.extrude` does, and so lies in z = 0 by default. Its top faces " +
+    "along `axis`. The face is `<name>.face`. Its edges have the names of the faces that they would sweep: `.side0`, " +
+    "`.side1`, …, together `.side`; `.hole0`, `.hole1`, …; and any `name` that a segment has.",
+  output: "`{faces, edges}`: the names of the face and of its edges.",
+  params: { name, ...sweepParams },
+  run: (context, { name, ...plane }) =>
+    define(context, name, async () => {
+      const { placement, loops } = readProfile(plane);
+      return (await loadKernel()).makeFace(name, placement, loops);
     }),
 });
 
@@ -176,10 +200,11 @@ const polyhedron = command({
 
 const importStep = command({
   name: "design.import",
-  summary: "Reads the solids of a STEP file as one body.",
+  summary: "Reads the solids of a STEP file as one body or, if it has none, its surfaces.",
   details: "Lengths are converted to the model's units, or to millimetres if it has none. The faces are `<name>.f0`, " +
-    '`.f1`, … in the file\'s order; `{"face": point}` picks one in a way that survives a new export.',
-  output: OUTPUT,
+    '`.f1`, … in the file\'s order; `{"face": point}` picks one in a way that survives a new export. The free edges ' +
+    "of a surface model are `<name>.e0`, `.e1`, ….",
+  output: `${OUTPUT} A surface model adds \`edges\`.`,
   params: { name, path },
   run: (context, { name, path }) =>
     define(context, name, async () => {
@@ -194,7 +219,9 @@ const inspect = command({
   name: "design.inspect",
   summary: "Measures a body and lists its faces, from the exact geometry.",
   output: "`{volume, area, center, faces: [{name, names, type, area, center}]}`. A face that a boolean or a split " +
-    "has cut is listed once for each piece. `center` is the centroid, which need not lie on the face.",
+    "has cut is listed once for each piece. `center` is the centroid, which need not lie on the face. A surface has " +
+    "no volume, and adds `edges: [{name, names, position, normal}]`: each free edge, with its middle and the direction " +
+    "of the top there.",
   params: { body: name },
   run: async ({ bodies }, { body }) => ({ ...await inspectBody(bodies.get(body)) }),
 });
@@ -205,6 +232,7 @@ export const DESIGN_COMMANDS = [
   sphere,
   extrude,
   revolve,
+  face,
   booleanCommand("union", "Unites bodies."),
   booleanCommand("subtract", "Takes the other bodies away from the first."),
   booleanCommand("intersect", "Keeps what all the bodies share."),

@@ -1,4 +1,4 @@
-// The parameters that design.extrude and design.revolve share.
+// The parameters that design.extrude, design.revolve and design.face share.
 import type { Vec2 } from "../geometry/brep.ts";
 import { type Placement, placementAlong } from "../geometry/placement.ts";
 import { type ProfileLoop, readLoop } from "../geometry/profile.ts";

@@ -58,8 +58,8 @@ const importMesh = command({
       ? (await import("../formats/msh/mod.ts")).readMsh(bytes, file)
       : await (await import("../formats/inp/mod.ts")).readDeckMesh(context.files, file, bytes);
     if (!imported.mesh.kinds.some(({ type }) => type)) {
-      const remedy = "In Gmsh, mesh with -3, and put the volumes in a Physical Volume.";
-      throw new InputError(`There are no solids or beams in this file. ${remedy}`, { file });
+      const remedy = "In Gmsh, mesh with -3 or -2, and put the volumes or surfaces in a physical group.";
+      throw new InputError(`There are no solids, surfaces or beams in this file. ${remedy}`, { file });
     }
     return addMesh(context, imported, types, unit);
   },

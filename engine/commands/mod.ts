@@ -25,6 +25,7 @@ import { RESULT_COMMANDS } from "./results.ts";
 import { SELECTOR_SCHEMA } from "./selector.ts";
 import { SPRING_COMMANDS } from "./springs.ts";
 import { STEP_COMMANDS } from "./steps.ts";
+import { generateSurface } from "./surface_mesh.ts";
 import { SURFACE_COMMANDS } from "./surfaces.ts";
 import { TEMPERATURE_COMMANDS } from "./temperatures.ts";
 import { generateTets } from "./tet_mesh.ts";
@@ -39,6 +40,7 @@ const DEFINITIONS = [
   ...MATERIAL_COMMANDS,
   ...DESIGN_COMMANDS,
   generateTets,
+  generateSurface,
   ...BEAM_COMMANDS,
   ...SURFACE_COMMANDS,
   ...SPRING_COMMANDS,

@@ -1,6 +1,7 @@
 import { formatNumber, formatPoint, plural, quote } from "../base/text.ts";
 import { vec3At } from "../base/vec3.ts";
 import { elementType } from "../elements/types.ts";
+import { requireSolid } from "../geometry/sheet.ts";
 import type { BodyMesh } from "../meshing/body_mesh.ts";
 import { findContact } from "../meshing/contact.ts";
 import { flag, integer, list, name, object, oneOf, optional, positive } from "../script/params.ts";
@@ -43,6 +44,7 @@ export const generateTets = command({
   async run(context: Context, { body: name, type = "tet10", refine = true, ...sizing }): Promise<Generated> {
     const { model, bodies, pool, progress, warn } = context;
     const body = bodies.get(name);
+    requireSolid(name, body, "A mesh of tets", "Close it, or mesh it with mesh.surface.generate.");
     const [{ meshBody }, { addBodyMesh, checkNamesFree }] = await Promise.all([
       import("../meshing/body_mesh.ts"),
       import("../meshing/body_in_model.ts"),

@@ -16,7 +16,7 @@ export interface KernelBody {
   assumesMillimetres?: boolean;
 }
 
-/** A solid, as plain data: nothing stays in the kernel's memory between commands. */
+/** A solid or a sheet, as plain data: nothing stays in the kernel's memory between commands. */
 export type Body = KernelBody | Polyhedron;
 
 export function kernelBody(boundary: Boundary): KernelBody {

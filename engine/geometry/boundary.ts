@@ -11,6 +11,8 @@ export interface BoundaryEdge {
   /** The vertices at the start and the end of `range`. */
   vertices: [number, number];
   range: [number, number];
+  /** The names of a sheet's free edge, with the most specific first. */
+  names?: string[];
 }
 
 export interface BoundaryTrim {
@@ -35,7 +37,7 @@ export interface Boundary {
   vertices: Vec3[];
   edges: BoundaryEdge[];
   faces: BoundaryFace[];
-  /** The faces of each shell of each solid. A polyhedron lists none. */
+  /** The faces of each shell of each solid. A polyhedron lists none, and a sheet has none. */
   solids: number[][][];
 }
 

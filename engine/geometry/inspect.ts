@@ -1,8 +1,11 @@
+import { add, scale, type Vec3 } from "../base/vec3.ts";
 import type { Body } from "./body.ts";
 import { type Boundary, evaluateBoundary } from "./boundary.ts";
 import type { Brep } from "./brep.ts";
 import { polyhedronBoundary } from "./polyhedron.ts";
 import { type BodyProperties, type BodySize, measureBrep, ROUGH_ACCURACY } from "./properties.ts";
+import { isSheet } from "./sheet.ts";
+import { freeEdges, middleOf, normalAtEdge } from "./soundness/shells.ts";
 
 const sizes = new WeakMap<Body, BodySize>();
 
@@ -22,6 +25,25 @@ export async function withBrep<T>(body: Body, use: (brep: Brep) => T): Promise<T
   return await use(evaluateBoundary(boundaryOf(body)));
 }
 
-export function inspectBody(body: Body): Promise<BodyProperties> {
-  return withBrep(body, measureBrep);
+/** A named edge of a sheet. `position` is its middle, and `normal` points to the top of its face there. */
+export interface EdgeProperties {
+  name: string;
+  names: string[];
+  position: Vec3;
+  normal: Vec3;
+}
+
+/** A sheet has no volume, and its centre is that of its area. */
+export function inspectBody(body: Body): Promise<BodyProperties & { edges?: EdgeProperties[] }> {
+  return withBrep(body, (brep) => {
+    const measured = measureBrep(brep);
+    if (!isSheet(body)) return measured;
+    const boundary = boundaryOf(body);
+    const moment = measured.faces.map(({ center, area }) => scale(center, area)).reduce(add);
+    const edges = freeEdges(boundary).map(({ edge, face }): EdgeProperties => {
+      const { names = [] } = boundary.edges[edge];
+      return { name: names[0], names, position: middleOf(brep.edges[edge]), normal: normalAtEdge(brep, face, edge) };
+    });
+    return { ...measured, volume: 0, center: scale(moment, 1 / measured.area), edges };
+  });
 }

@@ -3,13 +3,25 @@ import { lazy } from "../base/memo.ts";
 import type { ElementType } from "../elements/types.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { CadFace, Model } from "../model/model.ts";
-import { selectElements, selectFaces, type Selection } from "../model/selection.ts";
-import { FACE_STRIDE, faceOf } from "../model/topology.ts";
+import { selectEdges, selectElements, selectFaces, type Selection, union } from "../model/selection.ts";
+import { edgeKey, edgeOf, elementOfFace, FACE_STRIDE, faceOf } from "../model/topology.ts";
 import type { BodyMesh } from "./body_mesh.ts";
 import { FaceSearch, type Patch } from "./nearest_face.ts";
+import type { SheetMesh } from "./sheet/mod.ts";
 
-/** The flat triangles that stand for a face of three or of six nodes. */
-const PATCHES: Record<number, number[][]> = { 3: [[0, 1, 2]], 6: [[0, 3, 5], [3, 1, 4], [5, 4, 2], [3, 4, 5]] };
+const QUADRATIC_QUAD = [[0, 4, 7], [4, 1, 5], [5, 2, 6], [6, 3, 7], [4, 5, 6], [4, 6, 7]];
+
+/** The flat triangles that stand for a face, by its count of nodes. */
+const PATCHES: Record<number, number[][]> = {
+  3: [[0, 1, 2]],
+  4: [[0, 1, 2], [0, 2, 3]],
+  6: [[0, 3, 5], [3, 1, 4], [5, 4, 2], [3, 4, 5]],
+  8: QUADRATIC_QUAD,
+  9: QUADRATIC_QUAD,
+};
+
+/** What the names of a sheet's face or edge select: elements or edges. Such a face lists the first face of each element. */
+const sheetParts = new WeakMap<CadFace, Selection>();
 
 /**
  * For each model and face name, the indices in `cadFaces` that have that name. A refused command can leave stale ones.
@@ -45,7 +57,7 @@ export function addBodyMesh(
   type: ElementType,
   { points, tets, boundary }: BodyMesh,
 ): { nodes: number; elements: number } {
-  const { mesh, sets, cadFaces } = model;
+  const { mesh, sets } = model;
   const counts = { nodes: points.length / 3, elements: tets.length / type.shape.nodeCount };
   mesh.checkRoom(counts.nodes, counts.elements);
   const firstNode = mesh.addNodes(points);
@@ -55,21 +67,72 @@ export function addBodyMesh(
   for (let k = 0; k < boundary.length; k += 3) {
     added[boundary[k + 2]].faces.push(FACE_STRIDE * elements[boundary[k]] + boundary[k + 1]);
   }
+  nameCadFaces(model, added);
+  return counts;
+}
+
+/** Adds surface elements, and returns the names that select them and their edges. */
+export function addSheetMesh(model: Model, name: string, type: ElementType, meshed: SheetMesh): string[] {
+  const { mesh, sets } = model;
+  const { points, cells, faces, spans, boundary } = meshed;
+  checkNamesFree(model, name, [...boundary.faces, ...boundary.edges].map(({ names = [] }) => names));
+  mesh.checkRoom(points.length, cells.length);
+  const first = mesh.addNodes(points.flat());
+  const elements = mesh.addElements(type, cells.flat().map((node) => first + node));
+  sets.define(name, selectElements(mesh, elements));
+
+  const onFaces = boundary.faces.map((): number[] => []);
+  faces.forEach((face, cell) => onFaces[face].push(elements[cell]));
+  const onEdges = boundary.edges.map((): number[] => []);
+  for (const { edge, ends: [a, b] } of spans) {
+    if (boundary.edges[edge].names && edgeOf(mesh, edgeKey(first + a, first + b))) {
+      onEdges[edge].push(edgeKey(first + a, first + b));
+    }
+  }
+  const added: CadFace[] = [];
+  const addPart = (part: CadFace, selection: Selection): void => {
+    added.push(part);
+    sheetParts.set(part, selection);
+  };
+  boundary.faces.forEach(({ names }, face) =>
+    addPart(
+      { names, faces: onFaces[face].map((element) => FACE_STRIDE * element) },
+      selectElements(mesh, onFaces[face]),
+    )
+  );
+  boundary.edges.forEach(({ names }, edge) => {
+    if (names && onEdges[edge].length > 0) addPart({ names, faces: [] }, selectEdges(mesh, onEdges[edge]));
+  });
+  nameCadFaces(model, added);
+  return [name, ...new Set(added.flatMap(({ names }) => names))];
+}
+
+function selectCadFaces(mesh: Mesh, faces: CadFace[]): Selection {
+  const ofSolids = selectFaces(mesh, faces.flatMap((face) => sheetParts.has(face) ? [] : face.faces));
+  const ofSheets = faces.flatMap((face) => sheetParts.get(face) ?? []);
+  return ofSheets.length === 0 ? ofSolids : union(mesh, [ofSolids, ...ofSheets]);
+}
+
+function nameCadFaces(model: Model, added: CadFace[]): void {
+  const { mesh, sets, cadFaces } = model;
   for (const face of added) addCadFace(model, face);
-  for (const faceName of new Set(faceNames.flat())) {
+  for (const faceName of new Set(added.flatMap(({ names }) => names))) {
     if (sets.find(faceName)) continue;
-    const current = (): Selection => selectFaces(mesh, facesNamed(model, faceName).flatMap(({ faces }) => faces));
+    const current = (): Selection => selectCadFaces(mesh, facesNamed(model, faceName));
     sets.define(faceName, (kind) => mesh.derived(current)(kind));
   }
   const search = lazy(() => new FaceSearch(patchesOf(mesh, cadFaces)));
-  model.cadFaceNear = (point) => selectFaces(mesh, search().nearest(point, ({ names }) => names[0]).face.faces);
-  return counts;
+  model.cadFaceNear = (point) => {
+    const { face, doubt } = search().nearest(point, ({ names }) => names[0]);
+    return Object.assign(selectCadFaces(mesh, [face]), doubt && sheetParts.has(face) ? { doubts: [doubt] } : {});
+  };
 }
 
 function patchesOf(mesh: Mesh, cadFaces: CadFace[]): Patch<CadFace>[] {
   return cadFaces.flatMap((face) =>
     face.faces.flatMap((side) => {
-      const places = faceOf(mesh, side).nodes.map((node) => mesh.position(node));
+      const nodes = sheetParts.has(face) ? mesh.nodesOf(elementOfFace(side)) : faceOf(mesh, side).nodes;
+      const places = Array.from(nodes, (node) => mesh.position(node));
       return PATCHES[places.length].map(([a, b, c]): Patch<CadFace> => ({
         corners: [places[a], places[b], places[c]],
         face,

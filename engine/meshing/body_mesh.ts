@@ -1,8 +1,6 @@
 // Meshes a body with tets, in stages: a survey and a plan, the surface, the volume, and then the mid-side nodes.
 import { InputError } from "../base/errors.ts";
 import { cbrt } from "../base/math.ts";
-import { lazy } from "../base/memo.ts";
-import type { Vec3 } from "../base/vec3.ts";
 import type { Body } from "../geometry/body.ts";
 import type { Boundary } from "../geometry/boundary.ts";
 import type { Brep } from "../geometry/brep.ts";
@@ -14,15 +12,14 @@ import { enclosedVolume } from "./enclosed_volume.ts";
 import { type FeatureAtPoint, unresolvedWarning } from "./features/unresolved.ts";
 import { forecast } from "./forecast.ts";
 import { checkSize, ELEMENT_LIMIT } from "./limit.ts";
-import { FaceSearch, type Patch } from "./nearest_face.ts";
-import { type MeshPlan, planMesh, type SurfaceSurvey, surveyBody } from "./plan.ts";
+import { faceFinder, type MeshPlan, planMesh, type SurfaceSurvey, surveyBody } from "./plan.ts";
 import { raiseToQuadratic } from "./quadratic.ts";
 import { SimplexTree } from "./simplex_tree.ts";
 import { INNER_STRETCH } from "./size_field.ts";
 import { checkZonesReached, readSizeRequests, type SizeRequest } from "./size_requests.ts";
 import { TRIANGLES_FOR_POOL } from "./surface/builder.ts";
-import { meshFacets, type SurfaceMesh, SurfaceMesher } from "./surface/mod.ts";
 import { joinFaces } from "./surface/join.ts";
+import { meshFacets, type SurfaceMesh, SurfaceMesher } from "./surface/mod.ts";
 import { makeProjection } from "./surface/projection.ts";
 import { faceName, makeShell, type Shell } from "./surface/shell.ts";
 import { checkSurface, SelfIntersection, tetrahedralize, type VolumeMesh } from "./tet/mod.ts";
@@ -149,12 +146,7 @@ async function planFor(
   const angle = 2 * Math.PI / (elementsPerCircle ?? perCircle);
   const defaultFloor = FLOOR_RATIO * Math.min(size, Math.sqrt(area) / 2);
   const survey = await surveyBody(shell, area, angle, defaultFloor);
-  const search = lazy(() => new FaceSearch(patchesOf(survey)));
-  const faceNear = (point: Vec3): number => {
-    const { face, doubt } = search().nearest(point, (face) => faceName(shell, face));
-    if (doubt) options.warn?.(doubt);
-    return face;
-  };
+  const faceNear = faceFinder(shell, survey, options.warn);
   const { faceSizes, zones, everywhere } = readSizeRequests(options.sizes ?? [], shell.brep, options.name, faceNear);
   checkSize(everywhere, volume);
   const isLeftToUs = [options.size, minSize, elementsPerCircle].every((given) => given === undefined);
@@ -169,15 +161,6 @@ async function planFor(
     budget: isLeftToUs && everywhere === Infinity ? DEFAULT_BUDGET : undefined,
   }, bodySize);
   return { survey, plan };
-}
-
-function patchesOf({ builder }: SurfaceSurvey): Patch<number>[] {
-  return builder.faces.flatMap((mesh, face) =>
-    Array.from({ length: mesh?.triangleCount ?? 0 }, (_, triangle): Patch<number> => {
-      const [a, b, c] = [0, 1, 2].map((k) => mesh!.point(mesh!.triangles[3 * triangle + k]));
-      return { corners: [a, b, c], face };
-    })
-  );
 }
 
 function fill(

@@ -1,15 +1,18 @@
 // Surveys a body with a coarse mesh, and decides from that which features to resolve and what it will cost.
+import { lazy } from "../base/memo.ts";
+import type { Vec3 } from "../base/vec3.ts";
 import type { BodySize } from "../geometry/properties.ts";
 import { estimateMesh, type MeshEstimate, recount } from "./estimate.ts";
 import { classifyFaces, type CurvedFace } from "./features/curved_faces.ts";
 import { type Demand, sourceOf } from "./features/demand.ts";
 import { Floor, type FloorRules } from "./features/floor.ts";
-import { curveDemands, narrowDemands, shortDemands } from "./features/on_edges.ts";
+import { chosenEdgeDemands, curveDemands, narrowDemands, shortDemands } from "./features/on_edges.ts";
 import { faceDemands } from "./features/on_faces.ts";
+import { FaceSearch, type Patch } from "./nearest_face.ts";
 import { SizeField, type SizeSource, type Zone } from "./size_field.ts";
 import { SurfaceBuilder } from "./surface/builder.ts";
 import { type Trace, traceEdge } from "./surface/edges.ts";
-import type { Shell } from "./surface/shell.ts";
+import { faceName, type Shell } from "./surface/shell.ts";
 import { TriangleSearch } from "./surface/triangle_search.ts";
 
 /** The survey's element size, as a share of the square root of the body's area. */
@@ -65,9 +68,34 @@ export async function surveyBody(
   return { traces, builder, triangles: new TriangleSearch(builder.faces) };
 }
 
+/** Returns a function that finds the face nearest to a point. */
+export function faceFinder(
+  shell: Shell,
+  survey: SurfaceSurvey,
+  warn?: (message: string) => void,
+): (point: Vec3) => number {
+  const search = lazy(() => new FaceSearch(patchesOf(survey)));
+  return (point) => {
+    const { face, doubt } = search().nearest(point, (face) => faceName(shell, face));
+    if (doubt) warn?.(doubt);
+    return face;
+  };
+}
+
+function patchesOf({ builder }: SurfaceSurvey): Patch<number>[] {
+  return builder.faces.flatMap((mesh, face) =>
+    Array.from({ length: mesh?.triangleCount ?? 0 }, (_, triangle): Patch<number> => {
+      const [a, b, c] = [0, 1, 2].map((k) => mesh!.point(mesh!.triangles[3 * triangle + k]));
+      return { corners: [a, b, c], face };
+    })
+  );
+}
+
 export interface PlanRules extends FloorRules {
   size: number;
   zones: Zone[];
+  /** The size that the user gave each edge of a sheet, or Infinity. */
+  edgeSizes?: number[];
   /** How many tets the body's features may cost. Without it there is no limit. */
   budget?: number;
 }
@@ -94,6 +122,7 @@ export function planMesh(shell: Shell, survey: SurfaceSurvey, rules: PlanRules, 
     shortDemands(shell, traces, () => size, size),
     narrowDemands(shell, builder.draft(), lowest, () => size),
     faceDemands(shell, triangles, curvedFaces, lowest, size),
+    chosenEdgeDemands(shell, traces, lowest, rules.edgeSizes ?? []),
   ].flat();
 
   const planWith = (floor: Floor, asked: Demand[]): MeshPlan => {

@@ -1,4 +1,4 @@
-// Reads the `sizes` of mesh.tet.generate. There are no nodes yet, so its selectors pick geometry.
+// Reads the `sizes` of the meshers of bodies. There are no nodes yet, so its selectors pick geometry.
 import { InputError } from "../base/errors.ts";
 import { formatNumber, formatPoint, quote, suggest } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
@@ -14,6 +14,8 @@ export interface SizeRequest {
 export interface LocalSizes {
   /** The size asked for each face, or Infinity. */
   faceSizes: number[];
+  /** Likewise for each edge of a sheet. */
+  edgeSizes: number[];
   zones: Zone[];
   /** The size asked for the whole body, or Infinity. */
   everywhere: number;
@@ -24,15 +26,22 @@ export function readSizeRequests(
   { faces }: Brep,
   body: string,
   faceNear: (point: Vec3) => number,
+  edgeNames: string[][] = [],
 ): LocalSizes {
   const faceSizes = faces.map(() => Infinity);
+  const edgeSizes = edgeNames.map(() => Infinity);
+  const allEdgeNames = new Set(edgeNames.flat());
   const zones: Zone[] = [];
   let everywhere = Infinity;
   const add = (on: Selector, size: number): void => {
     const sizeFace = (face: number): number => faceSizes[face] = Math.min(faceSizes[face], size);
     if (Array.isArray(on)) on.forEach((part) => add(part, size));
     else if (on === body || on === "all") everywhere = Math.min(everywhere, size);
-    else if (typeof on === "string") facesNamed(on).forEach(sizeFace);
+    else if (typeof on === "string" && allEdgeNames.has(on)) {
+      edgeNames.forEach((names, edge) =>
+        edgeSizes[edge] = Math.min(edgeSizes[edge], names.includes(on) ? size : Infinity)
+      );
+    } else if (typeof on === "string") facesWithName(faces, body, on, allEdgeNames).forEach(sizeFace);
     else if (on.face) sizeFace(faceNear(on.face));
     else if (on.at) zones.push(boxZone(size, on.at, on.at));
     else if (on.box) zones.push(boxZone(size, on.box.min, on.box.max));
@@ -45,14 +54,21 @@ export function readSizeRequests(
       );
     }
   };
-  const facesNamed = (name: string): number[] => {
-    const found = [...faces.keys()].filter((face) => faces[face].names.includes(name));
-    if (found.length > 0) return found;
-    const known = new Set(faces.flatMap(({ names }) => names));
-    throw new InputError(`The body ${quote(body)} has no face ${quote(name)}. ${suggest(name, known)}`);
-  };
   for (const { on, size } of requests) add(on, size);
-  return { faceSizes, zones, everywhere };
+  return { faceSizes, edgeSizes, zones, everywhere };
+}
+
+/** The faces that have a name, of which there must be some. `others` are further names that may have been meant. */
+export function facesWithName(
+  faces: { names: string[] }[],
+  body: string,
+  name: string,
+  others: Iterable<string> = [],
+): number[] {
+  const found = [...faces.keys()].filter((face) => faces[face].names.includes(name));
+  if (found.length > 0) return found;
+  const known = new Set([...faces.flatMap(({ names }) => names), ...others]);
+  throw new InputError(`The body ${quote(body)} has no face ${quote(name)}. ${suggest(name, known)}`);
 }
 
 /**

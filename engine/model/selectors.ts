@@ -86,6 +86,8 @@ function withDoubtsOf(parts: (Selection | undefined)[], whole: Selection): Selec
 function selectCadFace(model: Model, point: Vec3): Selection {
   const { mesh, cadFaces } = model;
   const selection = model.cadFaceNear(point);
+  // A face of surface elements comes with its own doubts.
+  if (selection("elements").length > 0) return selection;
   const box = mesh.boxOf(selection("nodes"));
   if (!isFarFromFace(point, box, () => mesh.boxOf(mesh.connectivity.items))) return selection;
   const faces = selection("faces");

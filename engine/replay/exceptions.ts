@@ -225,6 +225,8 @@ export const EXCEPTIONS: Readonly<Record<string, Exception>> = {
   "mesh.import": { handles: ["path", "unit"], placesNodes: true },
   "model.import": { handles: ["path"], placesNodes: true },
   "mesh.tet.generate": { handles: [], placesNodes: true, meshesBody: true },
+  "mesh.surface.generate": { handles: [], placesNodes: true, meshesBody: true },
+  "design.face": { handles: ["profile", "holes"], run: sweep },
   "design.import": { handles: ["path"], run: placeBody },
   "design.box": { handles: ["min", "max"], run: placeBody },
   "design.extrude": { handles: ["profile", "holes"], run: sweep },

@@ -1,10 +1,11 @@
 // Gmsh's .msh, versions 2.2 and 4.1, text and binary, after "MSH file format" in the Gmsh reference manual.
 import { InputError, UserError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import { cellSelector, type Group, settleMarkers } from "../groups.ts";
+import { cellSelector, type Group, type Listener, settleMarkers } from "../groups.ts";
 import type { ImportedMesh } from "../mesh_file.ts";
 import { binaryRecords, Cursor, cutShort, damaged } from "./cursor.ts";
 import { MshReading, type SectionReaders } from "./reading.ts";
+import { isSurfaceMesh, settleSurfaces, surfaceGroupSelector } from "./surfaces.ts";
 import { version2Sections } from "./version2.ts";
 import { version4Sections } from "./version4.ts";
 
@@ -102,20 +103,29 @@ function readNames(reading: MshReading): void {
 }
 
 /** Groups that share a name make one set. */
-function withSets({ mesh, groups, cursor: { file } }: MshReading): ImportedMesh {
+function withSets({ mesh, groups, turned, hasVolumes, cursor: { file } }: MshReading): ImportedMesh {
   const imported: ImportedMesh = { mesh, sets: [], warnings: [] };
   const warn = (message: string): void => void imported.warnings.push({ message, origin: { file } });
   const parts = new Map<string, number[][]>();
   for (const { name, cells } of groups.values()) parts.set(name, [...parts.get(name) ?? [], cells]);
   const named = [...parts].map(([name, lists]): Group => ({ name, cells: lists.flat() }));
-  settleMarkers(mesh, named, {
+  const listener: Listener = {
     warn: (place, message) => void imported.warnings.push({ message, origin: mesh.originOf(place) }),
     refuse(place: number, message: string): never {
       throw new InputError(message, mesh.originOf(place));
     },
-  });
+  };
+  const isOfSurfaces = isSurfaceMesh(mesh);
+  if (isOfSurfaces) settleSurfaces(mesh, named, turned, listener);
+  else settleMarkers(mesh, named, listener);
+  if (isOfSurfaces && hasVolumes) {
+    warn(
+      "The file's geometry has volumes, but its mesh has no solids, so its faces are read as surface elements. " +
+        "If solids are meant, mesh with -3 in Gmsh and add a Physical Volume.",
+    );
+  }
   for (const { name, cells } of named) {
-    const on = cellSelector(mesh, cells);
+    const on = isOfSurfaces ? surfaceGroupSelector(mesh, cells) : cellSelector(mesh, cells);
     if (!on) {
       warn(`The group ${quote(name)} has no elements, so it names nothing. In version 2.2, -save_all does that.`);
     } else if (name !== "all") imported.sets.push({ name, on });

@@ -16,6 +16,10 @@ export class MshReading {
   readonly groups = new Map<string, PhysicalGroup>();
   /** The node indices of the element that was read last, in Abaqus order. */
   readonly nodes = new Int32Array(20);
+  /** The faces of the entities that every group holds reversed. Version 2.2 writes those already turned over. */
+  readonly turned: number[] = [];
+  /** Whether the file lists a volume among the entities of its geometry. */
+  hasVolumes = false;
   /** Where the record that is being read starts. */
   place = 0;
   readonly #asWritten = new Int32Array(20);

@@ -7,6 +7,7 @@ export function version4Sections(reading: MshReading): SectionReaders {
   const { records, mesh } = reading;
   const groupsOfEntities = new Map<string, PhysicalGroup[]>();
 
+  const reversedEntities = new Set<string>();
   const readList = (): number[] => {
     const list: number[] = [];
     for (let left = records.size(); left > 0; left--) list.push(records.integer());
@@ -37,6 +38,10 @@ export function version4Sections(reading: MshReading): SectionReaders {
         const physicals = readList();
         if (dimension > 0) readList();
         records.endRow();
+        reading.hasVolumes ||= dimension === 3;
+        if (dimension === 2 && physicals.length > 0 && physicals.every((physical) => physical < 0)) {
+          reversedEntities.add(`${dimension} ${tag}`);
+        }
         const groups = isCut ? [] : physicals.map((physical) => reading.group(dimension, physical));
         groupsOfEntities.set(`${dimension} ${tag}`, [...new Set(groups)]);
       })
@@ -88,6 +93,7 @@ export function version4Sections(reading: MshReading): SectionReaders {
       readBlocks((dimension, entity, code, count) => {
         const type = gmshType(code);
         const groups = groupsOfEntities.get(`${dimension} ${entity}`);
+        const isReversed = reversedEntities.has(`${dimension} ${entity}`);
         if (type.dimension !== dimension) throw damaged(`Element type ${code} does not have dimension ${dimension}`);
         if (!groups && groupsOfEntities.size > 0) throw damaged(`The entity ${entity} of this block is not listed`);
         reading.repeat(count, () => {
@@ -95,6 +101,7 @@ export function version4Sections(reading: MshReading): SectionReaders {
           reading.readNodesOf(tag, type);
           const cell = mesh.addCell(tag, type, reading.nodes, reading.place);
           for (const group of groups ?? []) group.cells.push(cell);
+          if (isReversed) reading.turned.push(cell);
         });
       }),
   };

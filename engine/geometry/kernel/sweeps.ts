@@ -2,7 +2,7 @@
 import type { TopoDS_Edge, TopoDS_Face } from "replicad-opencascadejs";
 import { InputError } from "../../base/errors.ts";
 import { square } from "../../base/math.ts";
-import { formatPoint } from "../../base/text.ts";
+import { formatPoint, quote } from "../../base/text.ts";
 import { cross, norm, scale, type Vec3 } from "../../base/vec3.ts";
 import type { KernelBody } from "../body.ts";
 import { type Placement, pointInSpace, vectorInSpace } from "../placement.ts";
@@ -17,7 +17,7 @@ import {
 } from "../profile.ts";
 import { type CadKernel, SMALLEST_DIMENSION, withKernel } from "./kernel.ts";
 import { checkDimension } from "./primitives.ts";
-import { checkValid, explore, fromList, type KernelShape, nameFaces, store } from "./shapes.ts";
+import { checkValid, explore, fromList, type KernelShape, nameFaces, partsOf, store } from "./shapes.ts";
 
 const FULL_TURN = 2 * Math.PI;
 
@@ -71,6 +71,30 @@ export function revolve(
   });
 }
 
+/** The flat face of a profile. Its edges have the names of the faces that they would sweep. */
+export function makeFace(name: string, placement: Placement, loops: ProfileLoop[]): Promise<KernelBody> {
+  if (loops.flat().some((segment) => segment.name === "face")) {
+    throw new InputError(`The face itself is named ${quote(`${name}.face`)}. Give the segment another "name".`);
+  }
+  return withKernel("make the face", (kernel) => {
+    const { face, edges } = profileFace(kernel, placement, loops);
+    const body = store(kernel, { shape: face, faceNames: [[`${name}.face`]] });
+    const { indexOf } = partsOf(kernel, face, "EDGE");
+    loops.forEach((loop, index) =>
+      loop.forEach((segment, i) => {
+        const names = segmentNames(segment, index, i).map((suffix) => `${name}.${suffix}`);
+        body.boundary.edges[indexOf(edges[index][i])].names = [...new Set(names)];
+      })
+    );
+    return body;
+  });
+}
+
+/** The names of segment `i` of the outline, which is loop 0, or of a hole. */
+function segmentNames({ name }: ProfileSegment, loop: number, i: number): string[] {
+  return [...name ? [name] : [], ...loop === 0 ? [`side${i}`, "side"] : [`hole${loop - 1}`]];
+}
+
 function sweep(
   name: string,
   placement: Placement,
@@ -91,7 +115,7 @@ function sweep(
     const walls = loops.flatMap((loop, index) =>
       loop.map((segment, i) => ({
         faces: wallOf(segment, edges[index][i]),
-        names: [...segment.name ? [segment.name] : [], ...index === 0 ? [`side${i}`, "side"] : [`hole${index - 1}`]],
+        names: segmentNames(segment, index, i),
       }))
     );
     const caps = [

@@ -2,14 +2,14 @@
 import { InputError } from "../../base/errors.ts";
 import { lazy } from "../../base/memo.ts";
 import { formatNumber } from "../../base/text.ts";
-import { cross, dot, normalize, scale, type Vec3 } from "../../base/vec3.ts";
+import { dot, type Vec3 } from "../../base/vec3.ts";
 import { type Boundary, evaluateBoundary } from "../boundary.ts";
 import type { Brep } from "../brep.ts";
 import { boxOf, contains, type CornerBox, diagonal, faceBox } from "../extent.ts";
 import type { Surface } from "../forms/surface.ts";
 import { type BodyProperties, type BodySize, measureBrep, ROUGH_ACCURACY } from "../properties.ts";
 import { REPAIR } from "./gaps.ts";
-import { sidesOf } from "./shells.ts";
+import { normalAtEdge, sidesOf } from "./shells.ts";
 
 interface MeasuredShell extends BodyProperties {
   members: number[];
@@ -94,14 +94,9 @@ function wholeArea(surface: Surface): number {
 }
 
 /** True if the face's normal is opposite to its neighbour's along two of its edges. */
-function foldsBack({ edges, faces }: Brep, sides: { face: number }[][], face: number): boolean {
-  const normalAt = (index: number, edge: number): Vec3 => {
-    const { at, trims, reversed } = faces[index];
-    const { range } = edges[edge];
-    const { du, dv } = at(...trims.find((trim) => trim.edge === edge)!.uv((range[0] + range[1]) / 2));
-    return scale(normalize(cross(du, dv)), reversed ? -1 : 1);
-  };
-  const folds = faces[face].trims.filter(({ edge }) =>
+function foldsBack(brep: Brep, sides: { face: number }[][], face: number): boolean {
+  const normalAt = (index: number, edge: number): Vec3 => normalAtEdge(brep, index, edge);
+  const folds = brep.faces[face].trims.filter(({ edge }) =>
     sides[edge].some((other) => other.face !== face && dot(normalAt(face, edge), normalAt(other.face, edge)) < -0.999)
   );
   return folds.length >= 2;

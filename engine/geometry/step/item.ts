@@ -6,6 +6,7 @@ import type { Boundary, BoundaryFace } from "../boundary.ts";
 import { boxOf, diagonal, steps } from "../extent.ts";
 import { curveAt, curveAxis } from "../forms/curve.ts";
 import { surfaceAxes, surfaceFunction } from "../forms/surface.ts";
+import { hasBranches } from "../sheet.ts";
 import { findMisdirected, freeEdges, GapLimits, hasSimpleShells, offItsEdge, REPAIR } from "../soundness/mod.ts";
 import type { Stroke } from "../trimming/ground.ts";
 import { layOutFace } from "../trimming/mod.ts";
@@ -73,7 +74,9 @@ export function readItem(
   let count = 0;
   const solids = [shells.map((shell) => shell.map(() => count++))];
   const boundary = compactBoundary({ vertices: skeleton.vertices, edges: skeleton.edges, faces, solids });
-  const misdirected = findMisdirected(boundary);
+  const isOpen = freeEdges(boundary).length > 0;
+  const isSurface = !item.is("MANIFOLD_SOLID_BREP") && (isOpen || hasBranches(boundary));
+  const misdirected = findMisdirected(boundary, isSurface);
   if (misdirected !== undefined) {
     throw blame(
       new Misdirected("a loop that runs against its neighbours"),
@@ -83,7 +86,7 @@ export function readItem(
   }
   // An item with free edges does not go to the kernel's reader. If it is loose faces they are sewn later, and if it is
   // a solid it is open.
-  if (freeEdges(boundary).length === 0 && !hasSimpleShells(boundary)) {
+  if (!isOpen && !isSurface && !hasSimpleShells(boundary)) {
     throw new Unusual("a shell that is in several pieces, or touches itself");
   }
   return boundary;

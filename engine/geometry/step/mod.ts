@@ -61,9 +61,10 @@ async function readBody(
   const reader = new SolidReader(name, listener);
   const sheets = occurrences.filter(({ isSolid }) => !isSolid);
   if (sheets.length === occurrences.length) {
-    const solid = await reader.readSheets(sheets);
+    const read = await reader.readSheets(sheets);
+    if (read.boundary.solids.length === 0) return read;
     host.warn("The file holds faces but no solid. They close up, and are read as the solid that they enclose.");
-    return solid;
+    return read;
   }
   const solids = await reader.readSolids(occurrences.filter(({ isSolid }) => isSolid));
   const loose = sheets.reduce((sum, { item }) => sum + countFaces(item), 0);

@@ -1,16 +1,19 @@
 // Turns the occurrences of a STEP file into checked solids, each at its place and in millimetres.
 import { InputError, UserError } from "../../base/errors.ts";
+import { plural } from "../../base/text.ts";
 import { mergeBoundaries, transformBoundary } from "../assemble.ts";
 import { type Boundary, evaluateBoundary } from "../boundary.ts";
 import { boxOf, diagonal, edgeBox } from "../extent.ts";
 import { factorOf, IDENTITY } from "../forms/transform.ts";
-import type { BodySize } from "../properties.ts";
+import { type BodySize, measureBrep, ROUGH_ACCURACY } from "../properties.ts";
+import { hasBranches, nameFreeEdges, orientSheet } from "../sheet.ts";
 import {
   checkGaps,
   describeGap,
-  findLoneEdge,
+  findLoneEdges,
   freeEdges,
   hasSimpleShells,
+  maySew,
   openAt,
   orientShells,
   REPAIR,
@@ -42,6 +45,9 @@ export interface ImportListener {
   progress(activity: string, fraction?: number): void;
 }
 
+/** Faces that do not close up. */
+class OpenShell extends InputError {}
+
 export function loadKernel(): Promise<typeof import("../kernel/mod.ts")> {
   return import("../kernel/mod.ts");
 }
@@ -62,14 +68,39 @@ export class SolidReader {
     return solids;
   }
 
-  /** The solid that faces of surface models enclose. */
-  async readSheets(occurrences: Occurrence[]): Promise<ImportedSolid> {
+  /** The solid that the faces of surface models enclose or, if they do not close up, the sheet that they make. */
+  async readSheets(occurrences: Occurrence[]): Promise<Pick<ImportedSolid, "boundary" | "size">> {
     const sheets = await this.readSolids(occurrences);
     const tolerance = sheets.reduce((most, sheet) => Math.max(most, sheet.tolerance), 0);
     const loose = mergeBoundaries(sheets.map(({ boundary }) => boundary));
     const isOneShell = loose.solids.flat().length === 1 && hasSimpleShells(loose);
-    const boundary = isOneShell ? await this.#close(loose, tolerance) : await this.#sew(loose, tolerance);
-    return { boundary, size: orientShells(boundary).size, tolerance, product: sheets[0].product };
+    try {
+      if (!hasBranches(loose)) {
+        const boundary = isOneShell ? await this.#close(loose, tolerance) : await this.#sew(loose, tolerance);
+        return { boundary, size: orientShells(boundary).size };
+      }
+    } catch (error) {
+      if (!(error instanceof OpenShell)) throw error;
+    }
+    return await this.#asSheet(loose, sewingGap(loose, tolerance), occurrences[0].item);
+  }
+
+  async #asSheet(loose: Boundary, gap: number, item: Entity): Promise<Pick<ImportedSolid, "boundary" | "size">> {
+    const needsSewing = maySew(loose, gap);
+    if (needsSewing) this.listener.progress("sewing the faces");
+    const sewn = needsSewing ? await (await loadKernel()).sewSheet(loose, gap) : loose;
+    const boundary = nameFreeEdges({ ...sewn, solids: [] }, this.name);
+    const turned = orientSheet(boundary);
+    if (turned.length > 0) {
+      this.listener.warn(
+        item,
+        `Turned over ${plural(turned.length, "face")}, such as ${
+          turned[0]
+        }, so that neighbours agree on which side is ` +
+          "the top. Check the sign of pressures and offsets against the normals that design.inspect gives.",
+      );
+    }
+    return { boundary, size: { volume: 0, area: measureBrep(evaluateBoundary(boundary), ROUGH_ACCURACY).area } };
   }
 
   async #place(
@@ -152,17 +183,20 @@ export class SolidReader {
    * refused before the kernel is loaded.
    */
   async #sew(loose: Boundary, tolerance: number): Promise<Boundary> {
-    const boxes = evaluateBoundary(loose).edges.map(edgeBox);
-    const size = diagonal(boxOf(boxes.flat()));
-    const gap = Math.max(SEWING_GAP * size, Math.min(tolerance, 100 * SEWING_GAP * size));
-    const lone = findLoneEdge(loose, gap);
-    if (lone) throw new InputError(`${openAt(loose, lone)} ${EXPORT_AGAIN}`);
+    const gap = sewingGap(loose, tolerance);
+    const [lone] = findLoneEdges(loose, gap);
+    if (lone) throw new OpenShell(`${openAt(loose, lone)} ${EXPORT_AGAIN}`);
     this.listener.progress("sewing the faces");
     return (await loadKernel()).sewFaces(loose, gap, (sewn) => {
       const [free] = freeEdges(sewn);
-      if (free) throw new InputError(`${openAt(sewn, free)} ${EXPORT_AGAIN}`);
+      if (free) throw new OpenShell(`${openAt(sewn, free)} ${EXPORT_AGAIN}`);
     });
   }
+}
+
+function sewingGap(loose: Boundary, tolerance: number): number {
+  const size = diagonal(boxOf(evaluateBoundary(loose).edges.flatMap(edgeBox)));
+  return Math.max(SEWING_GAP * size, Math.min(tolerance, 100 * SEWING_GAP * size));
 }
 
 export function scaleSize({ volume, area }: BodySize, factor: number): BodySize {

@@ -1,3 +1,6 @@
+import { listUnder } from "../../base/list_map.ts";
+import { dot } from "../../base/vec3.ts";
+import { faceNormal } from "../../model/integration.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import {
   boundaryFaces,
@@ -5,8 +8,10 @@ import {
   elementOfFace,
   elementsOfNodes,
   FACE_STRIDE,
+  faceOf,
   faceTwins,
 } from "../../model/topology.ts";
+import { surfaceTopology } from "./surfaces.ts";
 
 export interface Connectivity {
   parts: number;
@@ -17,7 +22,8 @@ export interface Connectivity {
   eulerCharacteristic: number;
 }
 
-export function checkConnectivity(mesh: Mesh, solids: number[]): Connectivity {
+export function checkConnectivity(mesh: Mesh, solids: number[], surfaces: number[] = []): Connectivity {
+  const { links, euler } = surfaceTopology(mesh, surfaces);
   const twins = mesh.derived(faceTwins);
   const boundary = mesh.derived(boundaryFaces);
   const misjoined = new Set<number>();
@@ -27,16 +33,16 @@ export function checkConnectivity(mesh: Mesh, solids: number[]): Connectivity {
     // If three or more faces share their corners, each has the first as its twin, and the first has the last.
     const isMutual = twins[twin] === face;
     if (isMutual && twin < face) return;
-    if (isMutual) innerFaces++;
+    if (isMutual && mesh.typeOf(elementOfFace(face)).family.fillsVolume) innerFaces++;
     if (!isMutual || !areOpposed(mesh, face, twin)) misjoined.add(Math.min(face, twin));
   });
   return {
-    parts: countParts(mesh, solids),
+    parts: countParts(mesh, [...solids, ...surfaces], links),
     innerFaces,
     boundaryFaces: boundary.length,
     misjoinedFaces: misjoined.size,
     boundaryClosed: isClosed(mesh, boundary),
-    eulerCharacteristic: cornersLessEdges(mesh) + innerFaces + boundary.length - solids.length,
+    eulerCharacteristic: cornersLessEdges(mesh) + innerFaces + boundary.length - solids.length + euler,
   };
 }
 
@@ -51,6 +57,9 @@ export function cornersOfFace(mesh: Mesh, face: number): number[] {
 
 /** Whether two faces on the same corners run opposite ways, so that their elements lie on either side. */
 function areOpposed(mesh: Mesh, face: number, twin: number): boolean {
+  if (mesh.typeOf(elementOfFace(face)).family.isPlane) {
+    return dot(faceNormal(mesh, faceOf(mesh, face)), faceNormal(mesh, faceOf(mesh, twin))) < 0;
+  }
   const first = cornersOfFace(mesh, face);
   const second = cornersOfFace(mesh, twin);
   return second.some((corner, k) => corner === first[1] && second[(k + 1) % second.length] === first[0]);
@@ -71,20 +80,29 @@ function isClosed(mesh: Mesh, faces: Int32Array): boolean {
   return balance.size === 0;
 }
 
-/** Counts the groups of solids that are joined through faces. */
-function countParts(mesh: Mesh, solids: number[]): number {
+/** Counts the groups of elements that are joined through faces, or by `links`. */
+function countParts(mesh: Mesh, elements: number[], links: [number, number][]): number {
   const twins = mesh.derived(faceTwins);
+  const linked = new Map<number, number[]>();
+  for (const [a, b] of links) {
+    listUnder(linked, a).push(b);
+    listUnder(linked, b).push(a);
+  }
   const seen = new Uint8Array(mesh.elementCount);
+  const stack: number[] = [];
+  const visit = (element: number): void => {
+    if (!seen[element]) stack.push(element);
+    seen[element] = 1;
+  };
   let parts = 0;
-  for (const seed of solids) {
+  for (const seed of elements) {
     if (seen[seed]) continue;
     parts++;
-    for (const stack = [seed]; stack.length > 0;) {
-      for (let face = FACE_STRIDE * stack.pop()!, end = face + FACE_STRIDE; face < end; face++) {
-        const next = elementOfFace(twins[face]);
-        if (twins[face] < 0 || seen[next]) continue;
-        seen[next] = 1;
-        stack.push(next);
+    for (visit(seed); stack.length > 0;) {
+      const element = stack.pop()!;
+      linked.get(element)?.forEach(visit);
+      for (let face = FACE_STRIDE * element; face < FACE_STRIDE * (element + 1); face++) {
+        if (twins[face] >= 0) visit(elementOfFace(twins[face]));
       }
     }
   }

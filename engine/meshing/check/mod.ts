@@ -5,15 +5,18 @@ import { invertedElements } from "../../model/inversion.ts";
 import { massOf } from "../../model/mass.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Model } from "../../model/model.ts";
-import { boundaryFaces, faceOf, solidElements } from "../../model/topology.ts";
+import { boundaryFaces, faceOf, solidElements, surfaceElements } from "../../model/topology.ts";
 import { type Angles, checkAngles } from "./angles.ts";
 import { checkConnectivity, type Connectivity } from "./connectivity.ts";
 import { countNonDelaunayFaces } from "./delaunay_faces.ts";
+import { checkCornerAngles, measureSurfaces } from "./surfaces.ts";
 
 export interface MeshCheck extends Connectivity, Angles {
   nodes: number;
   elements: number;
   volume: number;
+  /** That of the surface elements, if there are any. */
+  area?: number;
   boundaryArea: number;
   enclosedVolume: number;
   /** These two are left out until every element has a section and a density. */
@@ -26,15 +29,20 @@ export interface MeshCheck extends Connectivity, Angles {
 export function checkMesh(model: Model): MeshCheck {
   const { mesh, cadFaces } = model;
   const solids = [...mesh.derived(solidElements)];
+  const surfaces = mesh.derived(surfaceElements);
+  const ofSolids = measure(mesh, solids);
+  const { area, volume } = measureSurfaces(model, surfaces);
   return {
     nodes: mesh.nodeCount,
     elements: mesh.elementCount,
-    ...measure(mesh, solids),
+    ...ofSolids,
+    ...surfaces.length > 0 && { area, volume: ofSolids.volume + volume },
     ...massOf(model),
     inverted: mesh.derived(invertedElements).length,
-    ...checkConnectivity(mesh, solids),
+    ...checkConnectivity(mesh, solids, surfaces),
     nonDelaunayFaces: countNonDelaunayFaces(mesh, solids),
     ...checkAngles(mesh, solids, cadFaces),
+    ...solids.length === 0 && surfaces.length > 0 && checkCornerAngles(mesh, surfaces),
   };
 }
 

@@ -55,9 +55,11 @@ export function classifyFaces(
     if (type === "plane") return undefined;
     const isCompact = reaches[chainOf(face)] <= COMPACT;
     const floor = EVENLY_CURVED.has(type) ? 0 : least;
+    // A sheet's bend is the same feature from either side.
+    const convexKind = shell.isSheet ? "concave" : isRod(search, face) ? "rod" : "convex";
     return {
       concave: { kind: "concave", face, isCompact, least: floor },
-      convex: { kind: isRod(search, face) ? "rod" : "convex", face, isCompact, least: floor },
+      convex: { kind: convexKind, face, isCompact, least: floor },
       curvature: curvatures[face],
     };
   });

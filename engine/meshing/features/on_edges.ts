@@ -1,5 +1,5 @@
 // The features that the body's edges show: their curvature, short edges and narrow faces.
-import { distance } from "../../base/vec3.ts";
+import { distance, type Vec3 } from "../../base/vec3.ts";
 import type { Trace } from "../surface/edges.ts";
 import type { Shell } from "../surface/shell.ts";
 import type { SizeAt } from "../surface/site.ts";
@@ -37,6 +37,21 @@ export function curveDemands(
       ],
     }));
   });
+}
+
+/** The demands of the edges that the user gave a size. */
+export function chosenEdgeDemands({ brep, facesOf }: Shell, traces: Trace[], floor: Floor, sizes: number[]): Demand[] {
+  const demands: Demand[] = [];
+  sizes.forEach((size, edge) => {
+    if (size === Infinity) return;
+    const feature: BodyFeature = { kind: "chosen", face: facesOf[edge][0], isCompact: false, least: 0 };
+    const readingAt = (point: Vec3, t: number): FeatureReading => ({ point, place: [t, 0], measure: size, size });
+    for (const { start, end, from, to } of traces[edge].pieces) {
+      const readings = [readingAt(from, start), readingAt(to, end)];
+      addAlong(demands, floor, { feature, readings }, ([t]) => brep.edges[edge].at(t));
+    }
+  });
+  return demands;
 }
 
 export function shortDemands({ brep, facesOf }: Shell, traces: Trace[], sizeAt: SizeAt, largest: number): Demand[] {

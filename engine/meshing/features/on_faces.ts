@@ -43,12 +43,12 @@ export function faceDemands(
     const gauge = new FaceGauge(shell, search, floor, face, isApart, size);
     const curved = curvedFaces[face];
     mark(0);
-    gauge.collect(demands, { kind: "wall", face, isCompact: false, least: 0 }, gauge.thicknesses());
+    if (!shell.isSheet) gauge.collect(demands, { kind: "wall", face, isCompact: false, least: 0 }, gauge.thicknesses());
     if (curved) {
       gauge.collect(demands, curved.concave, gauge.radii(-1));
       gauge.collect(demands, curved.convex, gauge.radii(1));
     }
-    if (curved && size === undefined) {
+    if (curved && size === undefined && !shell.isSheet) {
       gauge.collect(demands, { kind: "clearance", face, isCompact: false, least: 0 }, gauge.clearances());
     }
     mark(1);

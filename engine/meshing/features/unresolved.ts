@@ -105,7 +105,7 @@ export function describeFinding(shell: Shell, { feature: { kind, face }, measure
   const name = faceName(shell, face);
   const amount = formatNumber(measure, 3);
   const what: Record<FeatureKind, string> = {
-    concave: `the concave face ${name}, of radius ${amount}`,
+    concave: `the ${shell.isSheet ? "curved" : "concave"} face ${name}, of radius ${amount}`,
     convex: `the convex face ${name}, of radius ${amount}`,
     rod: `the convex face ${name}, of radius ${amount}`,
     wall: `the wall behind face ${name}, ${amount} thick`,
@@ -117,12 +117,14 @@ export function describeFinding(shell: Shell, { feature: { kind, face }, measure
   return `${what[kind]}, near ${formatPoint(point)}`;
 }
 
-export function unresolvedWarning(shell: Shell, floor: Floor, findings: FeatureAtPoint[]): string {
+/** `coarsening` is how many times as large the triangles are as the elements. */
+export function unresolvedWarning(shell: Shell, floor: Floor, findings: FeatureAtPoint[], coarsening = 1): string {
   const listed = findings.slice(0, LISTED);
   const more = findings.length > LISTED ? `; and ${findings.length - LISTED} more` : "";
-  const wanted = Math.min(...listed.map(({ feature, measure }) => floor.wanted(feature, measure)));
+  const wanted = Math.min(...listed.map(({ feature, measure }) => floor.wanted(feature, measure))) / coarsening;
+  const fault = shell.isSheet ? "elements there may be narrow" : "tets there may be flat";
   return `${plural(findings.length, "feature")} ${findings.length === 1 ? "is" : "are"} too small for the mesh to ` +
     `resolve: ${listed.map((finding) => describeFinding(shell, finding)).join("; ")}${more}. The shape is kept, but ` +
-    `the tets there may be flat and their stresses rough. If those matter, give the face a size in "sizes", or ` +
+    `the ${fault} and their stresses rough. If those matter, give the face a size in "sizes", or ` +
     `give a "minSize" of ${formatNumber(wanted, 2)} or less.`;
 }

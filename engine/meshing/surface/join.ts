@@ -5,9 +5,12 @@ import type { Shell } from "./shell.ts";
 
 /**
  * Joins all the faces' triangles on shared points, and tags each triangle with its face. The first `vertexCount` points
- * are the body's vertices.
+ * are the body's vertices. `pointOfNode` gives the point of each node of the wireframe, or -1.
  */
-export function joinFaces({ brep }: Shell, { wireframe, faces }: SurfaceMesh): ClosedSurface & { vertexCount: number } {
+export function joinFaces(
+  { brep }: Shell,
+  { wireframe, faces }: SurfaceMesh,
+): ClosedSurface & { vertexCount: number; pointOfNode: Int32Array } {
   const isUsed = new Uint8Array(brep.vertices.length);
   let siteCount = 0;
   let triangleCount = 0;
@@ -46,5 +49,5 @@ export function joinFaces({ brep }: Shell, { wireframe, faces }: SurfaceMesh): C
     tags.fill(tag, first, first + mesh.triangleCount);
     first += mesh.triangleCount;
   });
-  return { points: points.slice(0, 3 * pointCount), triangles, tags, vertexCount };
+  return { points: points.slice(0, 3 * pointCount), triangles, tags, vertexCount, pointOfNode };
 }

@@ -6,7 +6,7 @@ import { narrowDemands, shortDemands } from "../features/on_edges.ts";
 import { faceDemands } from "../features/on_faces.ts";
 import { findUnresolved, type Unresolved } from "../features/unresolved.ts";
 import { FINEST, type MeshPlan } from "../plan.ts";
-import { pointSource, SizeField } from "../size_field.ts";
+import { pointSource, SizeField, type SizeSource } from "../size_field.ts";
 import type { TriangleCrossing } from "../tet/surface_faults.ts";
 import { crossedOutline, SurfaceBuilder, type WorkSharing } from "./builder.ts";
 import type { Trace } from "./edges.ts";
@@ -58,6 +58,11 @@ export class SurfaceMesher {
     if (sources.some(({ sizes }) => sizes[0] < FINEST_PARTING * defaultFloor)) return false;
     builder.refine(sources);
     return true;
+  }
+
+  /** Makes the next mesh finer at some places. */
+  refine(sources: SizeSource[]): void {
+    this.#builder.refine(sources);
   }
 
   async mesh(): Promise<SurfaceMesh> {

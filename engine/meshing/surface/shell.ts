@@ -11,8 +11,10 @@ export interface Shell {
   brep: Brep;
   /** The chart of each face. */
   charts: Chart[];
-  /** The two faces of each edge. */
+  /** The faces of each edge. On a solid they are two. */
   facesOf: number[][];
+  /** True if the triangles are for surface elements, so that neither side of a face has material behind it. */
+  isSheet?: boolean;
 }
 
 /** Refuses a body that touches itself along an edge. */
@@ -27,6 +29,13 @@ export function makeShell(boundary: Boundary): Shell {
     );
   });
   return { boundary, brep, charts: brep.faces.map((face) => makeChart(brep, face)), facesOf };
+}
+
+/** Any number of faces may meet at an edge of a sheet. */
+export function makeSheet(boundary: Boundary): Shell {
+  const brep = evaluateBoundary(boundary);
+  const charts = brep.faces.map((face) => makeChart(brep, face));
+  return { boundary, brep, charts, facesOf: facesOfEdges(brep), isSheet: true };
 }
 
 export function faceName({ brep }: Shell, face: number): string {
