@@ -23,8 +23,32 @@ export function elementSelector(mesh: MeshFile, cells: readonly number[]): Selec
   return { elements: cells.map((cell) => mesh.cellIds.idOf(cell)) };
 }
 
-export function faceSelector(mesh: MeshFile, faces: readonly number[]): SelectorForms {
-  return { faces: faces.map((face) => [mesh.cellIds.idOf(elementOfFace(face)), face % FACE_STRIDE + 1]) };
+/** A file numbers the edges of a wall after its top and its bottom. */
+export const FIRST_WALL_EDGE = 2;
+
+export function isWallEdge(mesh: MeshFile, face: number): boolean {
+  return mesh.kinds[elementOfFace(face)].type!.family.isWall && face % FACE_STRIDE >= FIRST_WALL_EDGE;
+}
+
+/** The nodes of a face or of a wall's edge, the corners first. */
+export function nodesOfFace(mesh: MeshFile, face: number): number[] {
+  const cell = elementOfFace(face);
+  const { faces, edges } = mesh.kinds[cell].type!.shape;
+  const side = face % FACE_STRIDE;
+  const all = mesh.nodesOf(cell);
+  return (isWallEdge(mesh, face) ? edges[side - FIRST_WALL_EDGE] : faces[side]).nodes.map((local) => all[local]);
+}
+
+/** `isEdge` says which of the faces are given as edges, by their ends. */
+export function faceSelector(mesh: MeshFile, faces: readonly number[], isEdge = isWallEdge): Selector {
+  const edges = faces.filter((face) => isEdge(mesh, face)).map((face) =>
+    nodeSelector(mesh, nodesOfFace(mesh, face).slice(0, 2)).nodes as [number, number]
+  );
+  const sides = faces.filter((face) => !isEdge(mesh, face)).map((
+    face,
+  ): [number, number] => [mesh.cellIds.idOf(elementOfFace(face)), face % FACE_STRIDE + 1]);
+  if (edges.length === 0) return { faces: sides };
+  return sides.length === 0 ? { edges } : [{ faces: sides }, { edges }];
 }
 
 /** The elements among the cells, and the faces, edges and nodes that the others mark; undefined if there are none. */
@@ -56,7 +80,7 @@ export function settleMarkers(mesh: MeshFile, groups: readonly Group[], listener
     if (cell !== undefined) listener.refuse(mesh.places[cell], `Element ${mesh.cellIds.idOf(cell)} ${message}`);
     return cell !== undefined;
   };
-  const hasSolids = kinds.some(({ dimension }) => dimension === 3);
+  const hasSolids = kinds.some(({ dimension, type }) => type && dimension > 1);
   for (const { name, cells } of hasSolids ? groups : [{ name: "", cells: markers }]) {
     const stray = cells.filter((cell) => loose.has(cell));
     if (stray.length === 0) continue;

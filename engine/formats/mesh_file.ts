@@ -1,7 +1,8 @@
-// A mesh as a file holds it. Beside solids and beams, files list points, lines and faces that only mark boundaries.
+// A mesh as a file holds it. Beside elements, files list points, lines and faces that only mark boundaries.
 import { InputError, type Origin } from "../base/errors.ts";
 import { lazy } from "../base/memo.ts";
 import { type Vec3, vec3At } from "../base/vec3.ts";
+import type { ElementKind } from "../elements/families.ts";
 import { type ElementType, elementType } from "../elements/types.ts";
 import { invertLists, type Lists } from "../linalg/lists.ts";
 import { Ids } from "../model/ids.ts";
@@ -16,10 +17,13 @@ export interface FileCellKind {
   readonly cornerCount: number;
   /** The element that it becomes; a cell without one is a marker. */
   readonly type?: ElementType;
+  /** What a marker turns into when a deck gives it a section. */
+  readonly becomes?: FileCellKind;
 }
 
-export function elementKind(name: string): FileCellKind {
-  const type = elementType(name);
+/** `family` is that of a surface, by default the shells. */
+export function elementKind(name: string, family?: ElementKind): FileCellKind {
+  const type = elementType(name, family);
   const { dimension, nodeCount, cornerCount } = type.shape;
   return { dimension, nodeCount, cornerCount, type };
 }
@@ -98,7 +102,7 @@ export class MeshFile {
     return [...this.nodesOf(cell).subarray(0, this.kinds[cell].cornerCount)];
   }
 
-  /** The solids and beams, in the file's order. */
+  /** The elements, in the file's order. */
   blocks(): Block[] {
     const blocks: Block[] = [];
     this.kinds.forEach(({ type }, cell) => {
@@ -109,12 +113,12 @@ export class MeshFile {
     return blocks;
   }
 
-  /** The faces of solids that have these corners, each as `FACE_STRIDE · cell + side`. */
+  /** The faces of solids, or the edges of plane elements, that have these corners, each as `FACE_STRIDE · cell + side`. */
   facesOn(corners: number[]): number[] {
     return this.#facetsOn(corners, "faces").map(([cell, side]) => FACE_STRIDE * cell + side);
   }
 
-  /** The faces of a solid that no other solid shares. */
+  /** The faces of a solid or a plane element that no other shares. */
   freeFacesOf(cell: number): number[] {
     const all = this.nodesOf(cell);
     return this.kinds[cell].type!.shape.faces.flatMap(({ nodes, shape }, side) => {
@@ -123,12 +127,12 @@ export class MeshFile {
     });
   }
 
-  /** Whether a line or a face lies on an edge or a face of a solid. */
+  /** Whether a face lies on a face of a solid, or a line on an edge of a solid or a surface. */
   liesOnSolid(cell: number): boolean {
     return this.#facetsOn(this.cornersOf(cell), this.kinds[cell].dimension === 1 ? "edges" : "faces").length > 0;
   }
 
-  /** Whether a solid or a beam holds the node. */
+  /** Whether an element holds the node. */
   isAttached(node: number): boolean {
     return this.cellsAt(node).some((cell) => this.kinds[cell].type);
   }
@@ -150,7 +154,7 @@ export class MeshFile {
     for (const cell of fewest) {
       const { type } = this.kinds[cell];
       const first = this.#start[cell];
-      if (!type?.family.fillsVolume) continue;
+      if (!type || type.family.hasAxis || (type.family.isWall && which === "faces")) continue;
       type.shape[which].forEach(({ nodes, shape: { cornerCount } }, index) => {
         for (let k = 0; k < cornerCount; k++) if (!corners.includes(this.#items[first + nodes[k]])) return;
         // A collapsed face repeats a corner, and so may lie within these corners without spanning them.

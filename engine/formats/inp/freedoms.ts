@@ -4,7 +4,7 @@ import { DOF_NAMES } from "../../model/conditions.ts";
 import { TEMPERATURE_DOF } from "../deck_elements.ts";
 import { nodeSelector } from "../groups.ts";
 import type { Card } from "./card.ts";
-import { POINT_MASS } from "./cell_types.ts";
+import { isPlane, isTruss, PLANE_TRUSS, POINT_MASS } from "./cell_types.ts";
 import type { Deck, InstanceMotion } from "./deck.ts";
 import { axesFrom, unit } from "./placement.ts";
 import { Missing } from "./report.ts";
@@ -43,19 +43,34 @@ export class Freedoms {
   /** The local axes of nodes under *TRANSFORM. */
   readonly axes = new Map<number, InstanceMotion["axes"]>();
 
+  /** The degrees of freedom in which springs and dashpots act on a node. */
+  readonly linked = new Map<number, Set<number>>();
+
   constructor(private readonly deck: Deck) {}
 
+  addLinks(nodes: readonly number[], dofs: readonly number[]): void {
+    for (const node of nodes) this.linked.set(node, new Set([...this.linked.get(node) ?? [], ...dofs]));
+  }
+
+  /** Whether a beam or a shell gives the node rotations. */
   isBeamNode(node: number): boolean {
+    const { kinds } = this.deck.mesh;
+    return this.deck.mesh.cellsAt(node).some((cell) => kinds[cell].type?.family.hasRotations && !isTruss(kinds[cell]));
+  }
+
+  /** Whether a plane element holds the node at its z. */
+  isFlat(node: number): boolean {
     const { mesh } = this.deck;
-    return mesh.cellsAt(node).some((cell) => mesh.kinds[cell].type?.family.hasRotations);
+    return mesh.cellsAt(node).some((cell) => isPlane(mesh.kinds[cell]) || mesh.kinds[cell] === PLANE_TRUSS);
   }
 
   has(node: number, dof: number): boolean {
     const { mesh } = this.deck;
     if (this.rotationNodes.has(node)) return dof < 3;
     if (this.dummies.has(node)) return this.dummies.get(node)!.has(dof);
-    if (dof >= 3) return this.coupled.get(node) || this.isBeamNode(node);
-    return this.coupled.has(node) ||
+    if (dof >= 3) return this.coupled.get(node) || this.isBeamNode(node) || this.linked.get(node)?.has(dof) === true;
+    if (dof === 2 && this.isFlat(node)) return false;
+    return this.coupled.has(node) || this.linked.has(node) ||
       mesh.cellsAt(node).some((cell) => mesh.kinds[cell].type || mesh.kinds[cell] === POINT_MASS);
   }
 
@@ -70,6 +85,9 @@ export class Freedoms {
   require(node: number, dof: number, use: string): void {
     if (this.has(node, dof)) return;
     const id = this.deck.mesh.nodeIds.idOf(node);
+    if (dof === 2 && this.isFlat(node)) {
+      throw new Missing(`Node ${id} stays in its plane, so it cannot take ${use} along z. Use the directions 1 and 2.`);
+    }
     throw new Missing(
       dof >= 3 && this.has(node, 0)
         ? `Node ${id} has no rotations, so it cannot take ${use}. Put that on the reference node of a *COUPLING.`

@@ -5,6 +5,7 @@ import type { Card, CardGroup } from "./card.ts";
 import { type Deck, type IdScope, type InstanceMotion, Names, type SetKind } from "./deck.ts";
 import { FIELDS_PER_LINE } from "./keywords/mesh.ts";
 import { readPass } from "./keywords/mod.ts";
+import { settleElements } from "./markers.ts";
 import type { Outline } from "./outline.ts";
 import { instancePlacement } from "./placement.ts";
 
@@ -31,6 +32,7 @@ export function readGeometry(deck: Deck, outline: Outline): void {
   for (const { card } of unused) report.warn(card.place, "This part has no *INSTANCE, so it is not in the model.");
   readScope(deck, newScope(deck, "", outline.model));
   report.attempt({ place: 0 }, () => addSecondHalves(deck));
+  settleElements(deck);
   readPass(deck, "surface");
 }
 

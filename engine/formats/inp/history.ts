@@ -1,13 +1,13 @@
 // The sequence of steps. A static NLGEOM step continues the one before it. Every other step starts from the undeformed
 // model, which serves a deck's only where nothing remembers the past.
 import { InputError } from "../../base/errors.ts";
-import { traitsOf } from "../../model/step_kinds.ts";
+import { solves, traitsOf } from "../../model/step_kinds.ts";
 import type { CardGroup } from "./card.ts";
 import type { Deck, Subject } from "./deck.ts";
 import type { Query } from "./keyword.ts";
 import { procedureOf, readersOf } from "./keywords/mod.ts";
 import { Missing } from "./report.ts";
-import { type DeckStep, findsModes, followsMotion } from "./step.ts";
+import { buckles, type DeckStep, findsModes, followsMotion, vibrates } from "./step.ts";
 
 const MAX_STEPS = 10_000;
 
@@ -45,12 +45,15 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
     const reader = first && procedureOf(first, isFinite);
     const duration = reader ? report.attempt(first, () => reader.durationOf(first)) ?? 1 : 0;
     const procedure = reader && { card: first, kind: reader.kind, ...reader.isTransient?.(first) && { duration } };
+    // Abaqus's frequencies take a preload only after NLGEOM.
+    const isPreloaded = deck.isAbaqus ? buckles({ procedure }) : findsModes({ procedure }) && card.has("PERTURBATION");
     const step: DeckStep = {
       card,
       cards,
       name: card.get("NAME") || `Step-${steps.length + 1}`,
       procedure,
       base,
+      preload: isPreloaded ? base : undefined,
       previous: steps.at(-1),
       opening: base?.opening ?? base,
       isPerturbation,
@@ -63,7 +66,9 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
     if (second) report.refuse(second.place, "This step already has a procedure. Give each step one.");
     report.attempt(card, () => {
       if (!procedure) {
-        throw new Missing("This step has no procedure. Add *STATIC, *FREQUENCY, *HEAT TRANSFER or *DYNAMIC, EXPLICIT.");
+        throw new Missing(
+          "This step has no procedure. Add *STATIC, *FREQUENCY, *BUCKLE, *HEAT TRANSFER or *DYNAMIC, EXPLICIT.",
+        );
       }
       if (base) checkIndependent(deck, step, base);
     });
@@ -88,13 +93,24 @@ function checkIndependent({ isAbaqus }: Deck, step: DeckStep, base: DeckStep): v
   if (followsMotion(step) || followsMotion(base)) {
     refuse("continues from the deformed state of", "Put it in a deck of its own.");
   }
+  if (base.isFinite && findsModes(step)) {
+    throw new InputError(
+      `This step follows the NLGEOM step "${base.name}", and only a linear step can be a preload. Remove NLGEOM there` +
+        `${isAbaqus && vibrates(step) ? " for the frequencies without preload" : ", or move this step before it"}.`,
+    );
+  }
   if (base.isFinite && !step.isFinite) {
     throw new InputError(
       `This step follows the NLGEOM step "${base.name}", which only another static NLGEOM step can continue. ` +
         `Move it before that step, or to a deck of its own.`,
     );
   }
-  if (step.card.has("PERTURBATION") && !isAbaqus) {
+  if (step.preload && !solves(base.procedure ?? step.procedure!, "structure")) {
+    throw new InputError(
+      `The heat step "${base.name}" cannot be this step's preload. Put a *STATIC step between them.`,
+    );
+  }
+  if (step.card.has("PERTURBATION") && !isAbaqus && !step.preload) {
     refuse("is preloaded by", "Remove PERTURBATION for the answer without preload.");
   }
 }

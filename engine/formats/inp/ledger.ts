@@ -114,8 +114,8 @@ export class Ledger {
     return [...new Set(slots.flatMap(([, chains]) => [...chains.values()].map(({ applied }) => applied)))];
   }
 
-  /** Drops what was given before `step`. */
-  renew(family: Family, step: DeckStep): void {
+  /** Drops what was given before `step`, or without one all that steps have given. */
+  renew(family: Family, step?: DeckStep): void {
     for (const chains of this.#families.get(family)?.values() ?? []) {
       for (const [target, { applied }] of chains) if (applied.step !== step) chains.delete(target);
     }

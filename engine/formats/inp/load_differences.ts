@@ -5,7 +5,7 @@ import type { Deck } from "./deck.ts";
 import { warnOfReferenceUse, warnOfReplacedShares } from "./distributing.ts";
 import { Freedoms } from "./freedoms.ts";
 import type { Applied, Family, Ledger } from "./ledger.ts";
-import { type DeckStep, findsModes, followsMotion } from "./step.ts";
+import { buckles, type DeckStep, followsMotion, vibrates } from "./step.ts";
 
 export class LoadDifferences {
   private readonly freedoms: Freedoms;
@@ -34,13 +34,24 @@ export class LoadDifferences {
       );
     }
     const stiffens = action.kind === "P" || action.kind === "CENTRIF";
-    if (stiffens && findsModes(step) && step!.card.has("PERTURBATION")) {
+    if (stiffens && vibrates(step) && step!.card.has("PERTURBATION")) {
       this.deck.warnOfCalculix(
         line,
         "A load does not change the frequencies here. With PERTURBATION, CalculiX adds this one's stiffness. " +
           "For both, remove PERTURBATION.",
       );
     }
+  }
+
+  /** Ask before a buckling step of CalculiX drops the earlier loads. */
+  warnOfDroppedLoads(ledger: Ledger, step: DeckStep): void {
+    if (!step.base || step.preload) return;
+    if (!["CLOAD", "DLOAD"].some((family) => ledger.latest(family).some(({ value }) => value !== 0))) return;
+    this.deck.warnOfDialect(
+      step.card,
+      "Without PERTURBATION, this buckling step drops the loads of the earlier steps",
+      "keeps them as a preload",
+    );
   }
 
   /** Ask before OP=NEW drops the family's loads. */
@@ -75,7 +86,15 @@ export class LoadDifferences {
     this.#warnOfDroppedHeat(ledger, step);
     this.#warnOfAddedGravity(ledger.latest("DLOAD", "GRAV"), step);
     warnOfReplacedShares(deck, this.freedoms, ledger, step);
-    if (findsModes(step) || !step.previous) return;
+    const moved = buckles(step) && step.preload && ledger.latest("BOUNDARY").find(({ value }) => value !== 0);
+    if (moved) {
+      deck.warnOfCalculix(
+        moved,
+        "A preloaded buckling step multiplies only the displacements that it prescribes itself, as in Abaqus. " +
+          "CalculiX gives other factors where any is prescribed. For both, apply forces.",
+      );
+    }
+    if (vibrates(step) || !step.previous) return;
     const place = ledger.latest("BOUNDARY").find(({ zeroedAt }) => zeroedAt !== undefined)?.zeroedAt;
     if (place !== undefined) {
       deck.warnOfDialect(
@@ -85,7 +104,7 @@ export class LoadDifferences {
       );
     }
     const early = (["BOUNDARY", "CLOAD", "DLOAD"] as const).flatMap((family) => ledger.latest(family))
-      .find(({ step, timing, value }) => findsModes(step) && timing?.isTotal === false && value !== 0);
+      .find(({ step, timing, value }) => vibrates(step) && timing?.isTotal === false && value !== 0);
     if (early) {
       deck.warnOfCalculix(
         early,

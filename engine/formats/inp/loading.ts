@@ -8,7 +8,7 @@ import { Amplitudes } from "./keywords/amplitudes.ts";
 import { KEYWORDS, readersOf } from "./keywords/mod.ts";
 import { type Family, isLevel, Ledger, physicsOf } from "./ledger.ts";
 import { LoadDifferences } from "./load_differences.ts";
-import { type DeckStep, followsMotion } from "./step.ts";
+import { buckles, type DeckStep, followsMotion } from "./step.ts";
 
 /** Emits the commands of all supports, loads and initial values. */
 export function readConditions(deck: Deck, steps: readonly DeckStep[]): void {
@@ -25,6 +25,7 @@ export function readConditions(deck: Deck, steps: readonly DeckStep[]): void {
     const own = step.isPerturbation ? ledger.boundariesOnly() : ledger;
     readInto(own, deck, step.cards, step);
     if (step.procedure) report.attempt(step.card, () => conditions.record(own, step));
+    if (!deck.isAbaqus && buckles(step) && step.card.has("PERTURBATION")) ledger.renew("CLOAD");
   }
   conditions.emit(steps.length);
 }
@@ -39,6 +40,10 @@ function readInto(ledger: Ledger, deck: Deck, cards: readonly Card[], step?: Dec
   const renewsBoundaries = step &&
     cards.find((card) => card.is("BOUNDARY") && card.place > step.card.place)?.word("OP") === "NEW";
   if (step?.card.has("PERTURBATION") && !deck.isAbaqus) ledger.renew("CLOAD", step);
+  if (step && buckles(step) && !deck.isAbaqus) {
+    differences.warnOfDroppedLoads(ledger, step);
+    for (const { name, read } of KEYWORDS.values()) if (read?.condition?.role === "load") ledger.renew(name, step);
+  }
   for (const card of cards) {
     if (card.is("FREQUENCY") && !deck.isAbaqus) ledger.zeroBoundaries(card.place);
     const condition = readersOf(card).condition;

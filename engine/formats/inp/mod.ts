@@ -10,7 +10,7 @@ import { emitQueries, readProcedures, subjectsOf } from "./history.ts";
 import { MODEL_PASSES } from "./keyword.ts";
 import { Materials } from "./keywords/materials.ts";
 import { KEYWORDS, readPass } from "./keywords/mod.ts";
-import { refuseSectionsOnMarkers, Sections } from "./keywords/sections.ts";
+import { Sections } from "./keywords/sections.ts";
 import { namedGroups, setDefinitions } from "./keywords/sets.ts";
 import { Lexer } from "./lexer.ts";
 import { readConditions } from "./loading.ts";
@@ -74,7 +74,7 @@ async function readMeshCards(
   // CalculiX has none of these keywords.
   const deck = new Deck(report, lexer.cards.some((card) => card.is("PART", "ASSEMBLY", "PREPRINT")));
   readGeometry(deck, outline);
-  refuseSectionsOnMarkers(deck);
+
   if (!meshOnly) warnOfDifferences(deck, lexer.cards, outline);
   if (report.isClean) settleMarkers(deck.mesh, namedGroups(deck), report);
   return { deck, outline };

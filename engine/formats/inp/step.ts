@@ -17,6 +17,8 @@ export interface DeckStep extends CardGroup, Period {
   readonly procedure?: { readonly card: Card; readonly kind: StepKind; readonly duration?: number };
   /** The last earlier step that took time, and so may have moved the model. */
   readonly base?: DeckStep;
+  /** The static step whose stress stiffens or softens the modes of this one. */
+  readonly preload?: DeckStep;
   readonly previous?: DeckStep;
   /** The first step that moved the model, if that was an earlier one. The model's own boundaries count as given there. */
   readonly opening?: DeckStep;
@@ -35,6 +37,16 @@ type WithProcedure = { readonly procedure?: { readonly kind: StepKind } } | unde
 /** Whether a step finds shapes of no particular size. It takes no time, and leaves the model where it was. */
 export function findsModes(step: WithProcedure): boolean {
   return step?.procedure !== undefined && traitsOf(step.procedure).axis === "mode";
+}
+
+/** Whether a step finds the factors on its loads at which the model buckles. */
+export function buckles(step: WithProcedure): boolean {
+  return step?.procedure !== undefined && traitsOf(step.procedure).hasLoadFactors === true;
+}
+
+/** Whether a step finds natural frequencies, and so takes no loads. */
+export function vibrates(step: WithProcedure): boolean {
+  return findsModes(step) && !buckles(step);
 }
 
 /** Whether a step follows a motion in time, so that velocities and the whole course of a load matter. */

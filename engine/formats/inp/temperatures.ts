@@ -5,7 +5,8 @@ import { lazy } from "../../base/memo.ts";
 import { plural, quote } from "../../base/text.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
 import { nodeSelector } from "../groups.ts";
-import type { Card } from "./card.ts";
+import { type Card, PlacedError } from "./card.ts";
+import { isTruss } from "./cell_types.ts";
 import type { Deck } from "./deck.ts";
 import { Amplitudes, finalFactor } from "./keywords/amplitudes.ts";
 import { givesInitialTemperatures, isByTemperature } from "./keywords/elasticity.ts";
@@ -13,12 +14,17 @@ import { Materials } from "./keywords/materials.ts";
 import type { AppliedAmplitude } from "./ledger.ts";
 import { Missing } from "./report.ts";
 import type { DataLine } from "./row.ts";
-import { type DeckStep, findsModes, followsMotion, heatStepBefore } from "./step.ts";
+import { buckles, type DeckStep, findsModes, followsMotion, heatStepBefore, vibrates } from "./step.ts";
+
+interface Temperature {
+  readonly value: number;
+  /** Its rise per unit of height in a shell. */
+  readonly gradient: number;
+}
 
 /** What one line of *TEMPERATURE gives. */
-interface Given {
+interface Given extends Temperature {
   readonly place: number;
-  readonly value: number;
   readonly timing?: AppliedAmplitude;
   readonly step: DeckStep;
 }
@@ -39,6 +45,7 @@ class TemperatureHistory {
     return all.filter((node) => mesh.cellsAt(node).some((cell) => mesh.kinds[cell].type));
   });
   readonly #initial = lazy(() => this.#readInitial());
+  readonly #initialGradients = new Map<number, number>();
   readonly #expands: boolean;
   readonly #softens: boolean;
   /** The last heat step, unless OP=NEW has dropped its result, and what has been given since. */
@@ -53,10 +60,41 @@ class TemperatureHistory {
 
   follow(step: DeckStep): void {
     const cards = step.cards.filter((card) => card.is("TEMPERATURE"));
+    if (buckles(step)) return this.#followBuckling(step, cards);
     for (const card of cards) this.deck.report.attempt(card, () => this.#read(card, step, card === cards[0]));
-    if (!solves(step.procedure!, "heat")) return this.#giveToStructure(step);
+    if (!solves(step.procedure!, "heat")) {
+      this.#giveToStructure(step);
+      // PERTURBATION returns CalculiX to the initial temperatures.
+      if (step.preload) this.#replaceAll(undefined);
+      return;
+    }
     if (step.procedure!.duration !== undefined && !heatStepBefore(step)) this.#start(step);
     this.#replaceAll(step);
+  }
+
+  /** The step multiplies the change that its own cards make. Afterwards CalculiX is at the initial temperatures. */
+  #followBuckling(step: DeckStep, cards: readonly Card[]): void {
+    const { deck } = this;
+    if (!deck.isAbaqus && !step.preload) this.#replaceAll(undefined);
+    const isPlain = (): boolean =>
+      !this.#solved && this.#given.size === 0 && (!deck.isAbaqus || this.#initial().every((value) => value === 0));
+    if (cards.length > 0 && (!isPlain() || cards.some((card) => card.has("AMPLITUDE")))) {
+      throw new PlacedError(
+        "In a buckling step, *TEMPERATURE takes no AMPLITUDE, and must start from the initial temperatures, which " +
+          "for Abaqus must be 0. Give the whole rise in this step.",
+        cards[0].place,
+      );
+    }
+    for (const card of cards) deck.report.attempt(card, () => this.#read(card, step, card === cards[0]));
+    if (cards.length > 0) this.#giveToStructure(step);
+    else if (this.#softens) {
+      if (this.#solved) {
+        throw new InputError("A buckling step cannot take its moduli from a heat step. Give one set of moduli.");
+      }
+      const value = this.#byNode(this.#atEndOf(step));
+      deck.emit(step.procedure!.card, "load.temperature", { value, reference: value, step: step.name });
+    }
+    if (cards.length > 0 || !deck.isAbaqus) this.#replaceAll(undefined);
   }
 
   #read(card: Card, step: DeckStep, isFirst: boolean): void {
@@ -70,8 +108,9 @@ class TemperatureHistory {
     }
     const timing = deck.state(Amplitudes).of(card);
     report.eachRow(card, (row) => {
-      const given = { place: row.place, value: temperatureIn(deck, row), timing, step };
-      for (const node of deck.targets("node", row.text(0)).items) this.#given.set(node, given);
+      const { items } = deck.targets("node", row.text(0));
+      const given = { place: row.place, ...temperatureIn(deck, row, items), timing, step };
+      for (const node of items) this.#given.set(node, given);
       if (this.#expands || this.#softens || deck.subjects.has("transient heat")) return;
       report.warn(card.place, "No material has an *EXPANSION, so this temperature strains nothing. Add one.");
     });
@@ -106,12 +145,13 @@ class TemperatureHistory {
 
   #giveToStructure(step: DeckStep): void {
     const { deck } = this;
-    const isStrained = !findsModes(step) && !step.isPerturbation;
+    const isStrained = buckles(step) || (!findsModes(step) && !step.isPerturbation);
     if (!this.#softens && !(this.#expands && isStrained)) return;
-    const isUnchanged = !this.#solved &&
+    const gradients = isStrained ? this.#gradientsAtEndOf(step) : undefined;
+    const isUnchanged = !this.#solved && !gradients &&
       (this.#given.size === 0 || this.#atEndOf(step).every((value, k) => value === this.#initial()[k]));
     // Without PERTURBATION, CalculiX finds the modes at the initial temperatures.
-    const isInitial = isUnchanged || (findsModes(step) && !deck.isAbaqus);
+    const isInitial = isUnchanged || (vibrates(step) && !deck.isAbaqus && !step.preload);
     if (isInitial && !this.#softens) return;
     if (!isInitial) checkTakesStrain(step);
     if (isInitial && !isUnchanged) {
@@ -121,7 +161,8 @@ class TemperatureHistory {
       ? { from: this.#solved.name }
       : { value: this.#byNode(isInitial ? this.#initial() : this.#atEndOf(step)) };
     const latest = [...this.#given.values()].at(-1);
-    const params = { ...source, reference: this.#byNode(this.#initial()), step: step.name };
+    const gradient = gradients && this.#byNode(gradients);
+    const params = { ...source, reference: this.#byNode(this.#initial()), gradient, step: step.name };
     deck.emit(latest ?? step.procedure!.card, "load.temperature", params);
   }
 
@@ -141,6 +182,18 @@ class TemperatureHistory {
     });
   }
 
+  /** How far the gradients have changed from the initial ones; undefined if none has. */
+  #gradientsAtEndOf(now: DeckStep): number[] | undefined {
+    if (this.#given.size === 0) return undefined;
+    this.#initial();
+    const changes = this.#nodes().map((node) => {
+      const given = this.#given.get(node);
+      const initial = this.#initialGradients.get(node) ?? 0;
+      return given ? given.gradient * finalFactor(given.timing, given.step, now) - initial : 0;
+    });
+    return changes.some((change) => change !== 0) ? changes : undefined;
+  }
+
   #byNode(values: number[]): number | object {
     if (values.every((value) => value === values[0])) return values[0] ?? 0;
     return { ...nodeSelector(this.deck.mesh, this.#nodes()), values };
@@ -152,8 +205,12 @@ class TemperatureHistory {
     const values = new Map<number, number>();
     for (const card of cards) {
       report.eachRow(card, (row) => {
-        const value = temperatureIn(deck, row);
-        for (const node of deck.targets("node", row.text(0)).items) values.set(node, value);
+        const { items } = deck.targets("node", row.text(0));
+        const { value, gradient } = temperatureIn(deck, row, items);
+        for (const node of items) {
+          values.set(node, value);
+          this.#initialGradients.set(node, gradient);
+        }
       });
     }
     const lacking = this.#nodes().filter((node) => !values.has(node));
@@ -171,21 +228,39 @@ class TemperatureHistory {
   }
 }
 
-/** The fields after the value are gradients across a beam, or in Abaqus the values at other points of its section. */
-function temperatureIn({ isAbaqus, report }: Deck, row: DataLine): number {
-  refuseDecimalComma(row);
-  for (let field = 2; field < row.length; field++) {
+/**
+ * On a shell the gradient follows the value. Other fields are gradients across a beam, or in Abaqus the values at other
+ * points of its section.
+ */
+function temperatureIn({ isAbaqus, report, mesh }: Deck, row: DataLine, nodes: readonly number[]): Temperature {
+  const turns = (node: number, isWall: boolean): boolean =>
+    mesh.cellsAt(node).some((cell) => {
+      const family = mesh.kinds[cell].type?.family;
+      return family?.hasRotations && family.isWall === isWall && !isTruss(mesh.kinds[cell]);
+    });
+  const isShell = row.length > 2 && nodes.some((node) => turns(node, true)) &&
+    !nodes.some((node) => turns(node, false));
+  refuseDecimalComma(row, isShell);
+  for (let field = isShell ? 3 : 2; field < row.length; field++) {
     if (row.real(field, 0) === 0 && !isAbaqus) continue;
     throw new InputError(
-      "A temperature that varies across a section is not supported. Give one value, or mesh the part with solids.",
+      "A temperature that varies across a section is not supported, but for one gradient on the nodes of shells alone. " +
+        "Give one value, or mesh the part with solids.",
     );
   }
   if (row.isBlank(1)) report.warn(row.place, "The temperature is missing, and is taken as 0. Give it second.");
-  return row.real(1, 0);
+  return { value: row.real(1, 0), gradient: isShell ? row.real(2, 0) : 0 };
 }
 
-function refuseDecimalComma(row: DataLine): void {
+function refuseDecimalComma(row: DataLine, takesGradient: boolean): void {
   if (!row.mayBeDecimalComma(1)) return;
+  if (takesGradient) {
+    if (!row.touchesNext(1) || row.touchesNext(0)) return;
+    throw new InputError(
+      `"${row.text(1)},${row.text(2)}" may be one number with a decimal comma, or a temperature and its gradient. ` +
+        `Write decimals with a point, or put a blank before the gradient.`,
+    );
+  }
   throw new InputError(
     `"${row.text(1)},${row.text(2)}" is a number with a decimal comma, or a temperature with its gradient, which is ` +
       `not supported. Write decimals with a point.`,
@@ -197,7 +272,7 @@ function checkTakesTemperature(step: DeckStep): void {
     throw new InputError("*TEMPERATURE is for a structure. In a heat step, fix temperatures with *BOUNDARY and 11.");
   }
   if (followsMotion(step)) throw new InputError("*TEMPERATURE is not supported in an explicit step. Use *STATIC.");
-  if (step.isPerturbation || step.card.has("PERTURBATION")) {
+  if (!buckles(step) && (step.isPerturbation || step.card.has("PERTURBATION"))) {
     throw new InputError("*TEMPERATURE is not supported in a perturbation step. Give it in a general *STATIC step.");
   }
 }

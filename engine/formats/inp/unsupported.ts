@@ -4,11 +4,9 @@ import { canonical, type Card } from "./card.ts";
 export const HEAT_THEN_STRESS = "Heat and stress are solved in turn: put a *STATIC step after a *HEAT TRANSFER step, " +
   "on elements such as C3D8.";
 export const CAVITY = "Cavity radiation is not supported: a face radiates only to its surroundings, with R1 to R6.";
-const HEAT =
-  "Heat is conduction in solids, with fixed temperatures, sources, and fluxes, films and radiation on faces.";
+const HEAT = "Heat is conduction, with fixed temperatures, sources, and fluxes, films and radiation on faces.";
 export const FLUIDS = "There are no fluids.";
-export const SURFACES = "There are no shells, plane or axisymmetric elements: mesh the part with solids.";
-export const SPRINGS = "There are no springs or dampers. A B31 with a *BEAM GENERAL SECTION can stand for a spring.";
+export const SPRINGS = "Use SPRING1, SPRING2 or SPRINGA with *SPRING, or their dashpots with *DASHPOT.";
 export const CONTACT = "There is no contact between bodies. Where they stay together, let them share their nodes.";
 export const SURFACE_COUPLING = "Use *COUPLING with *DISTRIBUTING, on a surface.";
 const MATERIALS = "Materials are linear elastic, or plastic in an explicit step.";
@@ -20,7 +18,7 @@ export const NO_REMEDY = "It could change the answer: remove it only if the mode
 
 /** A remedy, and the keywords that it is for. */
 const KEYWORDS: [string, string][] = [
-  [SPRINGS, "SPRING, DASHPOT, CONNECTOR SECTION, CONNECTOR BEHAVIOR, CONNECTOR ELASTICITY, CONNECTOR DAMPING"],
+  [SPRINGS, "CONNECTOR SECTION, CONNECTOR BEHAVIOR, CONNECTOR ELASTICITY, CONNECTOR DAMPING"],
   ["Let the parts share their nodes, or join nodes with *EQUATION.", "TIE, EMBEDDED ELEMENT, FASTENER"],
   ["Use *EQUATION, *COUPLING or *RIGID BODY.", "MPC"],
   [SURFACE_COUPLING, "DISTRIBUTING COUPLING"],
@@ -36,7 +34,7 @@ const KEYWORDS: [string, string][] = [
   [CAVITY, "VIEWFACTOR, RADIATION VIEWFACTOR, CAVITY DEFINITION, EMISSIVITY"],
   ["Give each direction an element set, an *ORIENTATION and a section.", "DISTRIBUTION, DISTRIBUTION TABLE"],
   [HEAT, "CFILM, CRADIATE, FILM PROPERTY, GAP CONDUCTANCE, GAP HEAT GENERATION, LATENT HEAT, INELASTIC HEAT FRACTION"],
-  [SURFACES, "SHELL SECTION, SHELL GENERAL SECTION, MEMBRANE, MEMBRANE SECTION, SURFACE SECTION, NODAL THICKNESS"],
+  ["Use *SHELL SECTION or *MEMBRANE SECTION, with a material.", "SHELL GENERAL SECTION, MEMBRANE, SURFACE SECTION"],
   [FLUIDS, "CFD, FLUID SECTION, FLUID CONSTANTS, FLUID CAVITY, SPECIFIC GAS CONSTANT, VALUES AT INFINITY, MASS FLOW"],
   [
     FLUIDS,
@@ -49,7 +47,7 @@ const KEYWORDS: [string, string][] = [
   [MATERIALS, "MOHR COULOMB, MOHR COULOMB HARDENING, DRUCKER PRAGER, CONCRETE, POTENTIAL"],
   ["There is no damage or fracture.", "DAMAGE INITIATION, DAMAGE EVOLUTION, SHEAR FAILURE, CRACK PROPAGATION, HCF"],
   [SUBROUTINES, "USER MATERIAL, USER ELEMENT, USER SECTION, DEPVAR"],
-  ["There is no buckling.", "BUCKLE, IMPERFECTION"],
+  ["Move the nodes to the imperfect shape.", "IMPERFECTION"],
   [VIBRATION, "MODAL DYNAMIC, MODAL DAMPING, STEADY STATE DYNAMICS, RANDOM RESPONSE, RESPONSE SPECTRUM, BASE MOTION"],
   [VIBRATION, "COMPLEX FREQUENCY, GREEN"],
   ["Model the whole part, or in a static step pair the nodes with *EQUATION.", "CYCLIC SYMMETRY MODEL"],
@@ -63,7 +61,10 @@ const KEYWORDS: [string, string][] = [
   ["The model is the same in every step: use a deck for each.", "MODEL CHANGE, CHANGE MATERIAL, CHANGE PLASTIC"],
   ["The model is the same in every step: use a deck for each.", "CHANGE SOLID SECTION"],
   ["Give each load case a *STEP of its own, with OP=NEW.", "LOAD CASE, END LOAD CASE"],
-  ["Give a beam's direction on the second data line of its section.", "NORMAL"],
+  [
+    "Give a beam's direction on the second data line of its section. A shell's normals follow from its nodes.",
+    "NORMAL",
+  ],
   ["List the nodes and elements.", "NGEN, NFILL, NCOPY, NMAP, ELGEN, ELCOPY"],
   ["Write the values in place.", "PARAMETER"],
   [SUBMODELS, "SUBMODEL, SUBSTRUCTURE GENERATE, SUBSTRUCTURE MATRIX OUTPUT, RETAINED NODAL DOFS, MATRIX, IMPORT"],
@@ -87,7 +88,7 @@ const PARAMETERS: [string, string][] = [
   [FLUIDS, "MASS FLOW, TYPE=FLUID VELOCITY, TYPE=PRESSURE, TYPE=TOTAL PRESSURE, TYPE=MASS FLOW"],
   [HEAT, "ADIABATIC, THERMAL NETWORK"],
   [CAVITY, "CAVITY, ENVNODE"],
-  ["A solid needs all nine constants: use TYPE=ENGINEERING CONSTANTS.", "TYPE=LAMINA"],
+  ["Springs and dashpots are linear: give one constant, without NONLINEAR.", "NONLINEAR"],
   ["Properties depend on the temperature alone.", "DEPENDENCIES"],
   ["List the temperatures, or put the *HEAT TRANSFER step before this one in the same deck.", "FILE, BSTEP"],
   ["A transient step runs for its whole duration. For the state that it tends to, use STEADY STATE.", "END=SS"],

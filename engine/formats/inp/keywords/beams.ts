@@ -3,7 +3,6 @@ import { InputError } from "../../../base/errors.ts";
 import { formatPoint, quote } from "../../../base/text.ts";
 import { cross, norm, normalize, subtract, type Vec3 } from "../../../base/vec3.ts";
 import type { Profile } from "../../../elements/beams/profiles.ts";
-import { belongsTo } from "../../../elements/families.ts";
 import { elementSelector } from "../../groups.ts";
 import { at, canonical, type Card } from "../card.ts";
 import type { Deck, IdScope } from "../deck.ts";
@@ -12,8 +11,8 @@ import { noted } from "../notes.ts";
 import { turned } from "../placement.ts";
 import { type DataLine, parseNumber } from "../row.ts";
 import { constantModuli } from "./elasticity.ts";
-import { type DeckMaterial, hasDirections, Materials } from "./materials.ts";
-import { Sections } from "./sections.ts";
+import { type DeckMaterial, Materials } from "./materials.ts";
+import { checkBarMaterial, needs, Sections } from "./sections.ts";
 import { nameOr } from "./sets.ts";
 
 /** The values of SECTION, beside GENERAL. */
@@ -57,13 +56,9 @@ export const BEAM_KEYWORDS: KeywordRow[] = [
 ];
 
 function readBeamSection(card: Card, deck: Deck, scope: IdScope): void {
-  const { set, cells } = deck.state(Sections).claim(card, scope, ({ type }) => !!type && belongsTo(type, "beam"));
+  const { set, cells } = deck.state(Sections).claim(card, scope, (kind) => needs(kind) === "*BEAM SECTION");
   const materials = deck.state(Materials);
-  if (deck.subjects.has("heat")) {
-    throw new InputError(
-      "Beams are not supported in a deck with a heat step, since they conduct nothing here. Use solids.",
-    );
-  }
+
   if (card.real("OFFSET1", 0) !== 0 || card.real("OFFSET2", 0) !== 0) {
     throw new InputError("A beam's offset is not supported. Put its nodes on the centroid, and couple them.");
   }
@@ -75,12 +70,7 @@ function readBeamSection(card: Card, deck: Deck, scope: IdScope): void {
   const material = holdsMaterial
     ? materials.define(ownMaterial(deck, card, moduli, materials.freeName()))
     : materials.use(card.need("MATERIAL"));
-  if (!constantModuli(material.elastic) || hasDirections(material)) {
-    throw new InputError(
-      "A beam's moduli cannot depend on the temperature, nor its material on the direction. Give it a material of " +
-        "its own, or use solids.",
-    );
-  }
+  checkBarMaterial(deck, material, "beam");
   const written = withShearStiffness(at(sizes, () => readProfile(deck, card, sizes)), card, material);
   const firstIsUp = card.note?.word("FIRST AXIS") === "Z" && written.shape !== "I";
   const profile = withFibres(firstIsUp ? quarterTurned(written) : written, card);

@@ -16,10 +16,20 @@ export function readElastic(card: Card, deck: Deck): { elastic: DeckElasticity }
   const type = card.word("TYPE");
   if (type.startsWith("ORTHO")) return { elastic: readMatrix(card, ORTHO_PLACES) };
   if (type.startsWith("ANISO")) return { elastic: readMatrix(card, ANISO_PLACES) };
+  if (type === "LAMINA") return { elastic: readLamina(card, deck) };
   if (type !== "ENGINEERINGCONSTANTS") return { elastic: readIsotropic(card, deck) };
   const values = constantsOf(card, ENGINEERING_CONSTANTS);
   const constants = Object.fromEntries(ENGINEERING_CONSTANTS.map((name, field) => [name, values[field]]));
   return { elastic: constants as Record<keyof EngineeringConstants, number> };
+}
+
+/** Under plane stress, E3, nu13 and nu23 change only the thickness, so any values serve that keep the material stable. */
+function readLamina(card: Card, deck: Deck): EngineeringConstants {
+  const [E1, E2, nu12, G12, G13, G23] = constantsOf(card, ["E1", "E2", "nu12", "G12", 0, 0]);
+  if ((!G13 || !G23) && deck.mesh.kinds.some(({ type }) => type?.family.isWall && type.family.hasRotations)) {
+    deck.report.warn(card.place, "G13 or G23 is missing, and a shell takes G12 for it. Give them fifth and sixth.");
+  }
+  return { E1, E2, E3: E2, nu12, nu13: 0, nu23: 0, G12, G13: G13 || G12, G23: G23 || G12 };
 }
 
 /** A deck's D1212 is the shear modulus, as our entry for engineering shear is. */

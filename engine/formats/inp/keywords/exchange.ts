@@ -8,9 +8,8 @@ import { type CommandAction, type ConditionCommand, selectorOf } from "../ledger
 import { putToUse } from "../parameters.ts";
 import { CAVITY } from "../unsupported.ts";
 import { Amplitudes } from "./amplitudes.ts";
-import { heatLoad, labelOf, SIDES } from "./heat.ts";
+import { heatedFaces, heatLoad, labelOf, SIDES } from "./heat.ts";
 import { valueInHeatStep } from "./heat_step.ts";
-import { loadedFaces } from "./loads.ts";
 
 /** How a deck and a recipe name one kind of exchange. */
 interface ExchangeKind {
@@ -88,7 +87,11 @@ function readRadiation(line: ConditionLine, deck: Deck): void {
 function readExchange(kind: ExchangeKind, { row, card, step, put }: ConditionLine, deck: Deck): void {
   const { letter, noun, prefix, command, strength: [key, meaning] } = kind;
   const labels = SIDES.map((side) => letter + side);
-  const label = labelOf(row, labels, `Use ${letter} on a surface, or ${letter}1 to ${letter}6 on elements.`);
+  const label = labelOf(
+    row,
+    labels,
+    `Use ${letter} on a surface, ${letter}1 to ${letter}6 on elements, or ${letter}POS or ${letter}NEG on shells.`,
+  );
   const ambient = row.atMost(4).real(2, 0);
   const value = row.real(3, meaning);
   const timing = at(card, () => deck.state(Amplitudes).of(card, prefix));
@@ -104,7 +107,7 @@ function readExchange(kind: ExchangeKind, { row, card, step, put }: ConditionLin
       return [[command, { on, [key]: strength, ambient: share.value, amplitude, ambientAmplitude: share.amplitude }]];
     },
   };
-  put(letter, action, ambient, ...loadedFaces(deck, row, card, label.slice(1), [noun, letter], false));
+  put(letter, action, ambient, ...heatedFaces(deck, row, card, label.slice(1), [noun, letter], false));
 }
 
 /** The constants are read when the first face radiates. */

@@ -2,7 +2,7 @@
 import { InputError } from "../../../base/errors.ts";
 import { quote } from "../../../base/text.ts";
 import { TEMPERATURE_DOF } from "../../deck_elements.ts";
-import { elementSelector, faceSelector, nodeSelector } from "../../groups.ts";
+import { elementSelector, faceSelector, isWallEdge, nodeSelector } from "../../groups.ts";
 import { canonical } from "../card.ts";
 import type { Deck } from "../deck.ts";
 import { type ConditionLine, type KeywordRow, LOADING_PARAMETERS } from "../keyword.ts";
@@ -12,7 +12,7 @@ import type { DataLine } from "../row.ts";
 import { loadedFaces, loadLabelIn, SurfaceLines, warnOfRepeats } from "./loads.ts";
 
 /** A surface takes no side. CalculiX writes 0 for that, and demands it of a film. */
-export const SIDES = ["", "0", "1", "2", "3", "4", "5", "6"];
+export const SIDES = ["", "0", "1", "2", "3", "4", "5", "6", "POS", "NEG"];
 const FLUX_LABELS = [...SIDES.map((side) => `S${side}`), "BF"];
 
 export const HEAT_KEYWORDS: KeywordRow[] = [
@@ -83,10 +83,20 @@ export function labelOf(row: DataLine, known: readonly string[], remedy: string)
   throw new InputError(`The load type ${quote(label)} is not supported here. ${remedy}`);
 }
 
+export function heatedFaces(...given: Parameters<typeof loadedFaces>): ReturnType<typeof loadedFaces> {
+  const [{ mesh }] = given;
+  const found = loadedFaces(...given);
+  if (!found[0].some((face) => isWallEdge(mesh, face))) return found;
+  throw new InputError(
+    "Heat through the edge of a shell is not supported, and its sides 3 to 6 are edges. Use its faces POS and NEG, " +
+      "or put a *CFLUX on the edge's nodes.",
+  );
+}
+
 function readFlux({ row, card, put }: ConditionLine, deck: Deck): void {
-  const label = labelOf(row, FLUX_LABELS, "Use S on a surface, S1 to S6 on elements, or BF.");
+  const label = labelOf(row, FLUX_LABELS, "Use S on a surface, S1 to S6 on elements, SPOS or SNEG on shells, or BF.");
   const value = row.atMost(3).real(2, "the magnitude");
-  if (label !== "BF") return put("S", FLUX, value, ...loadedFaces(deck, row, card, label.slice(1), ["flux", "S"]));
+  if (label !== "BF") return put("S", FLUX, value, ...heatedFaces(deck, row, card, label.slice(1), ["flux", "S"]));
   deck.state(SurfaceLines).check(card, row);
   const set = deck.targets("element", row.text(0));
   const cells = set.items.filter((cell) => deck.mesh.kinds[cell].type);

@@ -2,8 +2,7 @@
 import { InputError } from "../../../base/errors.ts";
 import { add, scale } from "../../../base/vec3.ts";
 import { DOF_NAMES } from "../../../model/conditions.ts";
-import { elementOfFace, FACE_STRIDE } from "../../../model/topology.ts";
-import { faceSelector, nodeSelector } from "../../groups.ts";
+import { faceSelector, nodeSelector, nodesOfFace } from "../../groups.ts";
 import { at, type Card, PlacedError } from "../card.ts";
 import { POINT_MASS } from "../cell_types.ts";
 import { type Deck, type DeckSurface, type IdScope, qualified, type SetKind } from "../deck.ts";
@@ -129,10 +128,11 @@ class Joints {
       );
     }
     // The translations are always coupled.
-    const rotations = [3, 4, 5].filter((dof) => dofs.has(dof)).length;
-    if (rotations % 3 !== 0 || (rotations === 0 && freedoms.isBeamNode(reference))) throw partial(option);
-    freedoms.coupled.set(reference, rotations > 0 || freedoms.coupled.get(reference) === true);
     const nodes = [...new Set(this.#nodesOfFaces(surface))];
+    const turns = nodes.every((node) => freedoms.isFlat(node)) ? [5] : [3, 4, 5];
+    const rotations = turns.filter((dof) => dofs.has(dof)).length;
+    if (rotations % turns.length !== 0 || (rotations === 0 && freedoms.isBeamNode(reference))) throw partial(option);
+    freedoms.coupled.set(reference, rotations > 0 || freedoms.coupled.get(reference) === true);
     freedoms.distributing.set(reference, { nodes, listsRotations: rows.length > 0 });
     this.#distributing.set(reference, card);
     const faces = [...new Set(surface.items)];
@@ -183,7 +183,11 @@ class Joints {
 
   /** A kinematic coupling ties all that a node has. */
   #checkRigid(nodes: readonly number[], dofs: ReadonlySet<number>): void {
-    const needed = nodes.some((node) => this.freedoms.has(node, 3)) ? ALL_DOFS : [0, 1, 2];
+    const needed = nodes.some((node) => this.freedoms.has(node, 3))
+      ? ALL_DOFS
+      : nodes.length > 0 && nodes.every((node) => this.freedoms.isFlat(node))
+      ? [0, 1]
+      : [0, 1, 2];
     if (!needed.every((dof) => dofs.has(dof))) throw partial();
   }
 
@@ -200,12 +204,7 @@ class Joints {
   }
 
   #nodesOfFaces({ items }: DeckSurface): number[] {
-    const { mesh } = this.deck;
-    return items.flatMap((face) => {
-      const cell = elementOfFace(face);
-      const all = mesh.nodesOf(cell);
-      return mesh.kinds[cell].type!.shape.faces[face % FACE_STRIDE].nodes.map((local) => all[local]);
-    });
+    return items.flatMap((face) => nodesOfFace(this.deck.mesh, face));
   }
 
   /** A coupling's name selects its reference node, so it must differ from every set's. */
@@ -271,7 +270,7 @@ class Joints {
     const { deck, freedoms } = this;
     if (terms.some(({ node }) => freedoms.distributing.has(node))) warnOfReferenceUse(deck, row, "an equation");
     if (terms.some(({ node, dof }) => dof >= 3 && freedoms.isBeamNode(node))) {
-      deck.warnOfPassedOver(row, "an equation on a beam's rotation", "write it on translations");
+      deck.warnOfPassedOver(row, "an equation on the rotation of a beam or a shell", "write it on translations");
     }
     if (new Set(terms.map(({ node, dof }) => 6 * node + dof)).size < terms.length) {
       deck.warnOfCalculix(

@@ -3,8 +3,9 @@ import { InputError } from "../../../base/errors.ts";
 import { lazy } from "../../../base/memo.ts";
 import { quote } from "../../../base/text.ts";
 import { addScaled, AXES, dot, scale, subtract, type Vec3 } from "../../../base/vec3.ts";
-import { belongsTo } from "../../../elements/families.ts";
-import { elementSelector, faceSelector, nodeSelector } from "../../groups.ts";
+import type { ElementType } from "../../../elements/types.ts";
+import { elementOfFace } from "../../../model/topology.ts";
+import { elementSelector, faceSelector, isWallEdge, nodeSelector } from "../../groups.ts";
 import { canonical, type Card } from "../card.ts";
 import { POINT_MASS, ROTARY_INERTIA } from "../cell_types.ts";
 import type { Deck, Members } from "../deck.ts";
@@ -14,14 +15,17 @@ import { type Action, type ConditionCommand, selectorOf, type Share } from "../l
 import { unit } from "../placement.ts";
 import { Missing } from "../report.ts";
 import type { DataLine } from "../row.ts";
+import { facesOf, isInnerEdge } from "../sides.ts";
 import { followsMotion } from "../step.ts";
+import { edgeForces } from "../wall_geometry.ts";
 import { Sections } from "./sections.ts";
-import { facesOf } from "./sets.ts";
+import { Thicknesses } from "./thicknesses.ts";
 
 const SIDES = ["", "1", "2", "3", "4", "5", "6"];
 
 const LOAD_LABELS: readonly string[] = [
   ...["P", "TRVEC"].flatMap((label) => SIDES.map((side) => label + side)),
+  ...["1", "2", "3", "4"].map((edge) => `EDNOR${edge}`),
   ..."GRAV CENTRIF BX BY BZ PX PY PZ".split(" "),
 ];
 
@@ -53,7 +57,7 @@ export const LOAD_KEYWORDS: KeywordRow[] = [
     read: {
       condition: { role: "load", familyOf: (_, { isAbaqus }) => isAbaqus ? "DSLOAD" : "DLOAD", read: readDistributed },
     },
-    words: ["load P", "load TRVEC"],
+    words: ["load P", "load TRVEC", "load EDNOR"],
     wordsIn: loadLabelIn,
     firstFraction: 2,
   },
@@ -79,18 +83,27 @@ function readForce({ put, row }: ConditionLine, deck: Deck): void {
 function readDistributed({ put, row, card, step }: ConditionLine, deck: Deck): void {
   const { mesh } = deck;
   const label = canonical(row.text(1));
-  const [, faceLabel, side] = /^(P|TRVEC)([1-6]?)$/.exec(label) ?? [];
-  if (!LOAD_LABELS.includes(label) || (faceLabel === "TRVEC" && followsMotion(step))) {
+  const [, faceLabel, side] = /^(P|TRVEC|EDNOR)([1-6]?)$/.exec(label) ?? [];
+  if (!(LOAD_LABELS.includes(label) || label === "EDNOR") || (faceLabel === "TRVEC" && followsMotion(step))) {
     throw new InputError(
-      `The load type ${quote(label)} is not supported here. Use P, P1 to P6, GRAV, CENTRIF, BX to BZ, PX to PZ, ` +
+      `The load type ${
+        quote(label)
+      } is not supported here. Use P, P1 to P6, EDNOR1 to EDNOR4, GRAV, CENTRIF, BX to BZ, PX to PZ, ` +
         `or in a static step TRVEC.`,
     );
   }
   const value = row.atMost({ GRAV: 6, TRVEC: 6, CENTRIF: 9 }[faceLabel ?? label] ?? 3).real(2, "the magnitude");
   if (faceLabel) {
-    const [faces, set] = loadedFaces(deck, row, card, side);
+    const [faces, set] = faceLabel === "EDNOR"
+      ? loadedFaces(deck, row, card, side && `E${side}`, ["load", "EDNOR"])
+      : loadedFaces(deck, row, card, side, undefined, true, pressedSide(deck, row, side));
+    const [edges, others] = [true, false].map((wanted) => faces.filter((face) => isWallEdge(mesh, face) === wanted));
+    if (faceLabel === "EDNOR" ? others.length > 0 : faceLabel === "TRVEC" && edges.length > 0) {
+      throw new InputError("EDNOR loads only the edges of shells and membranes, and TRVEC only faces. Check the side.");
+    }
+    if (edges.length > 0) put(faceLabel, onEdges(faceLabel), value, edges, set);
     const direction = faceLabel === "TRVEC" ? unit(row.vector(3), "The traction") : undefined;
-    return put(faceLabel, onFaces(direction), value, faces, set);
+    return put(faceLabel, onFaces(direction), value, others, set);
   }
   const set: Members = label === "GRAV" && row.isBlank(0)
     ? { items: [...mesh.kinds.keys()] }
@@ -100,7 +113,7 @@ function readDistributed({ put, row, card, step }: ConditionLine, deck: Deck): v
     mesh.kinds[cell].type || (takesMasses && mesh.kinds[cell] === POINT_MASS)
   );
   if (cells.length === 0) {
-    throw new InputError(`${quote(row.text(0))} has no solid or beam to take this load. Pick some.`);
+    throw new InputError(`${quote(row.text(0))} has no solid, surface or beam to take this load. Pick some.`);
   }
   if (label === "GRAV") {
     const direction = unit(row.vector(3), "The direction of gravity");
@@ -116,13 +129,33 @@ function readDistributed({ put, row, card, step }: ConditionLine, deck: Deck): v
     }
     put(label, centrifugal(row.vector(3), unit(row.vector(6), "The axis")), value, cells, set);
   } else {
-    const suits = label[0] === "B" ? "solid" : "beam";
-    if (cells.some((cell) => !belongsTo(mesh.kinds[cell].type!, suits))) {
-      throw new InputError(`${label} loads ${suits}s only. Pick those.`);
+    const isPerLength = label[0] === "P";
+    if (cells.some((cell) => mesh.kinds[cell].type!.family.hasAxis !== isPerLength)) {
+      throw new InputError(`${label} loads ${isPerLength ? "beams" : "solids and surfaces"} only. Pick those.`);
     }
     put(label, alongAxis(label), value, cells, set);
   }
 }
+
+/**
+ * P on a wall pushes along its normal, as a pressure on its bottom does. CalculiX takes any of P1 to P6 on a shell for
+ * that, but on a membrane for the side with that number.
+ */
+function pressedSide(deck: Deck, row: DataLine, side: string): SideOf {
+  return ({ family }) => {
+    if (!family.isWall || (side !== "" && !family.hasRotations)) return side;
+    if (side !== "" && side !== "1") {
+      const message =
+        `On a shell, ${canonical(row.text(1))} acts on the whole face as P does, along the normal, as in ` +
+        `CalculiX. For an edge use EDNOR, and for the top a *SURFACE with SPOS.`;
+      deck.report.warn(row.place, message, "side of a shell");
+    }
+    return "NEG";
+  };
+}
+
+/** The side that a label means on a type of element. */
+type SideOf = (type: ElementType) => string;
 
 /**
  * The faces of a surface, a side of each solid of a set, or the faces that a set of boundary elements marks.
@@ -135,6 +168,7 @@ export function loadedFaces(
   side: string,
   [noun, letter] = ["pressure", "P"],
   adds = true,
+  sideOf: SideOf = () => side,
 ): [number[], Members | undefined] {
   const name = row.text(0);
   deck.state(SurfaceLines).check(card, row);
@@ -146,16 +180,23 @@ export function loadedFaces(
     if (surface.items.length === 0) throw new Missing(`The surface ${quote(name)} is empty. Fill it.`);
     deck.spend(surface.items.length);
     if (adds) warnOfRepeats(deck, row, surface);
-    return [surface.items, surface];
+    return [surface.items, surface.items.some((face) => isInnerEdge(deck.mesh, face)) ? undefined : surface];
   }
   const set = deck.targets("element", name);
-  if (side === "" && set.items.some((cell) => deck.mesh.kinds[cell].type)) {
-    throw new InputError(
-      `A ${noun} on elements needs the side of a solid. Write ${letter}1 to ${letter}6, or name a *SURFACE.`,
-    );
-  }
+  const sideIn = (cell: number): string => {
+    const { type } = deck.mesh.kinds[cell];
+    const own = type ? sideOf(type) : side;
+    if (own !== "" || !type) return own;
+    const labels = type.family.isWall && letter !== "EDNOR"
+      ? `the face of a shell. Write ${letter}POS or ${letter}NEG`
+      : `the side of ${type.family.fillsVolume ? "a solid" : "each"}. Write ${letter}1 to ${letter}${
+        type.shape.dimension === 2 ? 4 : 6
+      }`;
+    throw new InputError(`A ${noun} on elements needs ${labels}, or name a *SURFACE.`);
+  };
+  const faces = set.items.flatMap((cell) => facesOf(deck, [cell], sideIn(cell)));
   if (adds) warnOfRepeats(deck, row, set);
-  return [facesOf(deck, set.items, side), undefined];
+  return [faces, undefined];
 }
 
 /** Once a card has named a surface, CalculiX takes each later element set on that card for a surface too. */
@@ -201,7 +242,27 @@ function onFaces(direction?: Vec3): Action {
   };
 }
 
-/** A force per volume of solids, as BX is, or per length of beams, as PX is. */
+/** A load that pushes into a wall's edge: EDNOR is per length, and P per area. It becomes forces on the nodes. */
+function onEdges(label: string): Action {
+  return {
+    kind: `${label} on edges`,
+    commands({ value, amplitude, targets }: Share, deck: Deck): ConditionCommand[] {
+      const thicknesses = deck.state(Thicknesses);
+      const forces = new Map<number, Vec3>();
+      for (const edge of targets) {
+        const scaleAt = (node: number): number => label === "P" ? thicknesses.inWall(elementOfFace(edge), node) : 1;
+        for (const [node, force] of edgeForces(deck.mesh, edge, scaleAt)) {
+          forces.set(node, addScaled(forces.get(node) ?? [0, 0, 0], force, value));
+        }
+      }
+      return [...forces].map((
+        [node, force],
+      ) => ["load.nodal", { on: nodeSelector(deck.mesh, [node]), force, amplitude }]);
+    },
+  };
+}
+
+/** A force per volume of solids and surfaces, as BX is, or per length of beams, as PX is. */
 function alongAxis(label: string): Action {
   return {
     kind: label,

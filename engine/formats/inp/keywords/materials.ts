@@ -20,7 +20,7 @@ export const MATERIAL_KEYWORDS: KeywordRow[] = [
   {
     name: "ELASTIC",
     level: "MATERIAL",
-    parameters: "TYPE=ISO|ISOTROPIC|ORTHO|ORTHOTROPIC|ENGINEERING CONSTANTS|ANISO|ANISOTROPIC",
+    parameters: "TYPE=ISO|ISOTROPIC|ORTHO|ORTHOTROPIC|ENGINEERING CONSTANTS|ANISO|ANISOTROPIC|LAMINA",
     read: { property: { serves: ["structure"], required: "Young's modulus and Poisson's ratio", read: readElastic } },
     firstFraction: 0,
   },
@@ -80,6 +80,10 @@ export class Materials {
   declare(card: Card): void {
     card.fewRows(0, 0);
     this.#cards.define(card.need("NAME"), card);
+  }
+
+  has(name: string): boolean {
+    return this.#cards.find(name) !== undefined;
   }
 
   use(name: string): DeckMaterial {

@@ -4,6 +4,7 @@ import type { Deck, IdScope } from "../deck.ts";
 import { type CardPass, type Keyword, keywordOf, type ProcedureReader, type Readers } from "../keyword.ts";
 import { AMPLITUDE_KEYWORDS } from "./amplitudes.ts";
 import { BEAM_KEYWORDS } from "./beams.ts";
+import { BUCKLING_KEYWORDS } from "./buckling.ts";
 import { EXCHANGE_KEYWORDS } from "./exchange.ts";
 import { HEAT_KEYWORDS } from "./heat.ts";
 import { HEAT_STEP_KEYWORDS } from "./heat_step.ts";
@@ -18,8 +19,11 @@ import { OUTPUT_KEYWORDS } from "./output.ts";
 import { PROCEDURE_KEYWORDS } from "./procedures.ts";
 import { SECTION_KEYWORDS } from "./sections.ts";
 import { SET_KEYWORDS } from "./sets.ts";
+import { SPRING_KEYWORDS } from "./springs.ts";
 import { SUPPORT_KEYWORDS } from "./supports.ts";
 import { THERMAL_MATERIAL_KEYWORDS } from "./thermal_materials.ts";
+import { THICKNESS_KEYWORDS } from "./thicknesses.ts";
+import { WALL_KEYWORDS } from "./walls.ts";
 
 /** By canonical name. Within a pass, keywords are read in this order. */
 export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
@@ -30,10 +34,14 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
     ...THERMAL_MATERIAL_KEYWORDS,
     ...ORIENTATION_KEYWORDS,
     ...SECTION_KEYWORDS,
+    ...THICKNESS_KEYWORDS,
+    ...WALL_KEYWORDS,
     ...BEAM_KEYWORDS,
+    ...SPRING_KEYWORDS,
     ...JOINT_KEYWORDS,
     ...AMPLITUDE_KEYWORDS,
     ...PROCEDURE_KEYWORDS,
+    ...BUCKLING_KEYWORDS,
     ...SUPPORT_KEYWORDS,
     ...LOAD_KEYWORDS,
     ...HEAT_STEP_KEYWORDS,

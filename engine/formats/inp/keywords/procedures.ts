@@ -119,11 +119,11 @@ function valueInTime({ action, value, timing }: Applied, step: DeckStep): [numbe
 }
 
 function motionQueries({ mesh }: Deck): Query[] {
-  const hasSolids = mesh.kinds.some(({ dimension }) => dimension === 3);
+  const hasStress = mesh.kinds.some(({ type, dimension }) => type && dimension > 1);
   const stress: Query = ["vonMises", "solve.extreme", { field: "vonMises" }];
   return [
     ["displacement", "solve.extreme", { field: "displacement" }],
-    ...hasSolids ? [stress] : [],
+    ...hasStress ? [stress] : [],
     ["reactions", "solve.reactions", { on: "all", about: [0, 0, 0] }],
     ["energy", "solve.energy", {}],
   ];
@@ -188,7 +188,7 @@ function refuseVaryingModuli(deck: Deck, where: string): void {
   }
 }
 
-function defineModal(procedure: Card, deck: Deck, { name }: DeckStep): void {
+function defineModal(procedure: Card, deck: Deck, { name, preload }: DeckStep): void {
   const materials = deck.state(Materials);
   const [row] = procedure.fewRows(1, 1);
   at(row, () => {
@@ -203,7 +203,7 @@ function defineModal(procedure: Card, deck: Deck, { name }: DeckStep): void {
     warnOfFrequencyFields(deck, row, isSubspace);
     if (!deck.isAbaqus && !isSubspace && row.real(3, 0) > 0) refuseMassScaling(deck, materials.used, row.real(3, 0));
     const range = low > 0 || high > 0 ? { ...low > 0 && { min: low }, ...high > 0 && { max: high } } : undefined;
-    deck.emit(row, "step.modal", { name, modes, range });
+    deck.emit(row, "step.modal", { name, modes, range, preload: preload?.name });
   });
 }
 

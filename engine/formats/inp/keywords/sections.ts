@@ -1,18 +1,20 @@
 // What gives elements their properties: sections and point masses.
 import { InputError } from "../../../base/errors.ts";
-import { plural } from "../../../base/text.ts";
-import { belongsTo } from "../../../elements/families.ts";
+import { plural, quote } from "../../../base/text.ts";
+import type { Selector } from "../../../model/selectors.ts";
 import { elementSelector, nodeSelector } from "../../groups.ts";
 import type { FileCellKind } from "../../mesh_file.ts";
 import { at, type Card } from "../card.ts";
-import { POINT_MASS, ROTARY_INERTIA } from "../cell_types.ts";
+import { isLink, isPlane, isTruss, PLANE_TRUSS, POINT_MASS, ROTARY_INERTIA } from "../cell_types.ts";
 import type { Deck, IdScope, Members } from "../deck.ts";
 import type { KeywordRow } from "../keyword.ts";
+import { isBare } from "../markers.ts";
 import { Missing } from "../report.ts";
 import { constantModuli } from "./elasticity.ts";
 import { type DeckMaterial, hasDirections, Materials } from "./materials.ts";
 import { Orientations } from "./orientations.ts";
-import { nameOr } from "./sets.ts";
+import { nameOr, nodesOfCells } from "./sets.ts";
+import { sizeIn, Thicknesses } from "./thicknesses.ts";
 
 /** The Poisson's ratio from which λ is nine times μ. */
 const NEARLY_INCOMPRESSIBLE = 0.45;
@@ -21,25 +23,86 @@ export const SECTION_KEYWORDS: KeywordRow[] = [
   {
     name: "SOLID SECTION",
     level: "part",
-    parameters: "ELSET, MATERIAL, ORIENTATION",
+    parameters: "ELSET, MATERIAL, ORIENTATION, NODAL THICKNESS",
     read: { section: readSolidSection },
   },
   { name: "MASS", level: "part", parameters: "ELSET, TYPE=ISOTROPIC", read: { mass: readMass }, firstFraction: 0 },
   { name: "ROTARY INERTIA", level: "part", parameters: "ELSET", read: { mass: readMass }, firstFraction: 0 },
 ];
 
+/** The card serves solids, plane elements and trusses, which one set may mix. */
 function readSolidSection(card: Card, deck: Deck, scope: IdScope): void {
-  const { set, cells } = deck.state(Sections).claim(card, scope, ({ type }) => !!type && belongsTo(type, "solid"));
-  // The one line is a plane element's thickness, which a solid has no use for.
-  for (const row of card.fewRows(0, 1)) at(row, () => row.atMost(1).real(0, 0));
+  const { mesh } = deck;
+  const { set, cells } = deck.state(Sections).claim(card, scope, (kind) => needs(kind) === "*SOLID SECTION");
+  // The one line is a plane element's thickness or a truss's area, which a solid has no use for.
+  const [row] = card.fewRows(0, 1);
+  if (row) at(row, () => row.atMost(1).real(0, 0));
   const material = deck.state(Materials).use(card.need("MATERIAL"));
   warnOfLocking(card, deck, material, cells);
-  if (cells.length === 0) return;
-  deck.emit(card, "section.solid", {
-    on: nameOr(set, cells, elementSelector(deck.mesh, cells)),
-    material: material.name,
-    orientation: hasDirections(material) ? deck.state(Orientations).of(card, scope) : undefined,
+  const groups = Map.groupBy(cells, (cell) => {
+    const kind = mesh.kinds[cell];
+    return isPlane(kind) ? kind.theory : isTruss(kind) ? "truss" : "solid";
   });
+  for (const [form, members] of groups) {
+    if (form !== "stress") refuseLamina(material);
+    const on = (cells: number[]): Selector => nameOr(set, cells, elementSelector(mesh, cells));
+    if (form === "truss") {
+      defineTruss(deck, card, { on: on(members), cells: members, material });
+      continue;
+    }
+    const params = {
+      material: material.name,
+      orientation: hasDirections(material) ? deck.state(Orientations).of(card, scope) : undefined,
+    };
+    if (form === "solid") deck.emit(card, "section.solid", { on: on(members), ...params });
+    else if (form === "axisymmetric") deck.emit(card, "section.plane", { on: on(members), kind: form, ...params });
+    else {
+      for (const [thickness, alike] of deck.state(Thicknesses).ofPlanes(card, members)) {
+        deck.emit(card, "section.plane", { on: on(alike), kind: form, thickness, ...params });
+      }
+    }
+  }
+}
+
+function refuseLamina({ card, name }: DeckMaterial): void {
+  if (card.option("ELASTIC")?.word("TYPE") !== "LAMINA") return;
+  throw new InputError(
+    `The material ${quote(name)} has TYPE=LAMINA, which serves only shells, membranes and plane stress. ` +
+      `Give all nine constants, with TYPE=ENGINEERING CONSTANTS.`,
+  );
+}
+
+function defineTruss(
+  deck: Deck,
+  card: Card,
+  { on, cells, material }: { on: Selector; cells: number[]; material: DeckMaterial },
+): void {
+  const { mesh } = deck;
+  checkBarMaterial(deck, material, "truss");
+  const [row] = card.fewRows(0, 1);
+  if (card.has("NODAL THICKNESS") || !(row?.length || deck.isAbaqus)) {
+    throw new InputError("A truss needs its area. Give it on a data line, without NODAL THICKNESS.");
+  }
+  const area = row?.length ? at(row, () => sizeIn(row, "area")) : 1;
+  deck.emit(card, "section.truss", { on, material: material.name, area });
+  const flat = nodesOfCells(deck, cells.filter((cell) => mesh.kinds[cell] === PLANE_TRUSS));
+  if (flat.length > 0) deck.emit(card, "constraint.fix", { on: nodeSelector(mesh, flat), dofs: ["uz"] });
+}
+
+export function checkBarMaterial(deck: Deck, material: DeckMaterial, noun: "beam" | "truss"): void {
+  if (deck.subjects.has("heat")) {
+    throw new InputError(
+      `${
+        noun === "beam" ? "Beams" : "Trusses"
+      } are not supported in a deck with a heat step, since they conduct nothing here. Use solids.`,
+    );
+  }
+  if (!constantModuli(material.elastic) || hasDirections(material)) {
+    throw new InputError(
+      `A ${noun}'s moduli cannot depend on the temperature, nor its material on the direction. Give it a material of ` +
+        "its own, or use solids.",
+    );
+  }
 }
 
 /** Abaqus's C3D8 has a mean dilatation, which matters where the material keeps its volume. */
@@ -83,25 +146,6 @@ function readMass(card: Card, deck: Deck, scope: IdScope): void {
   }
 }
 
-/** A line or a face with a section is a truss, a membrane or a plane element, and no mere marker. */
-export function refuseSectionsOnMarkers(deck: Deck): void {
-  const { mesh: { kinds, cellIds } } = deck;
-  for (const scope of deck.scopes) {
-    for (const card of scope.cards.filter((card) => card.keyword.endsWith("SECTION"))) {
-      deck.report.attempt(card, () => {
-        const marker = deck.named("element", card.need("ELSET"), scope).items.find((cell) => !kinds[cell].type);
-        if (marker === undefined || kinds[marker].dimension === 0) return;
-        const [what, remedy] = kinds[marker].dimension === 1
-          ? ["truss", "If it is a beam, make its type B31; if it marks an edge, take it out of the set."]
-          : ["plane or membrane element", "If it marks a face of a solid, take it out of the set."];
-        throw new InputError(
-          `This section makes element ${cellIds.idOf(marker)} a ${what}, which is not supported. ${remedy}`,
-        );
-      });
-    }
-  }
-}
-
 /** Which elements have their section or their mass. */
 export class Sections {
   /** By the cell of each MASS element. */
@@ -133,7 +177,9 @@ export class Sections {
       const kind = mesh.kinds[cell];
       const id = mesh.cellIds.idOf(cell);
       if (!suits(kind)) {
-        throw new InputError(`Element ${id} of this set needs a ${needs(kind)}. Take it out of the set.`);
+        const retyped = RETYPED[card.keyword];
+        const remedy = retyped?.dimension === kind.dimension ? `, or make its type ${retyped.labels}` : "";
+        throw new InputError(`Element ${id} of this set needs a ${needs(kind)}. Take it out of the set${remedy}.`);
       }
       if (this.#taken[cell]++) {
         throw new InputError(`Element ${id} already has a ${needs(kind)}. Give each element one.`);
@@ -143,8 +189,19 @@ export class Sections {
   }
 }
 
+/** The types that a section is for. Gmsh writes every face as CPS and every line as T3D2. */
+const RETYPED: Record<string, { dimension: number; labels: string } | undefined> = {
+  SHELLSECTION: { dimension: 2, labels: "S3, S4, S6 or S8" },
+  MEMBRANESECTION: { dimension: 2, labels: "M3D3, M3D4, M3D6 or M3D8" },
+  BEAMSECTION: { dimension: 1, labels: "B31" },
+  BEAMGENERALSECTION: { dimension: 1, labels: "B31" },
+};
+
 /** The card that gives a kind of cell its properties; none for a marker. */
-function needs(kind: FileCellKind): string | undefined {
+export function needs(kind: FileCellKind): string | undefined {
+  if (isBare(kind)) return "section";
+  if (isLink(kind)) return `*${kind.keyword}`;
+  if (isPlane(kind) || isTruss(kind)) return "*SOLID SECTION";
   if (kind.type) return `*${kind.type.kind.toUpperCase()} SECTION`;
   return kind === POINT_MASS ? "*MASS" : kind === ROTARY_INERTIA ? "*ROTARY INERTIA" : undefined;
 }

@@ -2,16 +2,18 @@
 import { InputError } from "../../../base/errors.ts";
 import { quote } from "../../../base/text.ts";
 import type { Selector, SetDefinition } from "../../../model/selectors.ts";
-import { FACE_STRIDE } from "../../../model/topology.ts";
 import { cellSelector, faceSelector, type Group, nodeSelector } from "../../groups.ts";
 import { canonical, type Card } from "../card.ts";
 import { type Deck, type DeckSurface, type IdScope, type Members, qualified, type SetKind } from "../deck.ts";
 import type { KeywordRow } from "../keyword.ts";
-import { Missing } from "../report.ts";
 import type { DataLine } from "../row.ts";
+import { facesOf, isEdge } from "../sides.ts";
 
 /** A set whose members stand in it more often than this, on average, was not meant to be loaded so many times. */
 const MAX_REPEATS = 100;
+
+const WALL_LABELS = ["SPOS", "SNEG", "E1", "E2", "E3", "E4"];
+const FACE_LABELS = ["S1", "S2", "S3", "S4", "S5", "S6", ...WALL_LABELS];
 
 /** Element sets come first, since a node set may name one. */
 export const SET_KEYWORDS: KeywordRow[] = [
@@ -37,6 +39,8 @@ export const SET_KEYWORDS: KeywordRow[] = [
     level: "part",
     parameters: "NAME, TYPE=ELEMENT|NODE, INTERNAL",
     read: { surface: readSurface },
+    words: WALL_LABELS,
+    wordsIn: (row) => [row.text(1)],
     isMesh: true,
   },
 ];
@@ -157,35 +161,16 @@ function readSurface(card: Card, deck: Deck, scope: IdScope): void {
   deck.report.eachRow(card, (row) => {
     const { items } = deck.targets(holds === "nodes" ? "node" : "element", row.atMost(2).text(0), scope);
     const side = canonical(row.text(1));
-    if (holds === "faces" && !/^(S[1-6])?$/.test(side)) {
-      throw new InputError(`The face ${quote(side)} is not supported. Give a solid's face, S1 to S6.`);
+    if (holds === "faces" && side !== "" && !FACE_LABELS.includes(side)) {
+      throw new InputError(
+        `The face ${quote(side)} is not supported. Give S1 to S6, or of a shell SPOS, SNEG or E1 to E4.`,
+      );
     }
-    for (const item of holds === "nodes" ? items : facesOf(deck, items, side.slice(1))) surface.items.push(item);
+    for (const item of holds === "nodes" ? items : facesOf(deck, items, side.replace(/^S/, ""))) {
+      surface.items.push(item);
+    }
   });
   if (deck.isAbaqus) dropRepeats(surface);
-}
-
-/** Side "1" to "6" of each solid. With no side: a solid's free faces, or the face that a boundary element marks. */
-export function facesOf({ mesh }: Deck, cells: readonly number[], side: string): number[] {
-  return cells.flatMap((cell) => {
-    const { type, dimension } = mesh.kinds[cell];
-    const id = mesh.cellIds.idOf(cell);
-    if (dimension === 2 && side === "") {
-      const [face] = mesh.facesOn(mesh.cornersOf(cell));
-      if (face !== undefined) return [face];
-      throw new Missing(`Element ${id} is not a face of any solid, and shells are not supported. Mesh the volume.`);
-    }
-    if (type?.family.hasAxis) {
-      throw new InputError(`Element ${id} is a beam, which has no faces here. Load it per length with PX, PY or PZ.`);
-    }
-    if (!type) {
-      const remedy = dimension === 2 ? "Leave the number of the side out." : "Pick solids.";
-      throw new InputError(`Element ${id} is not a solid, so it has no such face. ${remedy}`);
-    }
-    if (side === "") return mesh.freeFacesOf(cell);
-    if (Number(side) <= type.shape.faces.length) return [FACE_STRIDE * cell + Number(side) - 1];
-    throw new InputError(`Element ${id} has ${type.shape.faces.length} sides, and no side ${side}. Correct the label.`);
-  });
 }
 
 /** The element sets, but for those in which Gmsh lists each curve and surface of its geometry. */
@@ -210,7 +195,7 @@ export function setDefinitions(deck: Deck): SetDefinition[] {
   const filled = <T extends Members>(all: T[]): T[] => all.filter(({ items }) => items.length > 0);
   for (const { name, items } of sets.element.values()) add(name!, "on", cellSelector(mesh, items));
   for (const { name, items, holds } of filled(surfaces.values())) {
-    if (holds === "faces") add(name!, "faces", faceSelector(mesh, items));
+    if (holds === "faces") add(name!, "faces", faceSelector(mesh, items, isEdge));
   }
   const nodeSurfaces = surfaces.values().filter(({ name, holds }) => holds === "nodes" && !sets.node.find(name!));
   for (const { name, items } of filled([...sets.node.values(), ...nodeSurfaces])) {

@@ -67,7 +67,7 @@ function readBoundary({ put, row, card, step }: ConditionLine, deck: Deck): void
         !freedoms.has(node, dof) && (nodes.length === 0 || freedoms.has(node, 0))
       );
       if (lacking !== undefined) freedoms.require(lacking, dof, dof < 3 ? "a displacement" : "a rotation");
-    } else if (nodes.length === 0 && dof < 3) {
+    } else if (nodes.length === 0 && dof < 3 && !set.items.some((node) => freedoms.isFlat(node))) {
       deck.report.warn(row.place, `No element holds ${quote(row.text(0))}, so this supports nothing.`);
     }
     put(`${dof}`, { kind: isVelocity && value !== 0 ? "move" : "hold", dof }, value, nodes, set);
