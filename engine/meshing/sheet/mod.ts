@@ -8,13 +8,13 @@ import type { Boundary } from "../../geometry/boundary.ts";
 import { boundaryOf } from "../../geometry/inspect.ts";
 import { measureBrep, ROUGH_ACCURACY } from "../../geometry/properties.ts";
 import { isSheet } from "../../geometry/sheet.ts";
-import { unresolvedWarning } from "../features/unresolved.ts";
+import { type FeatureAtPoint, unresolvedWarning } from "../features/unresolved.ts";
 import { type Simplex, SimplexTree } from "../simplex_tree.ts";
 import { pointSource, segmentSource, type SizeSource } from "../size_field.ts";
 import { checkZonesReached } from "../size_requests.ts";
 import { SurfaceMesher } from "../surface/mod.ts";
 import { makeProjection } from "../surface/projection.ts";
-import { faceName, makeSheet } from "../surface/shell.ts";
+import { faceName, makeSheet, type Shell } from "../surface/shell.ts";
 import { chooseFaces } from "./chosen_faces.ts";
 import { CurvedTiling, type TrueSurface } from "./curving.ts";
 import { planSheet, type SheetOptions } from "./plan.ts";
@@ -49,31 +49,53 @@ export async function meshSheet(body: Body, options: SheetOptions): Promise<Shee
     expected: plan.estimate.triangles,
     onProgress: (fraction) => onProgress?.("Meshing the surface", fraction),
   });
-  for (let mendings = 0;; mendings++) {
-    onProgress?.("Meshing the surface", 0);
-    const meshed = await mesher.mesh();
-    const project = makeProjection(shell, meshed);
-    const surface: TrueSurface = { shell, ontoFace: (point, face) => project(point, face, face) };
-    const triangles = tilingOf(shell, meshed);
-    const slits = twinSpans(triangles).map(({ ends }) => halving(triangles.points, ends));
-    const { flaws, ...tiling } = elementsOn(triangles, shape, surface);
-    if (slits.length + flaws.length > 0 && mendings < MENDINGS) {
-      mesher.refine([...slits, ...flaws]);
-      continue;
+  onProgress?.("Meshing the surface", 0);
+  let best = await draftOf(shell, mesher, shape);
+  for (let mending = 0; mending < MENDINGS && best.slits.length + best.elements.flaws.length > 0; mending++) {
+    mesher.refine([...best.slits, ...best.elements.flaws]);
+    const finer = await draftOf(shell, mesher, shape);
+    // At a cusp, a finer mesh has the same flaws.
+    if (best.slits.length === 0 && finer.slits.length + finer.elements.flaws.length >= best.elements.flaws.length) {
+      break;
     }
-    if (slits.length > 0) {
-      throw new InputError(
-        `Two edges have the same ends near ${formatPoint(slits[0].simplex[0])}, and the mesh cannot keep them apart. ` +
-          `Give that place a smaller size in "sizes".`,
-      );
-    }
-    checkZonesReached(zones, Float64Array.from(tiling.points.flat()), size);
-    const { findings } = meshed.unresolved;
-    if (findings.length > 0) warn?.(unresolvedWarning(shell, plan.floor, findings, coarsening));
-    const loose = isSheet(body) && findLooseJoint(triangles, surface);
-    if (loose) warn?.(loose);
-    return { ...tiling, boundary, size, flaws };
+    best = finer;
   }
+  const { slits, elements, triangles, surface, findings } = best;
+  if (slits.length > 0) {
+    throw new InputError(
+      `Two edges have the same ends near ${formatPoint(slits[0].simplex[0])}, and the mesh cannot keep them apart. ` +
+        `Give that place a smaller size in "sizes".`,
+    );
+  }
+  checkZonesReached(zones, Float64Array.from(elements.points.flat()), size);
+  if (findings.length > 0) warn?.(unresolvedWarning(shell, plan.floor, findings, coarsening));
+  const loose = isSheet(body) && findLooseJoint(triangles, surface);
+  if (loose) warn?.(loose);
+  return { ...elements, boundary, size };
+}
+
+/** One attempt at the mesh. */
+interface SheetDraft {
+  triangles: Tiling;
+  surface: TrueSurface;
+  elements: Tiling & Pick<SheetMesh, "flaws">;
+  /** Where two CAD edges became one side. */
+  slits: SizeSource[];
+  findings: FeatureAtPoint[];
+}
+
+async function draftOf(shell: Shell, mesher: SurfaceMesher, shape: Shape): Promise<SheetDraft> {
+  const meshed = await mesher.mesh();
+  const project = makeProjection(shell, meshed);
+  const surface: TrueSurface = { shell, ontoFace: (point, face) => project(point, face, face) };
+  const triangles = tilingOf(shell, meshed);
+  return {
+    triangles,
+    surface,
+    elements: elementsOn(triangles, shape, surface),
+    slits: twinSpans(triangles).map(({ ends }) => halving(triangles.points, ends)),
+    findings: meshed.unresolved.findings,
+  };
 }
 
 /** Asks for half the length between two points. */
@@ -81,7 +103,7 @@ function halving(points: Vec3[], [a, b]: number[]): SizeSource {
   return segmentSource(points[a], points[b], distance(points[a], points[b]) / 2);
 }
 
-function elementsOn(triangles: Tiling, shape: Shape, surface: TrueSurface): Tiling & Pick<SheetMesh, "flaws"> {
+function elementsOn(triangles: Tiling, shape: Shape, surface: TrueSurface): SheetDraft["elements"] {
   const flaws: SizeSource[] = [];
   const curve = (tiling: Tiling): CurvedTiling => {
     const curved = new CurvedTiling(tiling, surface);
