@@ -1,7 +1,9 @@
 import { InputError } from "../base/errors.ts";
 import { formatNumber } from "../base/text.ts";
-import { add, addScaled, distance, normalize, subtract, type Vec3 } from "../base/vec3.ts";
-import type { ElementType } from "../elements/types.ts";
+import { add, addScaled, distance, normalize, scale, subtract, type Vec3, vec3At } from "../base/vec3.ts";
+import { interpolate } from "../elements/cell_values.ts";
+import { type ElementType, elementType } from "../elements/types.ts";
+import { nearestNatural } from "../model/locate_on_surface.ts";
 import type { Mesh } from "../model/mesh.ts";
 import { nodesAt } from "../model/node_search.ts";
 import { selectEdges, selectElements, type Selection, selectNodes } from "../model/selection.ts";
@@ -42,7 +44,9 @@ export function addPatch(mesh: Mesh, type: ElementType, geometry: PatchGeometry)
   const nodeAt = (i: number, j: number): number => {
     const slot = j * (2 * ni + 1) + i;
     if (known[slot] >= 0) return known[slot];
-    const point = positionAt(i, j);
+    const point = shape.figure === "tri" && i % 2 === 1 && j % 2 === 1
+      ? onDiagonal(positionAt, i, j)
+      : positionAt(i, j);
     const shared = mesh.elementCount > 0
       ? nodeToShare(mesh, point, [positionAt(i === 0 ? 1 : i - 1, j), positionAt(i, j === 0 ? 1 : j - 1)])
       : undefined;
@@ -71,6 +75,17 @@ export function addPatch(mesh: Mesh, type: ElementType, geometry: PatchGeometry)
     for (const j of [0, 1]) sets.set(`.i${i}j${j}`, selectNodes(mesh, [nodeAt(2 * ni * i, 2 * nj * j)]));
   }
   return sets;
+}
+
+/**
+ * The point of a cell's surface that lies over the middle of its diagonal. The middle of a tapered cell is off that line,
+ * and would bend the edge of both its triangles.
+ */
+function onDiagonal(positionAt: (i: number, j: number) => Vec3, i: number, j: number): Vec3 {
+  const { shape } = elementType("quad9");
+  const x = Float64Array.from(shape.nodes.flatMap(([r, s]) => positionAt(i + r, j + s)));
+  const middle = scale(add(vec3At(x, 0), vec3At(x, 2)), 0.5);
+  return interpolate(shape.values(nearestNatural(shape, x, middle)), x);
 }
 
 function nodeToShare(mesh: Mesh, point: Vec3, neighbours: Vec3[]): number | undefined {

@@ -30,10 +30,16 @@ export function locateOnSurface(mesh: Mesh, point: Vec3): SurfaceLocation[] {
   return exact.length > 0 ? exact : within((element) => Math.min(near[0].gap, bulgeOf(mesh, element)));
 }
 
-/** By the method of Gauss and Newton. */
 export function nearestOn(mesh: Mesh, element: number, point: Vec3): SurfaceLocation {
   const { shape } = mesh.typeOf(element);
-  const x = mesh.positionsOf(mesh.nodesOf(element)).map((coordinate, k) => coordinate - point[k % 3]);
+  const x = mesh.positionsOf(mesh.nodesOf(element));
+  const natural = nearestNatural(shape, x, point);
+  return { element, natural, gap: distance(interpolate(shape.values(natural), x), point) };
+}
+
+/** The natural point of a surface cell that is nearest to a point, by the method of Gauss and Newton. */
+export function nearestNatural(shape: Shape, positions: Float64Array, point: Vec3): Vec3 {
+  const x = positions.map((coordinate, k) => coordinate - point[k % 3]);
   const J = new Float64Array(9);
   let natural = shape.centre;
   for (let iteration = 0, change = 1; iteration < 30 && change > 1e-12; iteration++) {
@@ -51,7 +57,7 @@ export function nearestOn(mesh: Mesh, element: number, point: Vec3): SurfaceLoca
     change = distance(next, natural);
     natural = next;
   }
-  return { element, natural, gap: norm(interpolate(shape.values(natural), x)) };
+  return natural;
 }
 
 function clamped({ figure }: Shape, [r, s]: Vec3): Vec3 {

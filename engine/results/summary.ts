@@ -106,6 +106,7 @@ export function boundsOf({ coordinates, connectivity, nodeCount, elementCount }:
 
 /** Whether some element of the model can have a value of a field. A beam of a general profile may have no stress. */
 export function arisesIn({ sections }: Model, { field }: Quantity): boolean {
+    if (sections.length === 0) return field.source !== "state" && !WALL_SOURCES.includes(field.source);
   return sections.some((section) =>
     (field.source !== "state" || familyOf(section).givesStress(section)) &&
     (!WALL_SOURCES.includes(field.source) || familyOf(section).isWall) && (field.arisesIn?.(section.material) ?? true)
@@ -175,8 +176,13 @@ function balanceOf(view: View): Pick<StepSummary, "applied" | "reactions" | "imb
     (most, k) => Math.max(most, sizeOfForces(frames[k], mesh, radius)),
     0,
   );
-  const [applied, reactions] = about([0, 0, 0]);
+  const [applied, reactions] = about([0, 0, 0]).map((total) => isRing ? ofWholeRing(total) : total);
   return { applied, reactions, imbalance: all > 0 ? left / all : 0 };
+}
+
+/** Round a ring, all but the force along its axis cancels. */
+function ofWholeRing({ force }: Resultant): Resultant {
+  return { force: [0, force[1], 0], moment: [0, 0, 0] };
 }
 
 /** The sum of the sizes of all the loads and reactions at the nodes, and of the forces of a thermal strain. */

@@ -80,6 +80,26 @@ export const HEAT: BenchModel = {
   kind: "heat",
 };
 
+/** A sixth of a cylinder of radius 500, 1,000 long and 2 thick, in 6,000 quad8. */
+export const PANEL: BenchModel = {
+  mesh: [entry("mesh.patch", {
+    name: "part",
+    type: "quad8",
+    corners: [[0, 250, 250 * Math.sqrt(3)], [0, -250, 250 * Math.sqrt(3)], [1000, -250, 250 * Math.sqrt(3)], [1000, 250, 250 * Math.sqrt(3)]],
+    edges: [{ between: [0, 1], arc: { center: [0, 0, 0] } }, { between: [3, 2], arc: { center: [1000, 0, 0] } }],
+    divisions: [60, 100],
+  })],
+  setUp: [
+    STEEL[0],
+    entry("section.shell", { on: "all", material: "steel", thickness: 2 }),
+    STATIC,
+    CLAMP,
+    entry("load.pressure", { on: "all", value: 1e-4 }),
+  ],
+  far: at(1000),
+  kind: "static",
+};
+
 /** A slab of 121k unknowns: loaded on its far face or, given a kind of coupling, at the end of a beam joined to that. */
 export function faceJoint(solver: "direct" | "iterative" | "modal", kind?: string): BenchModel {
   const joint = !kind ? [] : [

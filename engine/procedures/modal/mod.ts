@@ -168,9 +168,9 @@ function unresistedCount(
   step: ModalStep,
   { eigenvalues, roundingErrors, sturm }: Modes,
 ): number {
-  const noise = roundingErrors.map((error) => RIGID_MARGIN * (error + Number.EPSILON * Math.abs(sturm.shift)));
+  const noise = roundingErrors.map((error) => error + Number.EPSILON * Math.abs(sturm.shift));
   const free = freeMotionCount(dofs, rows) ?? Infinity;
-  if (eigenvalues[0] < -noise[0] || free === 0 && eigenvalues[0] <= 0) throw pastBuckling(step);
+  if (eigenvalues[0] < -RIGID_MARGIN * noise[0] || free === 0 && eigenvalues[0] <= 0) throw pastBuckling(step);
   return Math.min(free, eigenvalues.filter((value, k) => value <= noise[k]).length);
 }
 
