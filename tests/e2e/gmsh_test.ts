@@ -1,6 +1,7 @@
 // Meshes that Gmsh itself writes, in each of its formats.
 import { deepEqual, equal, match } from "node:assert/strict";
 import { join } from "node:path";
+import { cellOf, faceNormal } from "../../engine/model/integration.ts";
 import { assertClose } from "../unit/assert_close.ts";
 import { importMesh, loadCube, refusal } from "../unit/formats/importing.ts";
 import { inScratchFolder, onPath, testsWith } from "./programs.ts";
@@ -82,9 +83,28 @@ test("what Gmsh writes and we lack is refused with the option that avoids it", a
       refusal(importMesh(await meshed(script, `${format} ${options}`)));
     match(await refused(cube("hex") + GROUPS, "-order 2"), /SecondOrderIncomplete/);
     match(await refused(cube("wedge") + GROUPS, "-order 2"), /SecondOrderIncomplete/);
-    match(await refused(`${cube("tet")}Physical Surface("base") = {1};\n`), /Physical Volume/);
+
     if (!format.endsWith("inp")) match(await refused(`${cube("tet")}Recombine Surface{1};\n`), /pyramid/);
   }
   match(await refusal(importMesh(await meshed(cube("tet"), "-order 3"))), /Mesh.ElementOrder = 2/);
   match(await refusal(importMesh(await meshed(cube("tet"), "-format msh40"))), /-format msh41/);
+});
+
+test("Gmsh's faces alone are surface elements, turned over where their group is reversed", async () => {
+  const types = { tri3: "", tri6: "-order 2", quad4: "", quad8: QUADRATIC, quad9: "-order 2" };
+  for (const format of FORMATS.slice(0, 4)) {
+    for (const [type, options] of Object.entries(types)) {
+      const groups = `Physical Surface("base") = {-1}; Physical Curve("rim") = {1:4};\n`;
+      const [bench, output] = await importMesh(
+        await meshed(cube(type[0] === "q" ? "hex" : "tet") + groups, `${format} ${options}`),
+      );
+      const { mesh, sets } = bench.engine.model;
+      const { area, inverted } = await bench.run("mesh.check");
+      deepEqual([Object.keys(output.types), sets.get("rim")("edges").length, inverted], [[type], 8, 0]);
+      assertClose(area, 1, 1e-12);
+      assertClose(faceNormal(mesh, cellOf(mesh, "elements", 0))[2], -1, 1e-12, format);
+      // Version 2.2 does not list the geometry.
+      if (format.includes("41")) match(bench.warnings, /Physical Volume/);
+    }
+  }
 });

@@ -13,6 +13,7 @@ import { placementAlong } from "../../../engine/geometry/placement.ts";
 import { combine, makeBox, makeCylinder, revolve } from "../../../engine/geometry/kernel/mod.ts";
 import { UserError } from "../../../engine/mod.ts";
 import { assertClose } from "../../unit/assert_close.ts";
+import { refusal } from "../../unit/formats/importing.ts";
 import { edited, imported, lineOf, refusalOf } from "../../unit/geometry/imported.ts";
 import { asSplines } from "../../unit/geometry/restyle.ts";
 import { boxBoundary, stepOf } from "../../unit/geometry/step_writer.ts";
@@ -61,10 +62,10 @@ Deno.test("an open shell is refused, with a face beside the gap", async () => {
     new RegExp(`^cad/part.step:${lineOf(text, "MANIFOLD")}: .*open: face p.f0 .* \\(1, 12, 33\\)`),
   );
   match(await refusalOf(stepOf(mergeBoundaries([boxBoundary([50, 0, 0], [60, 5, 5]), open]))), /open: face p.f6 /);
-  match(
-    await refusalOf(edited(text, /MANIFOLD_SOLID_BREP\('',(#\d+)/, "SHELL_BASED_SURFACE_MODEL('',($1)")),
-    /open: face p.f0/,
+  const { engine } = await imported(
+    edited(text, /MANIFOLD_SOLID_BREP\('',(#\d+)/, "SHELL_BASED_SURFACE_MODEL('',($1)"),
   );
+  match(await refusal(engine.execute("mesh.tet.generate", { body: "p" })), /"p" is a surface.*open: face p.f0/);
 });
 
 Deno.test("a cavity is subtracted whichever way it is written, and refused outside its solid", async () => {

@@ -112,7 +112,7 @@ Deno.test("what a mesh cannot give is refused, with the Gmsh option that avoids 
     [({ entities }) => entities[2].type = 13, /18-node wedge.*Mesh.SecondOrderIncomplete = 1/],
     [({ entities }) => entities[2].type = 7, /pyramid.*Recombine/],
     [({ entities }) => entities[2].type = 29, /type 29.*Mesh.ElementOrder = 2/],
-    [({ entities }) => entities.pop(), /no solids.*Physical Volume/],
+
     [({ entities }) => entities[1].elements[0][1] = 1, /Element 2 of "top" is not a face of any solid/],
     [({ entities }) => entities[2].elements[0][8] = 9, /Element 3 has node 9, which the file does not list/],
     [({ nodes }) => nodes[7][0] = 1, /node id 1 is used twice/],
@@ -140,4 +140,22 @@ Deno.test("a fault in a text mesh is placed at its line", async () => {
   ];
   for (const [from, to, expected] of cases) match(await refusal(importMesh(clean.replace(from, to))), expected);
   match(await refusal(importMesh("ISO-10303-21;\nHEADER;\n")), /neither.*design.import/);
+});
+
+Deno.test("faces with no solids are surface elements, whose lines are edges unless their group leaves them", async () => {
+  const sample = changed(({ entities, names }) => {
+    entities.pop();
+    entities.push({ dimension: 1, type: 1, groups: [7], elements: [[4, 5, 6]] });
+    entities.push({ dimension: 1, type: 1, groups: [8], elements: [[5, 1, 5]] });
+    entities.push({ dimension: 1, type: 1, groups: [], elements: [[6, 2, 6]] });
+    names.push([1, 7, "rail"], [1, 8, "post"]);
+  });
+  for (const layout of LAYOUTS) {
+    const [bench, { types }] = await importMesh(writeMsh(sample, layout));
+    deepEqual(types, { quad4: 2, beam2: 1 });
+    const counts = (name: string) =>
+      (["edges", "elements"] as const).map((kind) => bench.engine.model.sets.get(name)(kind).length);
+    deepEqual([counts("top"), counts("rail"), counts("post")], [[4, 1], [1, 0], [1, 1]]);
+    match(bench.warnings, /Left out: 1 line element in no group .* element 6/);
+  }
 });
