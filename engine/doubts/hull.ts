@@ -1,8 +1,9 @@
+import { dot, norm, scale, subtract, type Vec3, vec3At } from "../base/vec3.ts";
 import type { Mesh } from "../model/mesh.ts";
 import { fillSideNormal } from "../model/side_normal.ts";
 import { FACE_STRIDE } from "../model/topology.ts";
 
-/** A solid element with flat sides through its corners. It serves quick tests, before or in place of exact ones. */
+/** A solid or a plane element with flat sides through its corners. It serves quick tests, before or in place of exact ones. */
 export class Hull {
   sideCount = 0;
   /** Per side, its outward unit normal n and then n·x on it. All four are zero for a collapsed side. */
@@ -46,10 +47,21 @@ export function fillPlane(planes: Float64Array, at: number, mesh: Mesh, element:
   const { nodes, shape: { cornerCount } } = mesh.typeOf(element).shape.faces[side];
   const a = 3 * items[start[element] + nodes[0]];
   const b = 3 * items[start[element] + nodes[1]];
-  const c = 3 * items[start[element] + nodes[2]];
-  const d = 3 * items[start[element] + nodes[3 % cornerCount]];
-  const size = fillSideNormal(planes, at, x, a, b, c, d) || Infinity;
+  const corner = (k: number): number => 3 * items[start[element] + nodes[k % cornerCount]];
+  const size =
+    (cornerCount === 2
+      ? fillEdgeNormal(planes, at, mesh, element, a, b)
+      : fillSideNormal(planes, at, x, a, b, corner(2), corner(3))) || Infinity;
   for (let i = 0; i < 3; i++) planes[at + i] /= size;
   planes[at + 3] = 0;
   for (let i = 0; i < 3; i++) planes[at + 3] += planes[at + i] * (x[a + i] + x[b + i]) / 2;
+}
+
+/** Writes the outward normal of an edge of a plane element, and gives its length. */
+function fillEdgeNormal(out: Float64Array, at: number, mesh: Mesh, element: number, a: number, b: number): number {
+  const x = mesh.coordinates;
+  const centre = mesh.centreOf(mesh.nodesOf(element));
+  const normal: Vec3 = [x[b + 1] - x[a + 1], x[a] - x[b], 0];
+  out.set(scale(normal, dot(normal, subtract(centre, vec3At(x, a / 3))) > 0 ? -1 : 1), at);
+  return norm(normal);
 }

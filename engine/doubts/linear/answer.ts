@@ -1,8 +1,11 @@
+import type { Step } from "../../model/conditions.ts";
 import type { BeamLoads } from "../../system/beams/loads.ts";
 import type { Dofs } from "../../system/dofs.ts";
 
 /** What the checks read of a linear static solution. */
 export interface LinearAnswer {
+  /** Without it, pressures keep their direction and moments on nodes are not seen. */
+  readonly step?: Step;
   /** The unknowns with the step's temperatures, if it has any. */
   readonly dofs?: Dofs;
   readonly displacement: Float64Array;

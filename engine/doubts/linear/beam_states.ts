@@ -1,17 +1,18 @@
 import { square } from "../../base/math.ts";
 import type { Beam } from "../../elements/beams/beam.ts";
-import { lineRule, type Rule } from "../../elements/quadrature.ts";
 import { beamElements, beamOf, nodalMotion } from "../../system/beams/beam_of.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import type { LinearAnswer } from "./answer.ts";
 
 /** Five points, which integrate the square of a beam's slope exactly. */
-export const ALONG: Rule = lineRule(9);
+const DEGREE = 9;
 
 export interface SurveyedBeam {
   readonly element: number;
   readonly beam: Beam;
-  /** The six section forces at each point of `ALONG`. */
+  /** Distances from its first node, with their weights. Each stretch between point loads has its own. */
+  readonly points: [number, number][];
+  /** The six section forces at each point. */
   readonly forces: number[][];
   /** The greatest rotation, at the nodes or between them. */
   readonly rotation: number;
@@ -29,16 +30,19 @@ export function beamStates(dofs: Dofs, { displacement, beamLoads }: LinearAnswer
   if (!known.has(dofs)) known.set(dofs, elements.map((element) => beamOf(dofs.model, element)));
   return known.get(dofs)!.map((beam, place) => {
     const element = elements[place];
-    const sectionAt = beam.sections(nodalMotion(dofs, element, displacement), beamLoads(element, beam));
-    const state = { element, beam, forces: [] as number[][], rotation: 0, energy: 0, stretch: 0, work: 0 };
-    for (const { point, weight } of ALONG) {
-      const { motion, forces } = sectionAt(beam.length * (1 + point[0]) / 2);
+    const load = beamLoads(element, beam);
+    const sectionAt = beam.sections(nodalMotion(dofs, element, displacement), load);
+    const points = beam.pointsBetween(load, DEGREE);
+    const state = { element, beam, points, forces: [] as number[][], rotation: 0, energy: 0, stretch: 0, work: 0 };
+    for (const [s, weight] of points) {
+      const { motion, forces } = sectionAt(s);
       const slopeSquared = square(motion[4]) + square(motion[5]);
+      const twist = beam.section.isTruss ? 0 : motion[3];
       state.forces.push(forces);
-      state.rotation = Math.max(state.rotation, Math.sqrt(square(motion[3]) + slopeSquared));
-      state.energy += weight / 2 * beam.length * beam.local.strainEnergy(forces);
-      state.stretch += weight / 2 * slopeSquared / 2;
-      state.work += weight / 2 * beam.length * forces[0] * slopeSquared / 2;
+      state.rotation = Math.max(state.rotation, Math.sqrt(square(twist) + slopeSquared));
+      state.energy += weight * beam.local.strainEnergy(forces);
+      state.stretch += weight / beam.length * slopeSquared / 2;
+      state.work += weight * forces[0] * slopeSquared / 2;
     }
     return state;
   });

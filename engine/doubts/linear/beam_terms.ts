@@ -5,7 +5,7 @@ import { dot } from "../../linalg/vectors.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import type { WorkListener } from "./answer.ts";
 import { BeamShapes, PER_AXIS, SHAPE_SIZE } from "./beam_shapes.ts";
-import { ALONG, type SurveyedBeam } from "./beam_states.ts";
+import type { SurveyedBeam } from "./beam_states.ts";
 
 const MATRIX_SIZE = SHAPE_SIZE * SHAPE_SIZE;
 
@@ -38,11 +38,11 @@ export class BeamTerms {
     this.#matrices = new Float32Array(MATRIX_SIZE * states.length);
     const matrix = new Float64Array(MATRIX_SIZE);
     const [slope, rotation, rate] = Array.from({ length: 3 }, () => new Float64Array(SHAPE_SIZE));
-    this.#members.forEach(({ state: { beam, forces }, shapes }, place) => {
+    this.#members.forEach(({ state: { beam, points, forces }, shapes }, place) => {
       matrix.fill(0);
-      ALONG.forEach(({ point, weight }, q) => {
-        const half = weight * beam.length / 4;
-        shapes.fillAt({ slope, rotation, rate }, point[0]);
+      points.forEach(([s, weight], q) => {
+        const half = weight / 2;
+        shapes.fillAt({ slope, rotation, rate }, 2 * s / beam.length - 1);
         for (let i = 1; i < 3; i++) addPair(matrix, half * forces[q][0], slope, i, slope, i);
         for (let i = 0; i < 3 && this.#countsMoments; i++) {
           const j = (i + 1) % 3;

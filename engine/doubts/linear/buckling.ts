@@ -14,6 +14,8 @@ const LEAST_SHARE = { direct: 3e-3, iterative: 1e-2 };
 /** The search for the factor ends when a step changes it by less than this. */
 const SETTLED = 1e-3;
 const MAX_STEPS = 60;
+/** A rough K_G is tried at this many times the loads. It covers rough forces, and the 4/3 of a pressure that does not turn. */
+const MARGIN = 1.5;
 
 export interface Buckling {
   /** The multiple of the loads at which the model buckles. It is a Rayleigh quotient, and so too high if anything. */
@@ -25,20 +27,28 @@ export interface Buckling {
 /** A motion, then K times it, then K_G times it. */
 type TrialMotion = [Float64Array, Float64Array, Float64Array];
 
-export function findBuckling(problem: SecondOrder): Buckling | undefined {
+/** A motion that is unstable under a multiple of the loads, if there is one. */
+function unstableMotion(problem: SecondOrder, multiple: number): Float64Array | undefined {
   const { stiffness } = problem;
   const tangent = (v: Float64Array): Float64Array => {
     const image = stiffness.times(v);
-    addScaled(image, 1, problem.geometric(v));
+    addScaled(image, multiple, problem.geometric(v));
     return image;
   };
   const operator = { times: tangent, approximate: stiffness.approximate };
   const tolerance = problem.solver.isDirect() ? LEAST_SHARE.direct : LEAST_SHARE.iterative / problem.blindness;
   const descent = descend(operator, problem.probeLoad(), tolerance);
-  if (descent.outcome !== "unstable") return undefined;
-  const { mode, quotient } = softestMode(problem, descent.direction);
+  return descent.outcome === "unstable" ? descent.direction : undefined;
+}
+
+export function findBuckling(problem: SecondOrder): Buckling | undefined {
+  if (problem.isRough && !unstableMotion(problem, MARGIN)) return undefined;
+  problem.sharpen();
+  const start = unstableMotion(problem, 1);
+  if (!start) return undefined;
+  const { mode, quotient } = softestMode(problem, start);
   if (!(quotient < -1)) return undefined;
-  const works = new Float64Array(problem.dofs.model.mesh.elementCount);
+  const works = new Float64Array(problem.dofs.model.mesh.elementCount + problem.survey.springs.length);
   problem.geometric(mode, (element, work) => works[element] += work);
   const peak: ElementPeak = { value: 0, element: 0 };
   works.forEach((work, element) => raise(peak, -work, element));

@@ -1,9 +1,13 @@
 // Warnings about a linear static answer that lies outside linear theory. docs/warnings.md lists them with their thresholds.
 import { formatNumber } from "../../base/text.ts";
-import type { Mesh } from "../../model/mesh.ts";
+import { sectionAs } from "../../elements/families.ts";
+import type { Model } from "../../model/model.ts";
+import { surfaceElements } from "../../model/topology.ts";
+import { beamElements } from "../../system/beams/beam_of.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
 import type { StiffnessSolver } from "../../system/stiffness_solver.ts";
 import type { LinearAnswer } from "./answer.ts";
+import { describePlace } from "./bars.ts";
 import { beamStates, type SurveyedBeam } from "./beam_states.ts";
 import type { Buckling } from "./buckling.ts";
 import { isTooStockyToBuckle } from "./stockiness.ts";
@@ -35,28 +39,35 @@ export async function linearTheoryWarnings(
   answer: LinearAnswer,
   where: string,
 ): Promise<string[]> {
-  const { dofs, dofs: { model: { mesh } } } = reduction;
+  const { dofs } = reduction;
   const beams = beamStates(dofs, answer);
   const survey = new Survey(dofs, answer, beams);
   // Past a large strain, second-order theory has no more to say than the linear one.
   const effects = survey.strain.value > 0 ? {} : await secondOrderEffects(reduction, solver, answer, beams, survey);
-  const reasons = reasonsOf(mesh, survey, effects);
+  const reasons = reasonsOf(survey, effects);
   const warnings: string[] = [];
   if (effects.buckling) {
     const { factor, element } = effects.buckling;
     warnings.push(
       `The model is past its buckling load in ${where}, so linear theory does not hold: it buckles at about ` +
-        `${formatNumber(factor, 2)} times the loads, most of all at ${mesh.describeElement(element)}. Brace it or ` +
-        `stiffen it there, or check the loads and their units.`,
+        `${formatNumber(factor, 2)} times the loads, most of all at ${describePlace(dofs, element)}. Brace it or ` +
+        `stiffen it there, or check the loads and their units. A step.buckling gives the factors and their modes.`,
     );
   }
   if (reasons.length > 0) {
-    const remedy = "if they are right, stiffen the model, or use step.nonlinear, which follows large deflections";
+    const remedy = `if they are right, stiffen the model${nonlinearAdvice(dofs.model)}`;
     warnings.push(
       `Linear theory does not hold in ${where}: ${reasons.join("; and ")}. Check the loads and units; ${remedy}.`,
     );
   }
   return warnings;
+}
+
+/** A nonlinear step takes no surfaces and no trusses. */
+function nonlinearAdvice({ mesh, sections }: Model): string {
+  const isRefused = mesh.derived(surfaceElements).length > 0 ||
+    mesh.derived(beamElements).some((beam) => sectionAs("beam", sections[beam])!.isTruss);
+  return isRefused ? "" : ", or use step.nonlinear, which follows large deflections";
 }
 
 /** The effects of second order. Each is worked out only where the survey shows that it could matter. */
@@ -78,8 +89,9 @@ async function secondOrderEffects(
     import("./buckling.ts"),
     import("./stretching.ts"),
   ]);
-  const problem = new SecondOrder(reduction, solver, answer, beams);
+  const problem = new SecondOrder(reduction, solver, answer, beams, survey);
   const buckling = mayBuckle ? findBuckling(problem) : undefined;
+  if (mayWork && !buckling) problem.sharpen();
   return {
     buckling,
     stiffening: mayStiffen ? stiffeningOf(problem, survey) : 0,
@@ -91,12 +103,14 @@ function percent(share: number): string {
   return `${formatNumber(100 * share, 2)}%`;
 }
 
-function reasonsOf(mesh: Mesh, { rotation, strain }: Survey, { stiffening = 0, work = 0 }: Effects): string[] {
+function reasonsOf({ dofs, rotation, strain }: Survey, { stiffening = 0, work = 0 }: Effects): string[] {
   const reasons: string[] = [];
-  const turning = mesh.describeElement(rotation.element);
+  // A model of springs alone may have no place at all.
+  if (rotation.value === 0 && strain.value === 0) return reasons;
+  const turning = describePlace(dofs, rotation.element);
   const there = rotation.value > LARGE_ROTATION ? "there" : `round ${turning}`;
   if (strain.value > 0) {
-    reasons.push(`${mesh.describeElement(strain.element)} has a large strain, of ${percent(strain.value)}`);
+    reasons.push(`${describePlace(dofs, strain.element)} has a large strain, of ${percent(strain.value)}`);
   }
   if (rotation.value > LARGE_ROTATION) {
     reasons.push(`${turning} has a large rotation, of ${formatNumber(rotation.value, 2)} rad`);

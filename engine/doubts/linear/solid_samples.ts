@@ -1,16 +1,20 @@
 import { memoized } from "../../base/memo.ts";
 import type { Vec3 } from "../../base/vec3.ts";
-import { CellValues } from "../../elements/cell_values.ts";
+import { CellValues, interpolate, SurfaceValues } from "../../elements/cell_values.ts";
+import { familyOf, isAxisymmetric, type Section } from "../../elements/families.ts";
 import { type ElementType, MAX_ELEMENT_NODES } from "../../elements/types.ts";
 import { gather } from "../../model/mesh.ts";
 import type { Dofs } from "../../system/dofs.ts";
-import { solidElements } from "../../model/topology.ts";
+import { bodyElements } from "../bodies.ts";
 
-const cellOf = memoized(({ shape }: ElementType) => new CellValues(shape, shape.rule(shape.name === "tet4" ? 1 : 2)));
+const cellOf = memoized(({ shape, family }: ElementType) =>
+  new (family.isPlane ? SurfaceValues : CellValues)(shape, shape.rule(shape.name === "tet4" ? 1 : 2))
+);
 
 /**
  * The solids' shape gradients at a few points, kept so that many products cost little. A quadratic element has the points
- * of its reduced rule. A linear one has a single sample, its mean, on which all its formulations agree.
+ * of its reduced rule. A linear one has a single sample, its mean, on which all its formulations agree. Plane elements
+ * count as solids. In a ring, the gradient along z is N over the radius, by which a radial motion strains the hoop.
  */
 export class SolidSamples {
   readonly count: number;
@@ -23,7 +27,7 @@ export class SolidSamples {
 
   constructor(readonly dofs: Dofs) {
     const { mesh } = dofs.model;
-    const elements = mesh.derived(solidElements);
+    const elements = mesh.derived(bodyElements);
     const countOf = (type: ElementType): number => type.shape.order === 1 ? 1 : cellOf(type).pointCount;
     let numbers = 0;
     this.count = 0;
@@ -44,6 +48,7 @@ export class SolidSamples {
       const cell = cellOf(type);
       gather(x, mesh.coordinates, mesh.connectivity, element);
       cell.moveTo(x);
+      if (type.family.isPlane) addDepth(cell, x, dofs.model.sections[element]);
       for (let q = 0; q < countOf(type); q++, sample++, offset += 3 * type.shape.nodeCount) {
         this.elements[sample] = element;
         this.#offsets[sample] = offset;
@@ -54,7 +59,7 @@ export class SolidSamples {
     }
   }
 
-  #setMean({ gradients, weights, measure }: CellValues, offset: number): void {
+  #setMean({ gradients, weights, measure }: CellValues | SurfaceValues, offset: number): void {
     const mean = this.#gradients;
     for (let q = 0; q < weights.length; q++) {
       const share = weights[q] / measure;
@@ -90,14 +95,29 @@ export class SolidSamples {
       H[3 * i + 1] = y;
       H[3 * i + 2] = z;
     }
+    if (!this.#isPlane(element)) return;
+    H[8] = H[2];
+    H[2] = H[5] = 0;
   }
 
-  /** fₐ += w P ∇Nₐ, for a row-major P. */
+  #isPlane(element: number): boolean {
+    return this.dofs.model.mesh.typeOf(element).family.isPlane;
+  }
+
+  /** fₐ += w P ∇Nₐ, for a row-major P, which it may change. */
   addForces(f: Float64Array, sample: number, P: Float64Array): void {
     const { start, items } = this.dofs.model.mesh.connectivity;
     const dN = this.#gradients;
     const element = this.elements[sample];
     const weight = this.weights[sample];
+    if (this.#isPlane(element)) {
+      P[2] = P[8];
+      P[5] =
+        P[6] =
+        P[7] =
+        P[8] =
+          0;
+    }
     for (let k = start[element], end = start[element + 1], at = this.#offsets[sample]; k < end; k++, at += 3) {
       const x = weight * dN[at];
       const y = weight * dN[at + 1];
@@ -108,4 +128,12 @@ export class SolidSamples {
       f[to + 2] += P[6] * x + P[7] * y + P[8] * z;
     }
   }
+}
+
+function addDepth({ values, weights, gradients }: CellValues | SurfaceValues, x: Float64Array, section: Section): void {
+  values.forEach((N, q) => {
+    const position = interpolate(N, x);
+    weights[q] *= familyOf(section).crossSection(section, N, position);
+    for (let a = 0; a < N.length; a++) gradients[q][3 * a + 2] = isAxisymmetric(section) ? N[a] / position[0] : 0;
+  });
 }

@@ -1,7 +1,7 @@
 // The solids' geometric stiffness: vᵀ K_G v = ∫ σ : (∇vᵀ ∇v).
 import { dot } from "../../linalg/vectors.ts";
 import type { LinearAnswer, WorkListener } from "./answer.ts";
-import { PointLaw } from "./point_laws.ts";
+import { lameIn, PointLaw } from "./point_laws.ts";
 import type { SolidSamples } from "./solid_samples.ts";
 import { compressionBound, fillLinearStrain, fillStress } from "./tensors.ts";
 
@@ -15,7 +15,8 @@ export class SolidTerms {
     this.#stress = new Float64Array(6 * samples.count);
     const laws = new PointLaw(dofs);
     for (let sample = 0; sample < samples.count; sample++) {
-      const { lame } = dofs.model.sections[samples.elements[sample]].material;
+      const section = dofs.model.sections[samples.elements[sample]];
+      const lame = lameIn(section, section.material.lame);
       const law = lame && !dofs.heating ? undefined : laws.at(samples.elements[sample], samples.pointOf(sample));
       samples.fillGradient(H, sample, displacement);
       fillLinearStrain(strain, H);
@@ -38,8 +39,8 @@ export class SolidTerms {
         P[i + 1] = H[i] * s[at + 3] + H[i + 1] * s[at + 1] + H[i + 2] * s[at + 4];
         P[i + 2] = H[i] * s[at + 5] + H[i + 1] * s[at + 4] + H[i + 2] * s[at + 2];
       }
-      samples.addForces(y, sample, P);
       listener?.(samples.elements[sample], samples.weights[sample] * dot(H, P));
+      samples.addForces(y, sample, P);
     }
   }
 

@@ -3,11 +3,13 @@
 import { square } from "../../base/math.ts";
 import { addScaled, distance, type Vec3, vec3At } from "../../base/vec3.ts";
 import type { Mesh } from "../../model/mesh.ts";
-import { boundaryFaces, elementOfFace, FACE_STRIDE, faceTwins } from "../../model/topology.ts";
+import { elementOfFace, FACE_STRIDE, faceTwins } from "../../model/topology.ts";
+import { bodyFaces } from "../bodies.ts";
 import { Hull } from "../hull.ts";
 import type { SurveyedBeam } from "./beam_states.ts";
 import type { Survey } from "./survey.ts";
 import { compressionBound } from "./tensors.ts";
+import type { WallStates } from "./wall_states.ts";
 
 const NECK_FACTOR = 12;
 /** This small tilt keeps a ray off the edges of a regular mesh. */
@@ -21,7 +23,7 @@ function sizeOf(mesh: Mesh): number {
 
 /** Per boundary face, a depth of material that is known to lie behind it. */
 function provenDepths(mesh: Mesh): Float64Array {
-  return new Float64Array(mesh.derived(boundaryFaces).length);
+  return new Float64Array(mesh.derived(bodyFaces).length);
 }
 
 /**
@@ -61,7 +63,7 @@ function areSolidsStocky(mesh: Mesh, survey: Survey): boolean {
   const hull = new Hull(mesh);
   const mean = new Float64Array(6);
   const neededFor = (compression: number): number => size * Math.sqrt(NECK_FACTOR * compression);
-  return mesh.derived(boundaryFaces).every((face, place) => {
+  return mesh.derived(bodyFaces).every((face, place) => {
     const needed = neededFor(compressionBound(survey.stress, 6 * elementOfFace(face)));
     // A depth that is lost in the rounding of the coordinates needs no proof.
     if (proven[place] >= needed || needed < 1e-9 * size) return true;
@@ -84,7 +86,13 @@ function areBeamsStocky(mesh: Mesh, beams: readonly SurveyedBeam[]): boolean {
   return 2 * moment * size < rigidity;
 }
 
+function areWallsStocky(mesh: Mesh, { compression, rigidity }: WallStates): boolean {
+  return compression === 0 || compression * square(mesh.derived(sizeOf)) < rigidity;
+}
+
 /** True if the model is too stocky to buckle under these stresses; false if it might. */
 export function isTooStockyToBuckle(mesh: Mesh, survey: Survey, beams: readonly SurveyedBeam[]): boolean {
-  return areBeamsStocky(mesh, beams) && areSolidsStocky(mesh, survey);
+  // However stocky a part is, it can topple on soft springs.
+  if (survey.dofs.model.springs.size > 0) return false;
+  return areWallsStocky(mesh, survey.walls) && areBeamsStocky(mesh, beams) && areSolidsStocky(mesh, survey);
 }

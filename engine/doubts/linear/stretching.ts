@@ -6,13 +6,17 @@ import { addAt, dot, subtract, vec3At } from "../../base/vec3.ts";
 import { isReleased } from "../../elements/beams/releases.ts";
 import { dot as work } from "../../linalg/vectors.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
+import type { Dofs } from "../../system/dofs.ts";
+import { addInternalForces } from "../../system/element_forces.ts";
+import { springEnergy } from "../../system/springs.ts";
+import { type Bar, gainOf } from "./bars.ts";
 import { axialRigidity, type SurveyedBeam } from "./beam_states.ts";
 import { descend } from "./descent.ts";
+import { lameIn, PointLaw } from "./point_laws.ts";
 import type { SecondOrder } from "./second_order.ts";
 import type { Survey } from "./survey.ts";
 import { fillLinearStrain, fillStress, fillStretch, roughEnergyDensity } from "./tensors.ts";
-import { addInternalForces } from "../../system/element_forces.ts";
-import { PointLaw } from "./point_laws.ts";
+import { addWallForces, wallEnergy } from "./wall_stretching.ts";
 
 /** The error that the solve may leave in 2 U₄/U₂. */
 const ACCURACY = 0.003;
@@ -25,6 +29,11 @@ export function stiffeningOf(problem: SecondOrder, survey: Survey): number {
   const offsets = problem.couplings.offsets(displacement);
   const forces = new Float64Array(dofs.size);
   addSolidForces(forces, problem);
+  addWallForces(forces, survey.walls);
+  for (const bar of survey.springs) {
+    addAt(forces, bar.nodes[0], bar.axis, bar.stiffness * gainOf(bar));
+    addAt(forces, bar.nodes[1], bar.axis, -bar.stiffness * gainOf(bar));
+  }
   for (const { element, beam, stretch } of beams) {
     const [a, b] = dofs.model.mesh.nodesOf(element);
     addAt(forces, a, beam.axes[0], -axialRigidity(beam) * stretch);
@@ -45,7 +54,9 @@ export function stiffeningOf(problem: SecondOrder, survey: Survey): number {
   if (!("x" in descent)) return 0;
   const relief = reduction.expand(descent.x);
   offsets?.forEach((offset, i) => relief[i] += offset);
-  return 2 * (solidEnergy(problem, survey, relief) + beamEnergy(problem, beams, relief)) / survey.turningEnergy;
+  const left = solidEnergy(problem, survey, relief) + beamEnergy(problem, beams, relief) +
+    wallEnergy(survey.walls, survey, relief) + energyOfSprings(dofs, survey.springs, relief);
+  return 2 * left / survey.turningEnergy;
 }
 
 function addSolidForces(forces: Float64Array, { dofs, samples, answer }: SecondOrder): void {
@@ -55,7 +66,8 @@ function addSolidForces(forces: Float64Array, { dofs, samples, answer }: SecondO
   const stress = new Float64Array(6);
   const laws = new PointLaw(dofs);
   for (let sample = 0; sample < samples.count; sample++) {
-    const { lame } = dofs.model.sections[samples.elements[sample]].material;
+    const section = dofs.model.sections[samples.elements[sample]];
+    const lame = lameIn(section, section.material.lame);
     samples.fillGradient(H, sample, answer.displacement);
     fillStretch(stretch, H);
     if (lame) fillStress(stress, 0, stretch, lame.lambda, lame.mu);
@@ -63,6 +75,14 @@ function addSolidForces(forces: Float64Array, { dofs, samples, answer }: SecondO
     for (let k = 0; k < 9; k++) P[k] = stress[ROW_MAJOR[k]];
     samples.addForces(forces, sample, P);
   }
+}
+
+/** Those along a line have gained length by turning. */
+function energyOfSprings(dofs: Dofs, bars: readonly Bar[], relief: Float64Array): number {
+  return bars.reduce((sum, bar) => {
+    const stretch = dot(subtract(vec3At(relief, bar.nodes[0]), vec3At(relief, bar.nodes[1])), bar.axis);
+    return sum + bar.stiffness * gainOf(bar) * (stretch + gainOf(bar) / 2);
+  }, springEnergy(dofs, relief));
 }
 
 function beamEnergy({ dofs }: SecondOrder, beams: SurveyedBeam[], relief: Float64Array): number {
@@ -103,7 +123,7 @@ function solidEnergy({ dofs, reduction, samples, answer }: SecondOrder, survey: 
     }
     if (!survey.turns(element)) continue;
     for (let c = 0; c < 6; c++) left[c] += stretch[c];
-    const { lame } = sections[element].material;
+    const lame = lameIn(sections[element], sections[element].material.lame);
     const size = Math.sqrt(lame ? roughEnergyDensity(left, lame) : laws.at(element)!.energyDensity(left));
     found.push({ element, volume, size, isPinched: isPinched(reduction, element, stretch) });
   }

@@ -1,18 +1,23 @@
-// One look at each element of a linear answer: at the centre of a solid, and along a beam. It finds large rotations and
+// One look at each element of a linear answer: at the centre of a solid, along a beam, and at a few points of a wall.
+// It finds large rotations and
 // strains, and says whether the dearer checks are worth making.
 import { acos, cos, square } from "../../base/math.ts";
 import { memoized } from "../../base/memo.ts";
-import { fillJacobian, invert3 } from "../../elements/cell_values.ts";
+import { fillJacobian, interpolate, invert3 } from "../../elements/cell_values.ts";
+import { isAxisymmetric } from "../../elements/families.ts";
 import type { Shape } from "../../elements/shapes.ts";
+import { MAX_ELEMENT_NODES } from "../../elements/types.ts";
+import { type Material, meanLameOf, meanModulusOf } from "../../materials/material.ts";
 import { gather } from "../../model/mesh.ts";
 import type { Dofs } from "../../system/dofs.ts";
+import { bodyElements } from "../bodies.ts";
 import type { LinearAnswer } from "./answer.ts";
+import { type Bar, gainOf, springBars } from "./bars.ts";
 import { axialRigidity, type SurveyedBeam } from "./beam_states.ts";
+import { lameIn, PointLaw } from "./point_laws.ts";
 import { fillLinearStrain, fillStress, fillStretch, mildLambda, roughEnergyDensity } from "./tensors.ts";
-import { MAX_ELEMENT_NODES } from "../../elements/types.ts";
-import { solidElements } from "../../model/topology.ts";
-import { type Material, meanLameOf, meanModulusOf } from "../../materials/material.ts";
-import { PointLaw } from "./point_laws.ts";
+import { wallSamplesOf } from "./wall_samples.ts";
+import { type SurveyedWall, WallStates } from "./wall_states.ts";
 
 /** The strain at which linear theory is about 5% off. */
 export const LARGE_STRAIN = 0.05;
@@ -28,6 +33,7 @@ export interface ElementPeak {
 }
 
 const centreOf = memoized((shape: Shape) => ({
+  values: shape.values(shape.centre),
   gradients: shape.gradients(shape.centre),
   volume: shape.rule(1).reduce((sum, { weight }) => sum + weight, 0),
 }));
@@ -44,24 +50,30 @@ export class Survey {
   stretchEnergy = 0;
   /** The work of their stresses on that stretch. */
   work = 0;
+  readonly walls: WallStates;
+  readonly springs: Bar[];
   readonly #rotations: Float32Array;
   readonly #energies: Float64Array;
   readonly #stretchEnergies: Float64Array;
   readonly #works: Float64Array;
 
   constructor(readonly dofs: Dofs, answer: LinearAnswer, beams: readonly SurveyedBeam[]) {
-    const { elementCount } = dofs.model.mesh;
+    this.walls = new WallStates(wallSamplesOf(dofs), answer);
+    this.springs = springBars(dofs, answer.displacement);
+    const elementCount = dofs.model.mesh.elementCount + this.springs.length;
     this.stress = new Float32Array(6 * elementCount);
     this.#rotations = new Float32Array(elementCount);
     this.#energies = new Float64Array(elementCount);
     this.#stretchEnergies = new Float64Array(elementCount);
     this.#works = new Float64Array(elementCount);
     this.#addSolids(answer.dofs ?? dofs, answer.displacement);
+    for (const wall of this.walls.walls) this.#addWall(wall);
     // The centre of a thin element can show a shear that it does not carry, but the whole energy is known
     // unless a temperature strains the model.
     const excess = answer.dofs?.heating ? 0 : this.#energies.reduce((sum, energy) => sum + energy, 0) / answer.energy;
     for (let element = 0; excess > 1 && element < elementCount; element++) this.#energies[element] /= excess;
     for (const state of beams) this.#addBeam(state);
+    for (const bar of this.springs) this.#addSpring(bar);
     let turning = 0;
     let standing = 0;
     for (let element = 0; element < elementCount; element++) {
@@ -85,6 +97,21 @@ export class Survey {
     this.#rotations[element] = rotation;
     this.#energies[element] = energy;
     raise(this.rotation, rotation, element);
+  }
+
+  #addWall({ element, rotation, strain, energy, stretchEnergy, work }: SurveyedWall): void {
+    this.#note(element, rotation, energy);
+    this.#stretchEnergies[element] = stretchEnergy;
+    this.#works[element] = work;
+    if (strain > LARGE_STRAIN) raise(this.strain, strain, element);
+  }
+
+  #addSpring(bar: Bar): void {
+    const { place, stiffness, tension } = bar;
+    if (stiffness === 0) return;
+    this.#note(place, bar.rotation, square(tension) / stiffness / 2);
+    this.#stretchEnergies[place] = stiffness * square(gainOf(bar)) / 2;
+    this.#works[place] = tension * gainOf(bar);
   }
 
   #addBeam({ element, beam, forces, rotation, energy, stretch, work }: SurveyedBeam): void {
@@ -111,15 +138,25 @@ export class Survey {
     const stress = new Float64Array(6);
     const laws = new PointLaw(dofs);
     const constantsOf = memoized((material: Material) => ({ lame: meanLameOf(material), E: meanModulusOf(material) }));
-    for (const element of mesh.derived(solidElements)) {
-      const centre = centreOf(mesh.typeOf(element).shape);
-      const { lame, E } = constantsOf(sections[element].material);
+    for (const element of mesh.derived(bodyElements)) {
+      const { shape, family } = mesh.typeOf(element);
+      const section = sections[element];
+      const centre = centreOf(shape);
+      const { lame: mean, E } = constantsOf(section.material);
+      const lame = lameIn(section, mean);
       const law = laws.at(element);
       gather(x, mesh.coordinates, mesh.connectivity, element);
       gather(u, displacement, mesh.connectivity, element);
       fillJacobian(J, x, centre.gradients);
       fillJacobian(natural, u, centre.gradients);
-      const volume = centre.volume * invert3(J);
+      let depth = 1;
+      if (family.isPlane) {
+        const position = interpolate(centre.values, x);
+        depth = family.crossSection(section, centre.values, position);
+        J[8] = Math.sign(J[0] * J[4] - J[1] * J[3]);
+        natural[8] = isAxisymmetric(section) ? J[8] * interpolate(centre.values, u)[0] / position[0] : 0;
+      }
+      const volume = centre.volume * depth * invert3(J);
       if (!(volume > 0)) continue;
       for (let i = 0; i < 9; i += 3) {
         for (let j = 0; j < 3; j++) {
