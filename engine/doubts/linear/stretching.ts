@@ -16,7 +16,7 @@ import { lameIn, PointLaw } from "./point_laws.ts";
 import type { SecondOrder } from "./second_order.ts";
 import type { Survey } from "./survey.ts";
 import { fillLinearStrain, fillStress, fillStretch, roughEnergyDensity } from "./tensors.ts";
-import { addWallForces, wallEnergy } from "./wall_stretching.ts";
+import { WallStretching } from "./wall_stretching.ts";
 
 /** The error that the solve may leave in 2 U₄/U₂. */
 const ACCURACY = 0.003;
@@ -29,7 +29,7 @@ export function stiffeningOf(problem: SecondOrder, survey: Survey): number {
   const offsets = problem.couplings.offsets(displacement);
   const forces = new Float64Array(dofs.size);
   addSolidForces(forces, problem);
-  addWallForces(forces, survey.walls);
+  const walls = new WallStretching(survey.walls, forces);
   for (const bar of survey.springs) {
     addAt(forces, bar.nodes[0], bar.axis, bar.stiffness * gainOf(bar));
     addAt(forces, bar.nodes[1], bar.axis, -bar.stiffness * gainOf(bar));
@@ -55,7 +55,7 @@ export function stiffeningOf(problem: SecondOrder, survey: Survey): number {
   const relief = reduction.expand(descent.x);
   offsets?.forEach((offset, i) => relief[i] += offset);
   const left = solidEnergy(problem, survey, relief) + beamEnergy(problem, beams, relief) +
-    wallEnergy(survey.walls, survey, relief) + energyOfSprings(dofs, survey.springs, relief);
+    walls.energy(survey, relief) + energyOfSprings(dofs, survey.springs, relief);
   return 2 * left / survey.turningEnergy;
 }
 

@@ -24,6 +24,20 @@ const framesOf = memoized((shape: Shape) => {
   return { rule, points, centre: new TangentFrames(shape, [shape.centre]) };
 });
 
+const UNTURNED = [1, 0] as const;
+
+/** The components of a wall's axis 1 in a frame. Where its direction does not matter, it is the frame's own. */
+export function firstAxisIn(
+  frame: Float64Array,
+  section: WallSection,
+  N: Float64Array,
+  x: Float64Array,
+): readonly [number, number] {
+  if (!laminateOf(section.layup).isDirectional) return UNTURNED;
+  const axis = firstAxisOf(section.orientation, positionFor(section, N, x), vec3At(frame, FRAME.normal / 3));
+  return [dot(axis, vec3At(frame, FRAME.first / 3)), dot(axis, vec3At(frame, FRAME.second / 3))];
+}
+
 /** A cursor over the samples. Strains and forces are in the wall's axes: 11, 22 and 12 of stretch, then of bending. */
 export class WallSamples {
   readonly elements: readonly number[];
@@ -67,14 +81,7 @@ export class WallSamples {
       const frame = points.frames[q];
       const dN = points.gradients[q];
       const at = SAMPLE.size * (this.start[place] + q);
-      let c = 1;
-      let s = 0;
-      if (laminateOf(section.layup).isDirectional) {
-        const position = positionFor(section, points.values[q], x);
-        const axis = firstAxisOf(section.orientation, position, vec3At(frame, FRAME.normal / 3));
-        c = dot(axis, vec3At(frame, FRAME.first / 3));
-        s = dot(axis, vec3At(frame, FRAME.second / 3));
-      }
+      const [c, s] = firstAxisIn(frame, section, points.values[q], x);
       for (let i = 0; i < 3; i++) {
         data[at + SAMPLE.first + i] = c * frame[FRAME.first + i] + s * frame[FRAME.second + i];
         data[at + SAMPLE.second + i] = c * frame[FRAME.second + i] - s * frame[FRAME.first + i];
@@ -172,25 +179,18 @@ export class WallSamples {
     stretch[2] = dotAt(gradient, 0, gradient, 3);
   }
 
-  /** The transpose of `read`: adds the nodal forces and moments of a sample's six forces. */
-  addForces(f: Float64Array, place: number, sample: number, forces: Float64Array): void {
+  /** Adds the nodal moments that do the work of the last three of a sample's six forces. */
+  addMoments(f: Float64Array, place: number, sample: number, forces: Float64Array): void {
     const { start, items } = this.#slots;
     const data = this.#data;
     const element = this.elements[place];
-    const stride = this.bends(place) ? 2 : 1;
     const at = SAMPLE.size * sample;
-    const scale = this.scaleOf(sample);
-    for (let k = start[element], from = at + SAMPLE.slopes; k < start[element + 1]; k += stride, from += 2) {
-      const along1 = data[from];
-      const along2 = data[from + 1];
+    if (!this.bends(place)) return;
+    for (let k = start[element] + 1, from = at + SAMPLE.slopes; k < start[element + 1]; k += 2, from += 2) {
+      const aboutSecond = this.scaleOf(sample) * (data[from] * forces[3] + data[from + 1] * forces[5]);
+      const aboutFirst = -this.scaleOf(sample) * (data[from + 1] * forces[4] + data[from] * forces[5]);
       for (let i = 0; i < 3; i++) {
-        const first = data[at + SAMPLE.first + i];
-        const second = data[at + SAMPLE.second + i];
-        f[3 * items[k] + i] += (along1 * forces[0] + along2 * forces[2]) * first +
-          (along2 * forces[1] + along1 * forces[2]) * second;
-        if (stride === 1) continue;
-        f[3 * items[k + 1] + i] += scale *
-          ((along1 * forces[3] + along2 * forces[5]) * second - (along2 * forces[4] + along1 * forces[5]) * first);
+        f[3 * items[k] + i] += aboutFirst * data[at + SAMPLE.first + i] + aboutSecond * data[at + SAMPLE.second + i];
       }
     }
   }
