@@ -6,10 +6,12 @@ import { surfaceElements } from "../../model/topology.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
 import type { StiffnessSolver } from "../../system/stiffness_solver.ts";
+import { lockingWarnings } from "../locking.ts";
 import type { LinearAnswer } from "./answer.ts";
 import { describePlace } from "./bars.ts";
 import { beamStates, type SurveyedBeam } from "./beam_states.ts";
 import type { Buckling } from "./buckling.ts";
+import { drillingWarnings } from "./drilling.ts";
 import { isTooStockyToBuckle } from "./stockiness.ts";
 import { Survey } from "./survey.ts";
 
@@ -45,7 +47,14 @@ export async function linearTheoryWarnings(
   // Past a large strain, second-order theory has no more to say than the linear one.
   const effects = survey.strain.value > 0 ? {} : await secondOrderEffects(reduction, solver, answer, beams, survey);
   const reasons = reasonsOf(survey, effects);
-  const warnings: string[] = [];
+  const bendings = survey.walls.walls.map(({ element, bendingEnergy }) => ({
+    element,
+    share: bendingEnergy / Math.max(answer.energy, survey.turningEnergy),
+  }));
+  const warnings = [
+    ...lockingWarnings(dofs.model.mesh, bendings, where),
+    ...drillingWarnings(reduction, answer, beams, where),
+  ];
   if (effects.buckling) {
     const { factor, element } = effects.buckling;
     warnings.push(

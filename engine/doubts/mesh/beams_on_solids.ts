@@ -1,43 +1,33 @@
-// Beams that end on, in or beside a solid, or pass through one, without being joined to it.
-import { boxAround } from "../../base/box_tree.ts";
+// Beams that end on, in or beside a solid or a surface, or pass through a solid, without being joined to it.
 import { memoized } from "../../base/memo.ts";
 import { formatNumber, formatPoint } from "../../base/text.ts";
 import { addScaled, distance, subtract, type Vec3 } from "../../base/vec3.ts";
-import { distanceToFace } from "../../model/distance.ts";
-import { elementsAround, locateAmong } from "../../model/locate.ts";
+import { sectionAs } from "../../elements/families.ts";
+import { locateAmong } from "../../model/locate.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Model } from "../../model/model.ts";
 import { nodesWithin } from "../../model/node_search.ts";
-import { boundaryFacesOf, elementOfFace, elementsAt, TOLERANCE } from "../../model/topology.ts";
+import { elementsAt, surfaceElements, TOLERANCE } from "../../model/topology.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
 import { Hull } from "../hull.ts";
 import { AXIS_SHARE, END_SHARE, endsOf, isFreeEnd, lengthOf, radiiOf } from "./beam_reach.ts";
-import type { NodeLinks } from "./joints.ts";
+import { isBodyNode, type NodeLinks } from "./joints.ts";
+import { type NearBody, solidNear, solidsAround, surfaceNear } from "./near_bodies.ts";
 import { andMore, elementAndOrigin, type MeshDoubt } from "./wording.ts";
 
-/** A place at which a beam looks joined to a solid. */
+/** A place at which a beam looks joined to a solid or a surface. */
 export interface BeamContact {
   readonly beam: number;
   /** The beam's node there; both of them where the place lies between. */
   readonly nodes: number[];
   readonly point: Vec3;
-  readonly solid: number;
+  /** It is −1 where the node is the body's own. */
+  readonly element: number;
   readonly gap: number;
 }
 
-function solidsAround(mesh: Mesh, box: number[]): number[] {
-  return elementsAround(mesh, box).filter((element) => mesh.typeOf(element).family.fillsVolume);
-}
-
-function solidNear(mesh: Mesh, point: Vec3, reach: number): { solid: number; gap: number } | undefined {
-  const [holder] = locateAmong(mesh, point, solidsAround(mesh, boxAround(point)));
-  if (holder) return { solid: holder.element, gap: 0 };
-  let nearest: { solid: number; gap: number } | undefined;
-  for (const face of boundaryFacesOf(mesh, solidsAround(mesh, boxAround(point, reach)))) {
-    const gap = distanceToFace(mesh, face, point);
-    if (gap <= reach && !(nearest && nearest.gap <= gap)) nearest = { solid: elementOfFace(face), gap };
-  }
-  return nearest;
+function bodyNear(mesh: Mesh, point: Vec3, reach: number): NearBody | undefined {
+  return solidNear(mesh, point, reach) ?? surfaceNear(mesh, point, reach);
 }
 
 function reachOfEnd(model: Model, beam: number): number {
@@ -52,12 +42,12 @@ function piercing(mesh: Mesh, hull: Hull, beam: number): BeamContact | undefined
     if (Math.min(leave, 1) <= Math.max(enter, 0)) continue;
     const point = addScaled(from, subtract(to, from), (Math.max(enter, 0) + Math.min(leave, 1)) / 2);
     if (locateAmong(mesh, point, [solid]).length > 0) {
-      return { beam, nodes: [...mesh.nodesOf(beam)], point, solid, gap: 0 };
+      return { beam, nodes: [...mesh.nodesOf(beam)], point, element: solid, gap: 0 };
     }
   }
 }
 
-/** The places at which beams look joined to solids. Those at free ends come first. */
+/** The places at which beams look joined to solids or surfaces. Those at free ends come first. */
 export function beamContacts(model: Model): BeamContact[] {
   const { mesh } = model;
   const beams = mesh.derived(beamElements);
@@ -69,7 +59,7 @@ export function beamContacts(model: Model): BeamContact[] {
     for (const node of mesh.nodesOf(beam).filter((node) => !byNode.has(node))) {
       const point = mesh.position(node);
       const reach = isFreeEnd(mesh, node) ? reachOfEnd(model, beam) : AXIS_SHARE * lengthOf(mesh, beam);
-      const near = solidNear(mesh, point, reach);
+      const near = isBodyNode(mesh, node) ? { element: -1, gap: 0 } : bodyNear(mesh, point, reach);
       byNode.set(node, near && { beam, nodes: [node], point, ...near });
     }
     const through = mesh.nodesOf(beam).some((node) => byNode.get(node)) ? undefined : piercing(mesh, hull, beam);
@@ -79,15 +69,15 @@ export function beamContacts(model: Model): BeamContact[] {
   return [...[...byNode.values()].flatMap((found) => found ?? []).sort((a, b) => rank(a) - rank(b)), ...between];
 }
 
-/** One contact for each stretch of beams that runs in or beside solids and is joined to none. */
+/** One contact for each stretch of beams that runs in or beside bodies and is joined to none. */
 function openContacts(model: Model, joints: NodeLinks, contacts: BeamContact[]): BeamContact[] {
   const { mesh } = model;
   const runsBeside = memoized((beam: number) =>
-    solidNear(mesh, mesh.centreOf(mesh.nodesOf(beam)), reachOfEnd(model, beam)) !== undefined
+    bodyNear(mesh, mesh.centreOf(mesh.nodesOf(beam)), reachOfEnd(model, beam)) !== undefined
   );
   const seen = new Set<number>();
   return contacts.filter(({ nodes }) => {
-    if (nodes.some((node) => seen.has(node) || joints.isOnSolid(node))) return false;
+    if (nodes.some((node) => seen.has(node) || joints.isOnBody(node))) return false;
     const stretch = new Set(nodes);
     for (const node of stretch) {
       seen.add(node);
@@ -97,24 +87,51 @@ function openContacts(model: Model, joints: NodeLinks, contacts: BeamContact[]):
       }
     }
     const isOnOwnSupport = stretch.size === 1 && joints.isClamped(nodes[0]);
-    return !isOnOwnSupport && ![...stretch].some((node) => joints.isOnSolid(node));
+    return !isOnOwnSupport && ![...stretch].some((node) => joints.isOnBody(node));
   });
 }
 
 export function beamContactDoubts(model: Model, joints: NodeLinks, contacts: BeamContact[]): MeshDoubt[] {
   const { mesh } = model;
   const open = openContacts(model, joints, contacts);
-  return open.slice(0, 1).map(({ beam, nodes, point, solid, gap }) => {
+  return open.slice(0, 1).map(({ beam, nodes, point, element, gap }) => {
+    const { kind, family } = mesh.typeOf(element);
     const where = gap > TOLERANCE * lengthOf(mesh, beam) ? `${formatNumber(gap, 3)} from` : "on or in";
     const place = nodes.length > 1
       ? `The beam ${elementAndOrigin(mesh, beam)} passes at ${formatPoint(point)} through`
       : `A beam ${isFreeEnd(mesh, nodes[0]) ? "ends at" : "has"} ${mesh.describeNode(nodes[0])}, ${where}`;
     return {
-      finding: `${place} the solid ${elementAndOrigin(mesh, solid)}, but is not joined to it.` +
+      finding: `${place} the ${kind} ${elementAndOrigin(mesh, element)}, but is not joined to it.` +
         andMore(open.length, "place"),
-      remedy: `Join them with constraint.coupling, on the solid's faces and "at" a node of the beam.`,
+      remedy: family.fillsVolume
+        ? `Join them with constraint.coupling, on the solid's faces and "at" a node of the beam.`
+        : `Give both a node there, or join them with constraint.coupling, on the nodes nearby and "at" a node of the beam.`,
     };
   });
+}
+
+/** Beams that lie in a surface and share some of its nodes, but miss others, as a stiffener with other divisions does. */
+export function strayStiffenerDoubts(model: Model, joints: NodeLinks): MeshDoubt[] {
+  const { mesh } = model;
+  if (mesh.derived(surfaceElements).length === 0) return [];
+  const strays = mesh.derived(beamElements).flatMap((beam) => {
+    const nodes = [...mesh.nodesOf(beam)];
+    const [a, b] = nodes.map((node) =>
+      [...elementsAt(mesh, node)].filter((element) => mesh.typeOf(element).shape.dimension === 2)
+    );
+    const isLoose = a.length + b.length > 0 && !a.some((element) => b.includes(element)) &&
+      !nodes.some((node) => joints.isTied(node));
+    if (!isLoose || sectionAs("beam", model.sections[beam])!.isTruss) return [];
+    const reach = AXIS_SHARE * lengthOf(mesh, beam);
+    const near = [mesh.centreOf(nodes), ...endsOf(mesh, beam)].map((point) => surfaceNear(mesh, point, reach));
+    return near.every((found) => found && found.gap <= reach) ? [{ beam, element: near[0]!.element }] : [];
+  });
+  return strays.slice(0, 1).map(({ beam, element }) => ({
+    finding: `The beam ${elementAndOrigin(mesh, beam)} lies in the surface ${
+      elementAndOrigin(mesh, element)
+    }, but does not share all the nodes on its way, so the two can part.${andMore(strays.length, "beam")}`,
+    remedy: "Give it the divisions of the surface, along a line of its nodes.",
+  }));
 }
 
 /** A coupling whose `at` misses a beam's end makes a reference node of its own beside it. */
@@ -126,7 +143,7 @@ export function missedEndDoubts(model: Model, joints: NodeLinks): MeshDoubt[] {
     [...mesh.nodesOf(beam)].filter((end) => isFreeEnd(mesh, end) && !referenceNodes.has(end)).flatMap((end) => {
       const near = nodesWithin(mesh, mesh.position(end), reachOfEnd(model, beam)).filter(isBare);
       const isLinked = near.some((reference) => joints.direct().of(reference) === joints.direct().of(end));
-      return near.length === 0 || isLinked || joints.isOnSolid(end) ? [] : [[end, near[0]]];
+      return near.length === 0 || isLinked || joints.isOnBody(end) ? [] : [[end, near[0]]];
     })
   );
   return misses.slice(0, 1).map(([end, reference]) => ({

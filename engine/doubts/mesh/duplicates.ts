@@ -5,6 +5,7 @@ export function haveSameCorners(mesh: Mesh, a: number, b: number): boolean {
   const [first, second] = [a, b].map((element) =>
     mesh.nodesOf(element).subarray(0, mesh.typeOf(element).shape.cornerCount)
   );
+  if (mesh.typeOf(a).shape.dimension !== mesh.typeOf(b).shape.dimension) return false;
   return first.every((node) => second.includes(node)) && second.every((node) => first.includes(node));
 }
 

@@ -3,15 +3,16 @@ import { lazy } from "../../base/memo.ts";
 import type { Constraint } from "../../model/conditions.ts";
 import { heldValuesOf, nodesOfConstraint, tiesOf } from "../../model/constraint_kinds.ts";
 import type { Mesh } from "../../model/mesh.ts";
-import { isSolidNode } from "../../model/topology.ts";
+import type { Spring } from "../../model/springs.ts";
+import { elementsAt } from "../../model/topology.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
 
 const TRANSLATIONS = 0b000111;
 const ALL_FREEDOMS = 0b111111;
 
-/** What the constraints of a step join to each other, and to the ground. */
+/** What the constraints of a step, and any springs, join to each other, and to the ground. */
 export class NodeLinks {
-  /** Nodes that a chain of equations and couplings links. */
+  /** Nodes that a chain of equations, couplings and springs links. */
   readonly direct = lazy(() => this.#tiedGroups());
   /** The same groups, but beams may be links of the chain too, as a bolt is. */
   readonly throughBeams = lazy(() => {
@@ -19,10 +20,14 @@ export class NodeLinks {
     for (const beam of this.mesh.derived(beamElements)) groups.uniteAll(this.mesh.nodesOf(beam));
     return groups;
   });
-  readonly #groupsOnSolids = lazy(() => {
-    const tied = this.constraints.flatMap(tiesOf).flat();
-    return new Set(tied.filter((node) => isSolidNode(this.mesh, node)).map((node) => this.direct().of(node)));
-  });
+  readonly #ties = lazy((): (readonly number[])[] => [
+    ...this.constraints.flatMap(tiesOf),
+    ...this.springs.filter(({ isGrounded }) => !isGrounded).flatMap(({ links }) => links.map(({ nodes }) => nodes)),
+  ]);
+  readonly #tied = lazy(() => new Set(this.#ties().flat()));
+  readonly #groupsOnBodies = lazy(() =>
+    new Set([...this.#tied()].filter((node) => isBodyNode(this.mesh, node)).map((node) => this.direct().of(node)))
+  );
   /** Per node, a bit for each prescribed degree of freedom. */
   readonly #held = lazy(() => {
     const held = new Uint8Array(this.mesh.nodeCount);
@@ -34,16 +39,26 @@ export class NodeLinks {
     return held;
   });
 
-  constructor(readonly mesh: Mesh, readonly constraints: readonly Constraint[]) {}
+  constructor(readonly mesh: Mesh, readonly constraints: readonly Constraint[], readonly springs: readonly Spring[]) {}
 
   #tiedGroups(): Groups {
     const groups = new Groups(this.mesh.nodeCount);
-    for (const nodes of this.constraints.flatMap(tiesOf)) groups.uniteAll(nodes);
+    for (const nodes of this.#ties()) groups.uniteAll(nodes);
     return groups;
   }
 
-  isOnSolid(node: number): boolean {
-    return isSolidNode(this.mesh, node) || this.#groupsOnSolids().has(this.direct().of(node));
+  isTied(node: number): boolean {
+    return this.#tied().has(node);
+  }
+
+  /** Whether a node belongs to a solid or a surface, or is linked to one that does. */
+  isOnBody(node: number): boolean {
+    return isBodyNode(this.mesh, node) || this.#groupsOnBodies().has(this.direct().of(node));
+  }
+
+  /** Whether any of its rotations is prescribed. */
+  isHeldFromTurning(node: number): boolean {
+    return this.#held()[node] > TRANSLATIONS;
   }
 
   isPinned(node: number): boolean {
@@ -53,4 +68,8 @@ export class NodeLinks {
   isClamped(node: number): boolean {
     return this.#held()[node] === ALL_FREEDOMS;
   }
+}
+
+export function isBodyNode(mesh: Mesh, node: number): boolean {
+  return elementsAt(mesh, node).some((element) => !mesh.typeOf(element).family.hasAxis);
 }

@@ -5,14 +5,19 @@ import { actingIn, type Step } from "../../model/conditions.ts";
 import { isSupport } from "../../model/constraint_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import { nodesAt } from "../../model/node_search.ts";
-import { elementsAt } from "../../model/topology.ts";
+import { solves, traitsOf } from "../../model/step_kinds.ts";
+import { elementsAt, wallElements } from "../../model/topology.ts";
+import { type Bending, lockingWarnings } from "../locking.ts";
+import { isShell } from "../surface_edges.ts";
 import { beamGapDoubts, beamGaps } from "./beam_gaps.ts";
-import { beamContactDoubts, beamContacts, missedEndDoubts } from "./beams_on_solids.ts";
+import { beamContactDoubts, beamContacts, missedEndDoubts, strayStiffenerDoubts } from "./beams_on_solids.ts";
 import { duplicateDoubts } from "./duplicates.ts";
 import { NodeLinks } from "./joints.ts";
+import { opposedNormalWarnings } from "./normals.ts";
+import { drillingDoubts, hingeDoubts } from "./shell_joints.ts";
 import { solidDoubts, unmergedDoubts } from "./solid_doubts.ts";
+import { surfaceGapDoubts } from "./surface_gaps.ts";
 import type { MeshDoubt } from "./wording.ts";
-import { solves, traitsOf } from "../../model/step_kinds.ts";
 
 /** Gives each warning once. If joints remove it in some of the steps, it names the first step in which it holds. */
 export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
@@ -21,14 +26,20 @@ export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
   const contacts = beamContacts(model);
   const found = new Map<string, MeshDoubt & { step: Step; count: number }>();
   const cases = jointCases(model, steps);
+  const structural = steps.filter((step) => solves(step, "structure"));
+  // A static step judges locking and drilling by its answer.
+  const unchecked = structural.find((step) => traitsOf(step).axis !== "none");
   for (const { step, joints } of cases) {
-    const doubts = [...duplicateDoubts(mesh), ...solidDoubts(mesh, joints)];
+    const doubts = [...duplicateDoubts(mesh), ...solidDoubts(mesh, joints), ...surfaceGapDoubts(mesh, joints)];
     if (solves(step, "structure")) {
       doubts.push(
         ...looseMassDoubts(model, joints),
         ...beamGapDoubts(mesh, joints, gaps),
         ...beamContactDoubts(model, joints, contacts),
         ...missedEndDoubts(model, joints),
+        ...strayStiffenerDoubts(model, joints),
+        ...hingeDoubts(mesh, joints),
+        ...unchecked ? drillingDoubts(model, joints) : [],
       );
     }
     for (const doubt of doubts) {
@@ -36,13 +47,27 @@ export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
       found.get(doubt.finding)!.count++;
     }
   }
-  return [...found.values()].map(({ finding, remedy, step, count }) =>
+  const ofJoints = [...found.values()].map(({ finding, remedy, step, count }) =>
     `${finding} ${count < cases.length ? `That is so in step ${quote(step.name)}. ` : ""}${remedy}`
   );
+  return [
+    ...ofJoints,
+    ...opposedNormalWarnings(model, structural),
+    ...unchecked ? lockingWarnings(mesh, evenBending(model), `step ${quote(unchecked.name)}`) : [],
+  ];
+}
+
+/** As if all the energy lay in bending, and were shared equally by the shells. */
+function evenBending(model: Model): Bending[] {
+  const shells = model.mesh.derived(wallElements).filter((element) => isShell(model.mesh, element));
+  return shells.map((element) => ({ element, share: 1 / shells.length }));
 }
 
 /** One step for each different choice of physics, equations and couplings. */
-function jointCases({ mesh, constraints }: Model, steps: readonly Step[]): { step: Step; joints: NodeLinks }[] {
+function jointCases(
+  { mesh, constraints, springs }: Model,
+  steps: readonly Step[],
+): { step: Step; joints: NodeLinks }[] {
   const ties = constraints.filter((constraint) => !isSupport(constraint));
   const places = new Map(ties.map((tie, place) => [tie, place]));
   const byTies = new Map<string, Step>();
@@ -52,7 +77,7 @@ function jointCases({ mesh, constraints }: Model, steps: readonly Step[]): { ste
   }
   return [...byTies.values()].map((step) => ({
     step,
-    joints: new NodeLinks(mesh, actingIn(constraints, step)),
+    joints: new NodeLinks(mesh, actingIn(constraints, step), solves(step, "structure") ? springs.values() : []),
   }));
 }
 
@@ -64,7 +89,7 @@ function looseMassDoubts({ mesh, pointMasses, referenceNodes }: Model, joints: N
   );
   const pairs = [...loose].flatMap((b) => {
     const a = nodesAt(mesh, mesh.position(b)).find(isUsed);
-    if (a === undefined || joints.isOnSolid(b) || joints.direct().of(a) === joints.direct().of(b)) return [];
+    if (a === undefined || joints.isOnBody(b) || joints.direct().of(a) === joints.direct().of(b)) return [];
     return [{ a, b, gap: distance(mesh.position(a), mesh.position(b)) }];
   });
   return unmergedDoubts(mesh, pairs);

@@ -29,6 +29,7 @@ export function skinFaces(mesh: Mesh): number[] {
   const twins = mesh.derived(faceTwins);
   const faces: number[] = [];
   for (let element = 0; element < mesh.elementCount; element++) {
+    if (!mesh.typeOf(element).family.fillsVolume) continue;
     const first = FACE_STRIDE * element;
     const end = first + mesh.typeOf(element).shape.faces.length;
     for (let face = first; face < end; face++) {
