@@ -1,6 +1,7 @@
 // Where the energy of a solved step lies, roughly. In conduction, that is the flux squared over the conductivity.
 import { UserError } from "../base/errors.ts";
 import { seededRandom, square } from "../base/math.ts";
+import { materialsOf } from "../elements/families.ts";
 import type { Physics } from "../elements/physics.ts";
 import type { Engine } from "../engine.ts";
 import { type Material, meanModulusOf } from "../materials/material.ts";
@@ -35,7 +36,8 @@ export function energySampler(engine: Engine): (moment: { step: string; mode?: n
     const { field, modulus } = DENSITIES[traitsOf(model.steps.get(moment.step)).physics[0]];
     const squares = await squaresAt(engine, nodes, { field, ...moment });
     const shares = samples.map(({ element, ids, position, volume }) => {
-      const { material } = sections[element];
+      // A wall's stress is read on its top.
+      const material = materialsOf(sections[element]).at(-1)!;
       const meanSquare = ids.reduce((sum, id) => sum + (squares.get(`${id} ${material.name}`) ?? 0), 0) / ids.length;
       return { position, energy: volume * meanSquare / modulus(material) };
     });

@@ -11,8 +11,9 @@ import type { Place } from "./verdict.ts";
 export interface Findings {
   /** The size of the elements at its position, on the last three meshes. */
   elementSizes?: number[];
-  /** The count of directions in which bricks or wedges there were refined, if it is only one or two. */
+  /** The count of directions in which the elements there were refined, if that is not all; and 2 if they are surfaces. */
   refinedDirections?: number;
+  dimension?: number;
   /** A place on which it depends and at which the mesh did not get finer, with the size of the elements there. */
   unrefined?: { position: Vec3; elementSizes: number[] };
 }
@@ -53,7 +54,8 @@ export class Evidence {
       },
       findings: {
         ...local && { elementSizes: local.sizes },
-        ...local?.isRefined && local.directions < 3 && { refinedDirections: local.directions },
+        ...local?.isRefined && local.directions < local.dimension &&
+          { refinedDirections: local.directions, ...local.dimension < 3 && { dimension: local.dimension } },
         ...stale && { unrefined: { position: stale, elementSizes: measure(stale)!.sizes } },
       },
       cause: cause?.text,

@@ -42,7 +42,7 @@ interface MeshParams {
 /** A command's parameters for a mesh that is `factor` times as fine. */
 export function refinedParams(command: string, params: MeshParams, factor: number): MeshParams {
   const { divisions, size, sizes, minSize, elementsPerCircle } = params;
-  if (command === "mesh.tet.generate") {
+  if (command === "mesh.tet.generate" || command === "mesh.surface.generate") {
     if (size === undefined) throw new InputError(`--refine has no "size" to divide. Give one.`);
     return {
       ...params,

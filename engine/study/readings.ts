@@ -2,6 +2,7 @@
 import { formatPoint } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import type { Output } from "../commands/command.ts";
+import { materialsIn } from "../elements/families.ts";
 import type { Engine } from "../engine.ts";
 import { meanModulusOf } from "../materials/material.ts";
 import { traitsOf } from "../model/step_kinds.ts";
@@ -10,7 +11,7 @@ import { ENTRY_NAMES, fieldsFor, QUANTITIES, type Quantity } from "../results/qu
 import type { StepSummary } from "../results/summary.ts";
 
 /** Commands whose outputs are results that mean the same on every mesh. */
-const FOLLOWED = /^solve\.(probe|extreme|extent|section|contact|reactions|modes|energy)$/;
+const FOLLOWED = /^solve\.(probe|extreme|extent|section|contact|reactions|spring|modes|buckling|energy)$/;
 
 /** The keys that hold results in outputs other than a probe's, each with the family in which sizes can be compared. */
 const FAMILIES: Record<string, string> = {
@@ -23,6 +24,9 @@ const FAMILIES: Record<string, string> = {
   heat: "heat",
   duration: "time",
   frequencies: "frequency",
+  factors: "factor",
+  reversed: "reversed factor",
+  tension: "load",
 };
 
 /** A probe's stresses are listed first, since they converge last. */
@@ -80,7 +84,7 @@ export async function readStep(readings: StudyReadings, engine: Engine, summary:
 async function expandsFreely(engine: Engine, { name: step, largest }: StepSummary): Promise<boolean> {
   if (!largest?.temperature || !largest.vonMises) return false;
   const { max, min } = await engine.execute("solve.extreme", { step, field: "e1" });
-  const materials = new Set(engine.model.sections.map(({ material }) => material));
+  const materials = new Set(materialsIn(engine.model.sections));
   const modulus = Math.min(...[...materials].map(meanModulusOf));
   return largest.vonMises.value <= UNSTRESSED * modulus * Math.max(max.value, -min.value);
 }
@@ -159,7 +163,8 @@ function addNumbers(
   if (typeof value === "number") readings.set(name, { value, ...about });
   else if (Array.isArray(value)) {
     value.forEach((item, i) => {
-      if (about.family === "frequency") {
+      if (about.family === "reversed factor") return addNumbers(readings, `${name} ${i + 1}`, item, about);
+      if (about.family === "frequency" || about.family === "factor") {
         return addNumbers(readings, `${name} ${i + 1}`, item, { ...about, mode: i + 1 });
       }
       addNumbers(readings, `${name} ${ENTRY_NAMES[about.quantity?.form ?? "vector"][i]}`, item, about);

@@ -1,5 +1,6 @@
 // Whether the meshes of a study got finer where a result lies.
 import type { Vec3 } from "../base/vec3.ts";
+import { sectionAs } from "../elements/families.ts";
 import type { Model } from "../model/model.ts";
 import { elementsAtPoint, finenessAt, sizeOf, stretches } from "./fineness.ts";
 
@@ -16,11 +17,12 @@ export interface LocalRefinement {
   readonly ratios: number[];
   /** Whether each of those is at least the root of the study's ratio: halfway from no change to the change asked for. */
   readonly isRefined: boolean;
-  /** The number of directions in which bricks were refined; 3 for other elements. */
+  /** The number of directions in which they were refined, and the number that they have. */
   readonly directions: number;
+  readonly dimension: number;
 }
 
-/** It gives undefined where the mesh plays no part: at a node of no element, and along a straight beam if `isStatic`. */
+/** It gives undefined where the mesh plays no part: at a node of no element, along a truss, and along a straight beam if `isStatic`. */
 export function refinementAt(
   models: readonly Model[],
   point: Vec3,
@@ -30,12 +32,20 @@ export function refinementAt(
   const measured = models.flatMap((model) => finenessAt(model, point) ?? []);
   if (measured.length < models.length) return undefined;
   const finest = models[models.length - 1];
-  const isExact = isStatic && measured.every(({ cells }) => cells === "beams") &&
-    elementsAtPoint(finest, point).every((element) => !finest.sagittas.has(element));
+  const isExact = measured.every(({ cells }) => cells === "beams") &&
+    elementsAtPoint(finest, point).every((element) =>
+      sectionAs("beam", finest.sections[element])?.isTruss || isStatic && !finest.sagittas.has(element)
+    );
   if (isExact) return undefined;
   const steps = measured.slice(1).map((fine, k) => stretches(measured[k], fine));
   const directions = Math.min(...steps.map((step) => step.filter((stretch) => stretch >= Math.sqrt(ratio)).length));
-  return { sizes: measured.map(sizeOf), ratios: steps.map(([most]) => most), isRefined: directions > 0, directions };
+  return {
+    sizes: measured.map(sizeOf),
+    ratios: steps.map(([most]) => most),
+    isRefined: directions > 0,
+    directions,
+    dimension: Math.min(...steps.map((step) => step.length)),
+  };
 }
 
 /** If most of the energy lies in elements that were not refined, this finds the one of them that holds the most. */

@@ -3,8 +3,6 @@
 import { atan2 } from "../base/math.ts";
 import { add, AXES, cross, dot, normalize, scale, subtract, type Vec3, vec3At } from "../base/vec3.ts";
 import { FacetValues } from "../elements/cell_values.ts";
-import type { Physics } from "../elements/physics.ts";
-import type { Material } from "../materials/material.ts";
 import { actsIn, type Constraint, type Load, type Step } from "../model/conditions.ts";
 import { heldValuesOf, isCoupling, nodesOfConstraint, pickedNodesOf } from "../model/constraint_kinds.ts";
 import { followsSurface, loaded, loadTraitsOf } from "../model/load_kinds.ts";
@@ -13,40 +11,22 @@ import type { Model } from "../model/model.ts";
 import { elementsTouching } from "../model/selection.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { boundaryFacesOf, edgeKey, edgeOf, faceOf, type MeshFacet } from "../model/topology.ts";
+import { BY_PHYSICS, type Cause, corner, DEGREE, type PhysicsOfCauses, possible } from "./causes.ts";
 import { cornersOf, elementsAtPoint } from "./fineness.ts";
+import { SurfacesAtPoint } from "./surface_causes.ts";
 
-export interface Cause {
-  /** The words for it, such as "a sharp inside corner". */
-  readonly text: string;
-  /** Whether the stress there is infinite under almost any load. */
-  readonly isCertain: boolean;
-  /** At a corner, this is how far the angle that the material fills exceeds 180°. */
-  readonly kink?: number;
-}
-
-const DEGREE = Math.PI / 180;
-/** Curved faces of quadratic elements meet at smaller kinks than this. */
-const LEAST_KINK = 20 * DEGREE;
 /** A smaller kink may be one between the flat facets of a curved face, and then it shrinks on a finer mesh. */
 const FACET_KINK = 60 * DEGREE;
 
-interface PhysicsOfCauses {
-  /** The word for a constraint that holds nodes. */
-  readonly support: string;
-  readonly hasMasses: boolean;
-  /** Two materials are alike if they agree in this. */
-  stiffnessOf(material: Material): unknown;
-}
-
-const BY_PHYSICS: Record<Physics, PhysicsOfCauses> = {
-  structure: { support: "support", hasMasses: true, stiffnessOf: ({ elastic, expansion }) => [elastic, expansion] },
-  heat: { support: "fixed temperature", hasMasses: false, stiffnessOf: ({ conductivity }) => conductivity },
-};
-
 /** The cause beside a point of the finest model, if there is one. `coarser` is the model before it. */
 export function causeAt(finest: Model, coarser: Model, step: string, point: Vec3): Cause | undefined {
-  const earlier = Math.max(0, ...new SolidsAtPoint(coarser, step, point).causes().map(({ kink = 0 }) => kink));
-  return new SolidsAtPoint(finest, step, point).causes()
+  const causesIn = (model: Model): Cause[] =>
+    [...new SolidsAtPoint(model, step, point).causes(), ...new SurfacesAtPoint(model, step, point).causes()].sort((
+      a,
+      b,
+    ) => +b.isCertain - +a.isCertain);
+  const earlier = Math.max(0, ...causesIn(coarser).map(({ kink = 0 }) => kink));
+  return causesIn(finest)
     .find(({ kink }) => kink === undefined || kink > FACET_KINK || kink > 0.85 * earlier);
 }
 
@@ -82,7 +62,6 @@ class SolidsAtPoint {
     this.#ridges = ridgesOf(mesh, this.#faces, this.#corners);
   }
 
-  /** The certain ones come first. */
   causes(): Cause[] {
     const { constraints, loads, pointMasses, sections } = this.model;
     const step = this.#step;
@@ -99,7 +78,7 @@ class SolidsAtPoint {
       ...moduli.size > 1 ? [possible("a meeting of two materials")] : [],
       ...hasMass ? [possible("a point mass")] : [],
       ...this.#meetsWallFirst() ? [possible("the first touch of a wall")] : [],
-    ].sort((a, b) => +b.isCertain - +a.isCertain);
+    ];
   }
 
   #ofLoad(load: Load): Cause[] {
@@ -151,14 +130,6 @@ class SolidsAtPoint {
       return this.#corners.some((node) => heightOf(node) <= lowest);
     });
   }
-}
-
-function possible(text: string): Cause {
-  return { text, isCertain: false };
-}
-
-function corner(text: string, angle: number): Cause[] {
-  return angle - Math.PI > LEAST_KINK ? [{ text, isCertain: true, kink: angle - Math.PI }] : [];
 }
 
 /** Whether a support holds a face along its normal alone. */

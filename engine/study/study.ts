@@ -10,10 +10,11 @@ import { Evidence, type Findings, momentKey } from "./evidence.ts";
 import { describeLevel, type Levels, refinedParams } from "./levels.ts";
 import { type Ran, readOutput, readStep, type StudyReading, type StudyReadings } from "./readings.ts";
 import type { EnergyShare } from "./refinement.ts";
+import { TrussLines } from "./truss_lines.ts";
 import { assess, type Assessment } from "./verdict.ts";
 
 /** A result under this share of the largest of its family in its step is zero but for the mesh, and has no relative error. */
-const NEGLIGIBLE = { default: 1e-2, frequency: 1e-4, load: 1e-6, energy: 1e-6, heat: 1e-6 };
+const NEGLIGIBLE = { default: 1e-2, frequency: 1e-4, factor: 0, load: 1e-6, energy: 1e-6, heat: 1e-6 };
 
 /** A step whose results are all under this share of another step's holds nothing but rounding. */
 const ROUNDING = 1e-9;
@@ -52,8 +53,9 @@ export async function runStudy(path: string, levels: Levels, accuracy: number, o
   const runs: { value: number; dofs: number; readings: StudyReadings }[] = [];
   let models: Model[] = [];
   let shares = new Map<string, EnergyShare[]>();
+  const bars = new TrussLines();
   for (const value of levels.values) {
-    const run = await runLevel(path, levels, value, options);
+    const run = await bars.retrying(() => runLevel(path, levels, value, options, bars));
     const last = runs.at(-1);
     if (last && run.dofs <= last.dofs) {
       throw new InputError(
@@ -101,18 +103,21 @@ async function runLevel(
   levels: Levels,
   value: number,
   options: EngineOptions,
+  bars: TrussLines,
 ): Promise<{ dofs: number; readings: StudyReadings; model: Model; shares: Map<string, EnergyShare[]> }> {
   const { parameter } = levels;
   const ran = new Map<Output, Ran>();
   let params: Ran["params"] = {};
   let isSampling = false;
-  const engine = new Engine({
+  const engine: Engine = new Engine({
     ...options,
     overrides: { ...options.overrides, ...(parameter === undefined ? {} : { [parameter]: value }) },
     onWarning: (message) => isSampling || options.onWarning?.(`at ${describeLevel(levels, value)}: ${message}`),
     adjustParams: (command, read) => {
       params = read as Ran["params"];
-      return parameter === undefined ? refinedParams(command, params, value) : read;
+      return parameter === undefined && !bars.keepsWhole(command, engine.model)
+        ? refinedParams(command, params, value)
+        : read;
     },
     onOutput: (command, output) => ran.set(output, { command, params, output }),
   });

@@ -92,7 +92,9 @@ function directionNote(results: StudiedResult[]): string[] {
   const partial = results.find(({ verdict, refinedDirections }) => verdict === "converged" && refinedDirections);
   if (!partial) return [];
   return [
-    `The elements at ${formatPoint(partial.position!)} were refined in ${partial.refinedDirections} of their 3 ` +
+    `The elements at ${formatPoint(partial.position!)} were refined in ${partial.refinedDirections} of their ${
+      partial.dimension ?? 3
+    } ` +
     "directions. The study cannot see an error that comes from their size in the rest.",
   ];
 }
