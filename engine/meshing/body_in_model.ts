@@ -20,7 +20,9 @@ const PATCHES: Record<number, number[][]> = {
   9: QUADRATIC_QUAD,
 };
 
-/** What the names of a sheet's face or edge select: elements or edges. Such a face lists the first face of each element. */
+/**
+ * What the names of a sheet's face or edge select: elements or edges. Such a face lists the first face of each element.
+ */
 const sheetParts = new WeakMap<CadFace, Selection>();
 
 /**

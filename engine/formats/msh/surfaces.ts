@@ -20,7 +20,9 @@ function liesOnSurface(mesh: MeshFile, line: number): boolean {
   });
 }
 
-/** Makes elements of the faces, and beams of each group that has a line off their edges. `turned` faces are turned over. */
+/**
+ * Makes elements of the faces, and beams of each group that has a line off their edges. `turned` faces are turned over.
+ */
 export function settleSurfaces(mesh: MeshFile, groups: readonly Group[], turned: number[], listener: Listener): void {
   const { kinds } = mesh;
   const kindOf = memoized(({ cornerCount, nodeCount }: FileCellKind) =>

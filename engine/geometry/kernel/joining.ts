@@ -29,7 +29,9 @@ export function sewFaces(loose: Boundary, tolerance: number, checkClosed: (sewn:
   });
 }
 
-/** Sews faces that need not close up, and of which any number may meet at an edge. They keep their order and their tops. */
+/**
+ * Sews faces that need not close up, and of which any number may meet at an edge. They keep their order and their tops.
+ */
 export function sewSheet(loose: Boundary, tolerance: number): Promise<Boundary> {
   return withKernel("sew the file's faces", (kernel) => {
     const { sewn, entries } = sew(kernel, loose, tolerance, true);

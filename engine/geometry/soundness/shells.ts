@@ -30,8 +30,8 @@ export function freeEdges(boundary: Boundary): { edge: number; face: number }[] 
 }
 
 /**
- * Finds the free edges that sewing could not close. Each is longer than `gap`, and its middle is further than `gap` from
- * the box of every other free edge.
+ * Finds the free edges that sewing could not close. Each is longer than `gap`, and its middle is further than `gap`
+ * from the box of every other free edge.
  */
 export function findLoneEdges(boundary: Boundary, gap: number): { edge: number; face: number }[] {
   const { edges } = evaluateBoundary(boundary);
@@ -41,7 +41,10 @@ export function findLoneEdges(boundary: Boundary, gap: number): { edge: number; 
   return free.filter(({ edge }, i) => diagonal(boxes[i]) > gap && tree.near(middleOf(edges[edge]), gap).length < 2);
 }
 
-/** Whether the middle of a free edge comes within `gap` of the box of an edge of another face, so that sewing may join them. */
+/**
+ * Whether the middle of a free edge comes within `gap` of the box of an edge of another face, so that sewing may join
+ * them.
+ */
 export function maySew(boundary: Boundary, gap: number): boolean {
   const { edges } = evaluateBoundary(boundary);
   const sides = sidesOf(boundary);

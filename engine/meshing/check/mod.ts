@@ -8,8 +8,9 @@ import type { Model } from "../../model/model.ts";
 import { boundaryFaces, faceOf, solidElements, surfaceElements } from "../../model/topology.ts";
 import { type Angles, checkAngles } from "./angles.ts";
 import { checkConnectivity, type Connectivity } from "./connectivity.ts";
+import { checkCornerAngles } from "./corner_angles.ts";
 import { countNonDelaunayFaces } from "./delaunay_faces.ts";
-import { checkCornerAngles, measureSurfaces } from "./surfaces.ts";
+import { measureSurfaces } from "./surfaces.ts";
 
 export interface MeshCheck extends Connectivity, Angles {
   nodes: number;

@@ -97,6 +97,10 @@ export class CurvedTiling {
     return subtract(this.points[side.middle], this.#chordMiddle(side));
   }
 
+  #curvedCells(): number[] {
+    return [...new Set(this.sides.flatMap((side) => norm(this.#bulge(side)) > 0 ? side.cells : []))];
+  }
+
   /** A cell's least Jacobian over its mean. It is negative if the cell folds or faces the wrong way. */
   #evenness(cell: number): number {
     const positions = this.cells[cell].map((node) => this.points[node]);
@@ -119,7 +123,7 @@ export class CurvedTiling {
 
   /** A long, narrow cell beside a curved edge stays sound if its other sides bend alike, and so on across the face. */
   #bendPoorCells(): void {
-    let candidates = [...this.cells.keys()];
+    let candidates = this.#curvedCells();
     for (let round = 0; round < BENDING_ROUNDS && candidates.length > 0; round++) {
       const touched = candidates.flatMap((cell) => this.#evenness(cell) < POOR ? this.#bend(cell) : []);
       candidates = [...new Set(touched)];
@@ -154,7 +158,7 @@ export class CurvedTiling {
 
   #straightenFoldedCells(): void {
     const halvings = new Map<CurvedSide, number>();
-    for (let candidates = [...this.cells.keys()]; candidates.length > 0;) {
+    for (let candidates = this.#curvedCells(); candidates.length > 0;) {
       const folded = candidates.filter((cell) => this.#evenness(cell) < FOLDED);
       const sides = [...new Set(folded.flatMap((cell) => this.#sidesOf(cell)))]
         .filter((side) => (halvings.get(side) ?? 0) <= HALVINGS && norm(this.#bulge(side)) > 0);

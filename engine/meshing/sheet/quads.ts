@@ -1,5 +1,5 @@
-// Makes quadrilaterals of triangles. Most triangles are joined in pairs, and then every cell is cut at the middles of its
-// sides: a pair into four, and a lone triangle into three.
+// Makes quadrilaterals of triangles. Most triangles are joined in pairs, and then every cell is cut at the middles of
+// its sides: a pair into four, and a lone triangle into three.
 import { square } from "../../base/math.ts";
 import { add, addScaled, cross, dot, norm, subtract, type Vec3 } from "../../base/vec3.ts";
 import type { CurvedTiling, TrueSurface } from "./curving.ts";
@@ -12,6 +12,8 @@ const LEAST_FLATNESS = 0.9;
 /** To find a lone triangle a partner, at most this many pairs are made anew. */
 const LONGEST_CHAIN = 6;
 const SMOOTHING_PASSES = 6;
+/** A point stays if it would move by less than this share of its sides' length. */
+const SETTLED = 0.01;
 
 interface TrianglePair {
   cells: number[];
@@ -98,7 +100,10 @@ export function cutIntoQuads(curved: CurvedTiling): Tiling {
   return cut;
 }
 
-/** Moves each inner point toward the mean of its neighbours, along its face, where that brings its cells nearer to squares. */
+/**
+ * Moves each inner point toward the mean of its neighbours, along its face, where that brings its cells nearer to
+ * squares.
+ */
 export function smoothQuads({ points, cells, faces, spans }: Tiling, surface: TrueSurface): void {
   const cellsAt = points.map((): number[] => []);
   cells.forEach((corners, cell) => corners.forEach((corner) => cellsAt[corner].push(cell)));
@@ -106,12 +111,13 @@ export function smoothQuads({ points, cells, faces, spans }: Tiling, surface: Tr
   const cornersOf = (cell: number): Vec3[] => cells[cell].map((corner) => points[corner]);
 
   const smooth = (around: number[], point: number): void => {
+    const start = points[point];
+    const spokes = around.map((cell) => subtract(points[cells[cell][(cells[cell].indexOf(point) + 1) % 4]], start));
+    const pull = spokes.reduce(add);
+    if (norm(pull) < SETTLED * spokes.reduce((sum, spoke) => sum + norm(spoke), 0)) return;
     const normals = around.map((cell) => normalOfCorners(cornersOf(cell)));
     const penalty = (): number => around.reduce((sum, cell, k) => sum + distortion(cornersOf(cell), normals[k]), 0);
-    const start = points[point];
     const before = penalty();
-    const pull = around.map((cell) => subtract(points[cells[cell][(cells[cell].indexOf(point) + 1) % 4]], start))
-      .reduce(add);
     for (const share of [1, 0.3]) {
       points[point] = surface.ontoFace(addScaled(start, pull, share / around.length), faces[around[0]]);
       if (penalty() < before) return;
@@ -123,7 +129,9 @@ export function smoothQuads({ points, cells, faces, spans }: Tiling, surface: Tr
   }
 }
 
-/** The sum of the squares of the corners' condition numbers: 4 for a square, and infinite unless the figure is convex. */
+/**
+ * The sum of the squares of the corners' condition numbers: 4 for a square, and infinite unless the figure is convex.
+ */
 function distortion(corners: Vec3[], normal: Vec3): number {
   return atCorners(corners, (p, q) => {
     const area = dot(cross(p, q), normal);
