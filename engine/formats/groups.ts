@@ -54,7 +54,7 @@ export function faceSelector(mesh: MeshFile, faces: readonly number[], isEdge = 
 /** The elements among the cells, and the faces, edges and nodes that the others mark; undefined if there are none. */
 export function cellSelector(mesh: MeshFile, cells: readonly number[]): Selector | undefined {
   const markers = cells.filter((cell) =>
-    !mesh.kinds[cell].type && (!mesh.kinds[cell].dimension || mesh.liesOnSolid(cell))
+    !mesh.kinds[cell].type && (!mesh.kinds[cell].dimension || mesh.liesOnElement(cell))
   );
   const cornersOf = (dimension: number): number[][] =>
     markers.filter((cell) => mesh.kinds[cell].dimension === dimension).map((cell) => mesh.cornersOf(cell));
@@ -68,24 +68,25 @@ export function cellSelector(mesh: MeshFile, cells: readonly number[]): Selector
 }
 
 /**
- * Decides what the lines and faces are. Those on solids mark edges and faces. A group with a line elsewhere is made of
- * beams, as is every line of a mesh without solids. What remains is refused if it is named, and else left out aloud.
+ * Decides what the lines and faces are. Those on solids or surfaces mark edges and faces. A group with a line
+ * elsewhere is made of beams, as is every line of a mesh of lines alone.
+ * What remains is refused if it is named, and else left out aloud.
  */
 export function settleMarkers(mesh: MeshFile, groups: readonly Group[], listener: Listener): void {
   const { kinds } = mesh;
   const markers = [...kinds.keys()].filter((cell) => !kinds[cell].type && kinds[cell].dimension > 0);
-  const loose = new Set(markers.filter((cell) => !mesh.liesOnSolid(cell)));
+  const loose = new Set(markers.filter((cell) => !mesh.liesOnElement(cell)));
   const refuses = (cells: readonly number[], isWrong: (kind: FileCellKind) => boolean, message: string): boolean => {
     const cell = cells.find((cell) => isWrong(kinds[cell]));
     if (cell !== undefined) listener.refuse(mesh.places[cell], `Element ${mesh.cellIds.idOf(cell)} ${message}`);
     return cell !== undefined;
   };
-  const hasSolids = kinds.some(({ dimension, type }) => type && dimension > 1);
-  for (const { name, cells } of hasSolids ? groups : [{ name: "", cells: markers }]) {
+  const hasBodies = kinds.some(({ dimension, type }) => type && dimension > 1);
+  for (const { name, cells } of hasBodies ? groups : [{ name: "", cells: markers }]) {
     const stray = cells.filter((cell) => loose.has(cell));
     if (stray.length === 0) continue;
     if (
-      refuses(stray, ({ dimension }) => dimension === 2, hasSolids ? `of ${quote(name)} ${NOT_ON_SOLID}` : NO_SOLIDS)
+      refuses(stray, ({ dimension }) => dimension === 2, `of ${quote(name)} ${NOT_ON_SOLID}`)
     ) return;
     const lines = cells.filter((cell) => kinds[cell].dimension === 1);
     if (
@@ -109,8 +110,5 @@ export function settleMarkers(mesh: MeshFile, groups: readonly Group[], listener
   );
 }
 
-const NO_SOLIDS = "is a surface element, and the mesh has no solids; shells and plane elements are not supported. " +
-  "In Gmsh, mesh with -3 and add a Physical Volume: once there are groups, it saves only their elements.";
-
-const NOT_ON_SOLID = "is not a face of any solid, and shells are not supported. In Gmsh, put every volume in a " +
-  "Physical Volume, and embed or remove surfaces that bound none.";
+const NOT_ON_SOLID = "is not a face of any solid. In Gmsh, put every volume in a Physical Volume, and embed or " +
+  "remove surfaces that bound none. If it is a shell, give it a shell's type in a deck, or a file of its own.";

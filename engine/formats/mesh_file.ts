@@ -128,7 +128,7 @@ export class MeshFile {
   }
 
   /** Whether a face lies on a face of a solid, or a line on an edge of a solid or a surface. */
-  liesOnSolid(cell: number): boolean {
+  liesOnElement(cell: number): boolean {
     return this.#facetsOn(this.cornersOf(cell), this.kinds[cell].dimension === 1 ? "edges" : "faces").length > 0;
   }
 

@@ -40,7 +40,7 @@ async function disagreement(deck: string): Promise<{ share: number; warnings: st
     STATIC: async () => (await tip()).displacement,
     HEAT: async () => [(await tip()).temperature],
     BUCKLE: async () => (await bench.run("solve.buckling")).factors.slice(0, 1),
-    FREQUENCY: async () => (await bench.run("solve.modes")).frequencies,
+    FREQUENCY: async () => (await bench.run("solve.modes")).frequencies.slice(0, 1),
   }[lastProcedure(deck)]!();
   const theirs = await solveThere(deck);
   const share = Math.hypot(...ours.map((u, i) => u - theirs[i])) / Math.max(Math.hypot(...ours), Math.hypot(...theirs));

@@ -4,6 +4,7 @@ import type { Card } from "./card.ts";
 import type { Deck } from "./deck.ts";
 import { warnOfReferenceUse, warnOfReplacedShares } from "./distributing.ts";
 import { Freedoms } from "./freedoms.ts";
+import { EDGE_SLOT } from "./keywords/loads.ts";
 import type { Applied, Family, Ledger } from "./ledger.ts";
 import { buckles, type DeckStep, followsMotion, vibrates } from "./step.ts";
 
@@ -82,6 +83,7 @@ export class LoadDifferences {
           "the radius. Check that the radial motion is small.",
       );
     }
+    this.#warnOfEdgeLoads(ledger, step);
     if (deck.isAbaqus) return;
     this.#warnOfDroppedHeat(ledger, step);
     this.#warnOfAddedGravity(ledger.latest("DLOAD", "GRAV"), step);
@@ -136,6 +138,21 @@ export class LoadDifferences {
     if (line.action.kind === "force" && nodes.some((node) => distributing.get(node)?.listsRotations === false)) {
       deck.warnOfPassedOver(line, "a moment on a *DISTRIBUTING with no data line", 'add the line "1, 6"');
     }
+  }
+
+  #warnOfEdgeLoads(ledger: Ledger, step: DeckStep): void {
+    const { isAbaqus, report } = this.deck;
+    const follows = isAbaqus
+      ? buckles(step) && !step.cards.some((card) => card.word("FOLLOWER") === "NO")
+      : vibrates(step) && step.preload;
+    const line = follows && ["DLOAD", "DSLOAD"].flatMap((family) => ledger.latest(family, EDGE_SLOT))
+      .find(({ value }) => value !== 0);
+    if (!line) return;
+    report.warn(
+      line.place,
+      `This load on an edge keeps its direction here. In the modes of ${isAbaqus ? "Abaqus" : "CalculiX"} it turns ` +
+        `with the edge, which gives another answer unless the edge is held. For both, give it as a *CLOAD.`,
+    );
   }
 
   #warnOfDroppedHeat(ledger: Ledger, { procedure }: DeckStep): void {

@@ -29,6 +29,9 @@ const LOAD_LABELS: readonly string[] = [
   ..."GRAV CENTRIF BX BY BZ PX PY PZ".split(" "),
 ];
 
+/** The slots of the loads on the edges of walls start so. */
+export const EDGE_SLOT = "edge";
+
 /** The last two say how a traction follows a deformation, which in a linear step it does not. */
 const DISTRIBUTED = `${LOADING_PARAMETERS}, FOLLOWER, CONSTANT RESULTANT`;
 
@@ -101,7 +104,7 @@ function readDistributed({ put, row, card, step }: ConditionLine, deck: Deck): v
     if (faceLabel === "EDNOR" ? others.length > 0 : faceLabel === "TRVEC" && edges.length > 0) {
       throw new InputError("EDNOR loads only the edges of shells and membranes, and TRVEC only faces. Check the side.");
     }
-    if (edges.length > 0) put(faceLabel, onEdges(faceLabel), value, edges, set);
+    if (edges.length > 0) put(`${EDGE_SLOT} ${faceLabel}`, onEdges(faceLabel), value, edges, set);
     const direction = faceLabel === "TRVEC" ? unit(row.vector(3), "The traction") : undefined;
     return put(faceLabel, onFaces(direction), value, others, set);
   }

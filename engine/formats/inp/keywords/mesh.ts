@@ -64,7 +64,9 @@ function readNodesOrSystem(card: Card, deck: Deck, scope: IdScope): void {
 function readNodes(card: Card, deck: Deck, scope: IdScope): void {
   const set = card.has("NSET") ? setNamed(deck, "node", scope, card.need("NSET")) : undefined;
   deck.report.eachRow(card, (row) => {
-    const id = positiveId(row.atMost(4)) + scope.numbering.node.offset;
+    // An empty z before a 0 is a slip that either reading puts at the same place.
+    const isDoubled = row.isBlank(3) && row.length === 5 && row.real(4, 0) === 0;
+    const id = positiveId(row.atMost(isDoubled ? 5 : 4)) + scope.numbering.node.offset;
     const [x, y, z] = placed(scope.placement, placed(scope.system, row.vector(1)));
     const node = deck.mesh.addNode(id, x, y, z);
     set?.items.push(node);

@@ -43,6 +43,7 @@ function readSolidSection(card: Card, deck: Deck, scope: IdScope): void {
     const kind = mesh.kinds[cell];
     return isPlane(kind) ? kind.theory : isTruss(kind) ? "truss" : "solid";
   });
+  if (groups.has("solid")) refuseMarkers(deck, cells);
   for (const [form, members] of groups) {
     if (form !== "stress") refuseLamina(material);
     const on = (cells: number[]): Selector => nameOr(set, cells, elementSelector(mesh, cells));
@@ -62,6 +63,17 @@ function readSolidSection(card: Card, deck: Deck, scope: IdScope): void {
       }
     }
   }
+}
+
+/** A set of all that Gmsh wrote holds the solids, and also the faces and lines that mark their boundaries. */
+function refuseMarkers({ mesh }: Deck, cells: readonly number[]): void {
+  const marker = cells.find((cell) => mesh.kinds[cell].dimension < 3 && mesh.liesOnElement(cell));
+  if (marker === undefined) return;
+  throw new InputError(
+    `This section of solids would make element ${mesh.cellIds.idOf(marker)} a ${
+      isTruss(mesh.kinds[marker]) ? "truss" : "plane element"
+    } on one of them. If it only marks a boundary, take it out of the set; or else give it a section of its own.`,
+  );
 }
 
 function refuseLamina({ card, name }: DeckMaterial): void {

@@ -104,7 +104,7 @@ Deno.test("what CalculiX passes over on a beam, or in an included table, is told
   match((await importDeck(`${beam}*RELEASE\n2, S2, M1\n`)).warnings, /ignores \*RELEASE/);
   match(
     (await importDeck(`${beam}*EQUATION\n2\n2, 6, 1., 3, 6, -1.\n`)).warnings,
-    /ignores an equation on a beam's rotation/,
+    /ignores an equation on the rotation of a beam/,
   );
   match((await importDeck(`${beam}*EQUATION, INPUT=e\n`, { e: "2\n2, 1, 1., 3, 1, -1." })).warnings, /ignores INPUT/);
 });

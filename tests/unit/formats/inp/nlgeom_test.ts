@@ -27,7 +27,7 @@ Deno.test("what an NLGEOM step cannot do or pass on is refused by name", async (
   const modes = "*FREQUENCY\n3";
   const faults: [string, RegExp][] = [
     [CUBE + nlgeom(PULL) + step("", "*STATIC", ", NLGEOM=NO"), /only another static NLGEOM step can continue/],
-    [CUBE + nlgeom(PULL) + step("", modes), /only another static NLGEOM step can continue/],
+    [CUBE + nlgeom(PULL) + step("", modes), /only a linear step can be a preload/],
     [CUBE + step("", modes, ", NLGEOM") + step(PULL), /Give it NLGEOM or NLGEOM=NO/],
     [CUBE + nlgeom("*DLOAD\nBody, CENTRIF, 3., 0., 0., 0., 1., 0., 0.\n"), /CENTRIF is not supported under NLGEOM/],
     [CUBE + step("*DSLOAD\nLid, TRVEC, 3., 1., 0., 0.\n") + nlgeom(""), /TRVEC is not supported under NLGEOM/],

@@ -57,7 +57,7 @@ Deno.test("a step that needs an earlier one's state is refused", async () => {
   const cases: [string, RegExp][] = [
     [step(PULL) + step("", EXPLICIT), /:31: .*continues from the deformed state of the step "Step-1"/],
     [step(PULL, EXPLICIT) + step(""), /:32: .*continues from the deformed state/],
-    [step(PULL) + step("", MODES, ", PERTURBATION"), /:31: .*preloaded/],
+    [step(PULL) + step("", "*STATIC", ", PERTURBATION"), /:31: .*preloaded/],
     [step(PULL) + step("*BOUNDARY, FIXED\nTop, 3\n"), /:34: .*where an earlier step left them/],
     [step("", MODES, ", NLGEOM") + step(PULL), /:30: .*NLGEOM/],
     [step(PULL) + step("*CLOAD\nTop, 1, 1\n*CLOAD, OP=NEW\n"), /:35: .*OP=NEW only on a step's first/],

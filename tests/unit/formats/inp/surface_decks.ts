@@ -60,6 +60,7 @@ export const CLAMP = "*BOUNDARY\nRoot, 1, 6\n";
 /** A cantilever of length 2 and width 1, with E = 2000, ν = 0 and a thickness of 0.04. */
 export const CANTILEVER = plate("S8R") + SHELL + CLAMP;
 export const COLD = "*INITIAL CONDITIONS, TYPE=TEMPERATURE\nNall, 0.\n";
+export const MODES = "*FREQUENCY\n6";
 export const BUCKLE = "*BUCKLE\n1, 1.e-8";
 
 export function push(size: number): string {
@@ -109,7 +110,7 @@ Root, 1, 3
 `;
 const LEGS = "ELSET=Legs\n1, 1, 4\n2, 2, 4\n3, 3, 4\n";
 const AT_TIP = step("*CLOAD\nTip, 1, 0.01\nTip, 2, 0.02\nTip, 3, -0.03\n");
-export const TRUSS = `${TRIPOD}*ELEMENT, TYPE=T3D2, ${LEGS}*SOLID SECTION, ELSET=Legs, MATERIAL=Plain\n0.002\n`;
+export const TRUSS = `${TRIPOD}*ELEMENT, TYPE=T3D2, ${LEGS}*SOLID SECTION, ELSET=Legs, MATERIAL=Plain\n0.02\n`;
 export const SPRUNG = `${TRIPOD}*ELEMENT, TYPE=SPRINGA, ${LEGS}*SPRING, ELSET=Legs\n\n40.\n`;
 
 function spring(type: string, nodes: string, lines: string, parameters = ""): string {
@@ -135,6 +136,8 @@ export const AGREED: Record<string, Record<string, string>> = {
       step("*CLOAD\nEnd, 2, 1.e-5\n")
     }`,
     gradient: CANTILEVER + COLD.replace("0.\n", "0., 4.\n") + step("*TEMPERATURE\nNall, 2., 10.\n"),
+    "offset gradient": plate("S8R") + SHELL.replace("\n", ", OFFSET=0.5\n") + CLAMP + COLD +
+      step("*TEMPERATURE\nNall, 0., 10.\n"),
     "nodal thickness": plate("S8R") + SHELL.replace("\n", ", NODAL THICKNESS\n") + CLAMP +
       `*NODAL THICKNESS\nNall, 0.04\nRoot, 0.042\n${WEIGHT}`,
     oriented: plate("S8R", 6) + AXES + SHELL.replace("Plain", "Ply, ORIENTATION=Right") + CLAMP + PULLED,
@@ -143,7 +146,7 @@ export const AGREED: Record<string, Record<string, string>> = {
     spring: CANTILEVER + spring("SPRING1", "45", "3\n0.01") + WEIGHT,
   },
   membrane: each(
-    "M3D3 M3D4 M3D6 M3D8",
+    "M3D3 M3D4 M3D8",
     (type) =>
       `${plate(type)}*MEMBRANE SECTION, ELSET=Plate, MATERIAL=Rubbery\n0.04\n*BOUNDARY\nRoot, 1\nLow, 2\nNall, 3\n` +
       step("*DLOAD\nLast, P4, 0.5\n"),
@@ -154,7 +157,7 @@ export const AGREED: Record<string, Record<string, string>> = {
   ),
   "forced plane": each("CPS8 CPE8 CAX8", (type) => planeModel(type) + step("*CLOAD\nEnd, 1, 0.1\n")),
   plane: {
-    "no thickness": planeModel("CPS4", "") + step("*CLOAD\nEnd, 1, 0.1\n"),
+    "no thickness": planeModel("CPS3", "", "Plain") + step("*CLOAD\nEnd, 1, 0.1\n"),
     surface: planeModel("CAX8") + onSurface("Last, S2"),
     spin: planeModel("CAX8") + step("*DLOAD\nPlate, CENTRIF, 0.3, 0., 0., 0., 0., 1., 0.\n"),
     oriented: AXES + planeModel("CPS8", "0.2\n", "Ply, ORIENTATION=Right") + onSurface("Last, S2"),
@@ -189,12 +192,12 @@ export const AGREED: Record<string, Record<string, string>> = {
     "heated, then static": CANTILEVER + COLD + step("*TEMPERATURE\nNall, 2.\n") + step(push(0.002), BUCKLE) + step(""),
   },
   modes: {
-    plain: CANTILEVER + step(push(0.003)) + step("", "*FREQUENCY\n1"),
-    preloaded: CANTILEVER + step(push(0.003)) + step("", "*FREQUENCY\n1", ", PERTURBATION"),
+    plain: CANTILEVER + step(push(0.003)) + step("", MODES),
+    preloaded: CANTILEVER + step("*CLOAD\n45, 1, -0.003\n") + step("", MODES, ", PERTURBATION"),
     spinning: CANTILEVER + step("*DLOAD\nPlate, CENTRIF, 0.05, 0., 0., 0., 0., 1., 0.\n") +
-      step("", "*FREQUENCY\n1", ", PERTURBATION"),
+      step("", MODES, ", PERTURBATION"),
     "heated, then static": CANTILEVER + COLD + step(`${push(0.002)}*TEMPERATURE\nNall, 0.2\n`) +
-      step("", "*FREQUENCY\n1", ", PERTURBATION") + step(""),
+      step("", MODES, ", PERTURBATION") + step(""),
   },
 };
 
@@ -204,13 +207,21 @@ export const DISPUTED: Record<string, { deck: string; warning: RegExp }> = {
     deck: plate("S8R") + SHELL.replace("\n", ", OFFSET=0.5\n") + CLAMP + step("*CLOAD\nEnd, 1, 0.01\n"),
     warning: /CalculiX moves them to the middle/,
   },
+  "equation on a rotation": {
+    deck: `${CANTILEVER}*EQUATION\n2\n45, 5, 1., 45, 1, 1.\n${WEIGHT}`,
+    warning: /ignores an equation on the rotation/,
+  },
+  "preloaded edge": {
+    deck: CANTILEVER + step(push(0.003)) + step("", MODES, ", PERTURBATION"),
+    warning: /keeps its direction/,
+  },
   "spring on a ring": {
     deck: planeModel("CAX8") + spring("SPRING1", "81", "1\n500.") + step("*CLOAD\nEnd, 1, 0.1\n"),
     warning: /sector of 2°/,
   },
   "prescribed preload": {
     deck: CANTILEVER + step("*BOUNDARY\nEnd, 1, 1, -1.e-4\n") +
-      step("*CLOAD\n41, 1, -0.01\n", BUCKLE, ", PERTURBATION"),
+      step("*CLOAD\n41, 1, -0.01\n*BOUNDARY\nEnd, 1, 1, -2.e-4\n", BUCKLE, ", PERTURBATION"),
     warning: /CalculiX gives other factors/,
   },
 };

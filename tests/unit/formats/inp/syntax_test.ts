@@ -134,8 +134,8 @@ Deno.test("a slip is refused at its line", async () => {
 });
 
 Deno.test("all that we lack is listed at once, in order, with nothing that only follows from it", async () => {
-  const deck = CUBE.replace("*ELASTIC", "*ELASTIC, TYPE=LAMINA") +
-    "*ELEMENT, TYPE=S4R, ELSET=Skin\n2, 5, 6, 7, 8\n*SHELL SECTION, ELSET=Skin, MATERIAL=Soft\n1.\n" +
+  const deck = CUBE.replace("*ELASTIC", "*ELASTIC, TYPE=TRACTION") +
+    "*ELEMENT, TYPE=SC8R, ELSET=Skin\n2, 5, 6, 7, 8\n*SHELL GENERAL SECTION, ELSET=Skin, MATERIAL=Soft\n1.\n" +
     step(
       "*DLOAD\nSkin, P, 1\nBody, P1NU, 1\nBody, P1NU, 2\n*BOUNDARY\nTop, 11, 11, 300\n",
       "*STATIC, RIKS",
@@ -145,8 +145,8 @@ Deno.test("all that we lack is listed at once, in order, with nothing that only 
   const [first, ...lines] = (await refusal(importDeck(deck))).split("\n");
   match(first, /^deck.inp: .*The deck has 8 problems:$/);
   const expected = [
-    "19.*LAMINA",
-    "26.*S4R",
+    "19.*TRACTION",
+    "26.*SC8R",
     "28.*SHELL",
     "31.*RIKS",
     "34.*P1NU",
@@ -169,13 +169,13 @@ Deno.test("mesh.import takes a deck's mesh and sets under any file name, and say
   match(await refusal(importMesh(`${CUBE_MESH}*NGEN\n1, 2\n`)), /:18: .*\*NGEN is not supported/);
 });
 
-Deno.test("Gmsh's boundary elements name faces and edges, and are refused once a section gives them stiffness", async () => {
+Deno.test("Gmsh's boundary elements name faces and edges, and are refused in the section of the solids", async () => {
   const skin = "*ELEMENT, type=CPS4, ELSET=Skin\n2, 8, 7, 6, 5\n*ELEMENT, type=T3D2, ELSET=Rim\n3, 5, 6\n";
   const bench = await solveDeck(CUBE + skin + step("*DLOAD\nSkin, P, -1\n"));
   assertClose(await bench.rise(), 0.001, 1e-15);
   deepEqual(await bench.run("load.line", { on: "rim", value: [0, 0, 1] }), { edges: 1 });
-  for (const [set, what] of [["Skin", /plane or membrane/], ["Rim", /truss/]] as const) {
-    match(await refusal(importMesh(`${CUBE}${skin}*SOLID SECTION, ELSET=${set}, MATERIAL=Soft\n1.\n`)), what);
+  for (const [set, what] of [["Skin", /plane element/], ["Rim", /truss/]] as const) {
+    match(await refusal(importDeck(`${CUBE}${skin}*ELSET, ELSET=Body\n${set}\n`)), what);
   }
   const wedge = "*ELEMENT, type=C3D6\n9, 1, 2, 3, 5, 6, 7, 1, 1, 1, 1, 1, 1, 1, 1, 1,\n1, 1, 1\n";
   match(await refusal(importMesh(CUBE_MESH + wedge)), /:19: .*18-node wedge.*SecondOrderIncomplete/);

@@ -132,7 +132,11 @@ Deno.test("what cannot be expressed is refused at its line", async () => {
       "*ELASTIC, TYPE=ENGINEERING CONSTANTS",
       /positive definite/,
     ],
-    [cube({ elastic: "*ELASTIC, TYPE=LAMINA\n1.\n" }) + step(""), "*ELASTIC, TYPE=LAMINA", /all nine constants/],
+    [
+      cube({ elastic: "*ELASTIC, TYPE=LAMINA\n9., 2., 0.3, 3.\n" }) + step(""),
+      "*SOLID SECTION, ELSET=Body, MATERIAL=Soft",
+      /all nine constants/,
+    ],
     [cube({ elastic: PLY }) + step("", EXPLICIT), "*ELASTIC, TYPE=ENGINEERING CONSTANTS", /in an explicit step/],
     [cube({ elastic: SOFTENING }) + step("", "*STATIC", ", NLGEOM"), "*ELASTIC", /under NLGEOM/],
     [cube({ elastic: PLY }) + beam + step(""), beam.split("\n")[2], /A beam's moduli/],
