@@ -5,6 +5,7 @@ import { formatOf } from "../formats/format_of.ts";
 import { canonical, type Card } from "../formats/inp/card.ts";
 import { KEYWORDS } from "../formats/inp/keywords/mod.ts";
 import { Lexer } from "../formats/inp/lexer.ts";
+import { NAMES_BY_SECTION } from "../formats/inp_writer/surfaces.ts";
 import { BEAM } from "../formats/mesh_file.ts";
 import { GMSH_TYPES } from "../formats/msh/cell_types.ts";
 import { readMsh } from "../formats/msh/mod.ts";
@@ -16,6 +17,7 @@ const MOST_BYTES = 2_000_000;
 const GMSH_FORMS = ["2.2 text", "2.2 binary", "4.1 text", "4.1 binary"];
 const GMSH_BEAMS: Feature = "gmsh: lines as beams";
 
+const OTHER_TYPES = ["B32R", "MASS", "SPRING1", "SPRING2", "SPRINGA", "DASHPOTA"];
 const TIMED = ["OP", "OP=NEW", "AMPLITUDE"];
 
 /** What the writer of decks can write, by keyword. A test holds this against the writer's source. */
@@ -26,7 +28,9 @@ export const WRITTEN: Readonly<Record<string, readonly string[]>> = {
     "TYPE",
     "ELSET",
     "note TYPE",
-    ...[...DECK_ELEMENTS.keys(), ...CONDUCTING_ELEMENTS.keys(), "B32R", "MASS"].map((type) => `TYPE=${type}`),
+    ...[...DECK_ELEMENTS.keys(), ...CONDUCTING_ELEMENTS.keys(), ...NAMES_BY_SECTION, ...OTHER_TYPES].map((type) =>
+      `TYPE=${type}`
+    ),
   ],
   "NSET": ["NSET"],
   "ELSET": ["ELSET"],
@@ -43,6 +47,12 @@ export const WRITTEN: Readonly<Record<string, readonly string[]>> = {
   "BEAM SECTION": ["ELSET", "MATERIAL", "SECTION", "note FIRST AXIS", ...shapes("RECT CIRC PIPE BOX I")],
   "BEAM GENERAL SECTION": ["ELSET", "DENSITY", "SECTION", ...shapes("GENERAL"), ...notesOf("BEAM GENERAL SECTION")],
   "TRANSVERSE SHEAR STIFFNESS": [],
+  "SHELL SECTION": ["ELSET", "MATERIAL", "ORIENTATION", "COMPOSITE", "OFFSET", "NODAL THICKNESS"],
+  "MEMBRANE SECTION": ["ELSET", "MATERIAL", "ORIENTATION"],
+  "NODAL THICKNESS": [],
+  "SPRING": ["ELSET", "ORIENTATION"],
+  "DASHPOT": ["ELSET"],
+  "TRANSFORM": ["NSET", "TYPE", "TYPE=R", "TYPE=C"],
   "MASS": ["ELSET"],
   "EQUATION": [],
   "COUPLING": ["CONSTRAINT NAME", "REF NODE", "SURFACE"],
@@ -50,7 +60,8 @@ export const WRITTEN: Readonly<Record<string, readonly string[]>> = {
   "DISTRIBUTING": [],
   "AMPLITUDE": ["NAME"],
   "INITIAL CONDITIONS": ["TYPE", "TYPE=VELOCITY", "TYPE=TEMPERATURE"],
-  "STEP": ["NAME", "INC", "NLGEOM", "NLGEOM=NO"],
+  "STEP": ["NAME", "INC", "NLGEOM", "NLGEOM=NO", "PERTURBATION"],
+  "BUCKLE": [],
   "STATIC": [],
   "FREQUENCY": [],
   "DYNAMIC": ["EXPLICIT", ...notesOf("DYNAMIC")],
@@ -60,12 +71,12 @@ export const WRITTEN: Readonly<Record<string, readonly string[]>> = {
   "TEMPERATURE": ["OP", "OP=NEW"],
   "BOUNDARY": [...TIMED, "11"],
   "CLOAD": TIMED,
-  "DLOAD": [...TIMED, ...loads("GRAV P1 P2 P3 P4 P5 P6 BX BY BZ")],
+  "DLOAD": [...TIMED, ...loads("GRAV CENTRIF P P1 P2 P3 P4 P5 P6 BX BY BZ")],
   "CFLUX": TIMED,
-  "DFLUX": [...TIMED, ...loads("S1 S2 S3 S4 S5 S6 BF")],
-  "FILM": [...TIMED, "FILM AMPLITUDE", ...loads("F1 F2 F3 F4 F5 F6")],
-  "RADIATE": [...TIMED, "RADIATION AMPLITUDE", ...loads("R1 R2 R3 R4 R5 R6")],
-  "NODE PRINT": ["NSET", "FREQUENCY"],
+  "DFLUX": [...TIMED, ...loads("S1 S2 S3 S4 S5 S6 SPOS SNEG BF")],
+  "FILM": [...TIMED, "FILM AMPLITUDE", ...loads("F1 F2 F3 F4 F5 F6 FPOS FNEG")],
+  "RADIATE": [...TIMED, "RADIATION AMPLITUDE", ...loads("R1 R2 R3 R4 R5 R6 RPOS RNEG")],
+  "NODE PRINT": ["NSET", "FREQUENCY", "GLOBAL"],
   "NODE FILE": [],
   "EL FILE": [],
   "END STEP": [],

@@ -1,11 +1,13 @@
 // Which values of the result commands are read from CalculiX. Whatever is not listed here is not, so that no value of
 // ModelCraft's own can pass for one of CalculiX's.
-import type { Solution } from "../procedures/solution.ts";
 import { distance, norm, type Vec3, vec3At } from "../base/vec3.ts";
 import type { Context, Output } from "../commands/command.ts";
+import { isAxisymmetric } from "../elements/families.ts";
 import { STATE } from "../materials/material.ts";
 import { select, type Selector } from "../model/selectors.ts";
 import { solves, traitsOf } from "../model/step_kinds.ts";
+import { wallElements } from "../model/topology.ts";
+import type { Solution } from "../procedures/solution.ts";
 import { solvedBeams } from "../results/beams.ts";
 import { findQuantity, QUANTITIES, type Quantity } from "../results/quantities.ts";
 import { NotGiven } from "./peer_step.ts";
@@ -35,7 +37,10 @@ const BEAMS = "CalculiX makes bricks of beams, and only the translations and for
 const INTERFACE = "CalculiX averages the stress and the heat flux across an interface between materials";
 const COUPLED = "CalculiX gives the node of its distributing coupling no motion";
 const NO_REACTION =
-  "CalculiX's force on a coupled node is no reaction, and it prints no moment for a node with rotations";
+  "CalculiX's force on a coupled node, or on one with a spring to the ground, is no reaction, and it prints no moment for a node with rotations";
+const WALLS =
+  "CalculiX makes solids of shells and membranes, and only the translations, temperatures and forces of their nodes are read";
+const SECTOR = "CalculiX's totals of an axisymmetric model are those of a sector, and are not read";
 const IN_TIME = "only the end of a step in time is read from CalculiX, and not its course";
 
 /** Interpolation and invariants add up the errors of several numbers. */
@@ -51,6 +56,14 @@ function refuse(reason: string): never {
 
 function hasBeams({ dofs: { model }, frames: [frame] }: Solution): boolean {
   return solvedBeams({ model, frame }).length > 0;
+}
+
+function hasWalls({ dofs: { model } }: Solution): boolean {
+  return model.mesh.derived(wallElements).length > 0;
+}
+
+function refuseRings({ dofs: { model } }: Solution): void {
+  if (model.sections.some(isAxisymmetric)) refuse(SECTOR);
 }
 
 /** The numbers that CalculiX gives of a source at a node. */
@@ -109,13 +122,17 @@ const SOURCES: Record<string, ((quantity: Quantity, own: Solution) => Offer) | u
 
 function offerOfField(name: string, own: Solution): Offer {
   const quantity = findQuantity(name) ?? refuse(`${name} is no result of a solver`);
-  if (own.masses) refuse("the sign of a mode, and the mixing of repeated ones, are each program's own");
+  if (hasWalls(own) && quantity.field.isLocal) refuse(WALLS);
+  if (traitsOf(own.step).axis === "mode") {
+    refuse("the sign of a mode, and the mixing of repeated ones, are each program's own");
+  }
   const offerOf = SOURCES[quantity.field.source] ?? refuse(`${name} is not read from CalculiX`);
   return offerOf(quantity, own);
 }
 
 /** `lever` is the longest arm, for a moment. */
 function offerOfReactions(own: Solution, lever: number): Offer {
+  refuseRings(own);
   if (traitsOf(own.step).hasInertia) refuse("reactions are read from CalculiX in static steps only");
   return {
     lack: own.step.kinematics === "finite"
@@ -163,6 +180,7 @@ function offerOfModes({ keys: [key, mode, axis], own }: Question): Offer {
   if (key !== "effectiveMasses") {
     refuse("of a modal step, only the frequencies and the effective masses are read from CalculiX");
   }
+  refuseRings(own);
   if (Number(axis) >= 3) refuse("CalculiX takes effective moments of inertia about the origin");
   const frequencies = own.frames.map(({ at }) => at!);
   const wanted = frequencies[Number(mode)];
@@ -172,7 +190,15 @@ function offerOfModes({ keys: [key, mode, axis], own }: Question): Offer {
   return OF_ONE_NUMBER;
 }
 
-function offerOfEnergy({ keys: [key], own: { step, dofs: { model } } }: Question): Offer {
+function offerOfFactors({ keys: [key] }: Question): Offer {
+  if (key !== "factors") refuse("of a buckling step, only the positive load factors are read from CalculiX");
+  return { ...OF_ONE_NUMBER, lack: "CalculiX found fewer positive load factors" };
+}
+
+function offerOfEnergy({ keys: [key], own }: Question): Offer {
+  const { step, dofs: { model } } = own;
+  refuseRings(own);
+  if (model.springs.size > 0) refuse("CalculiX is not asked for the energy of springs");
   const { axis, hasInertia, isLinear } = traitsOf(step);
   const yields = !isLinear && model.sections.some(({ material }) => material.plastic);
   const isGiven = axis !== "mode" && (key === "strain" && !yields || key === "kinetic" && hasInertia);
@@ -191,6 +217,7 @@ const OFFERS: Record<string, (question: Question) => Offer> = {
   "solve.extent": (question) => offerOfSearch("displacement", question),
   "solve.reactions"(question): Offer {
     const { keys: [key], output, own, context: { model: { mesh } } } = question;
+    refuseRings(own);
     if (key === "heat") return OF_HEAT;
     if (key !== "force" && key !== "moment") refuse(`${key} is no result of a solver`);
     const armOf = (node: number): number => distance(mesh.position(node), output.about as Vec3);
@@ -200,11 +227,13 @@ const OFFERS: Record<string, (question: Question) => Offer> = {
     );
   },
   // The error of a mesh lies far above the printed digits.
-  "solve.error": ({ params, own }) => (
-    { ...offerOfField(params.temperature ? "temperature" : "displacement", own), rounding: () => 0 }
-  ),
+  "solve.error": ({ params, own }) =>
+    hasWalls(own) ? refuse(WALLS) : (
+      { ...offerOfField(params.temperature ? "temperature" : "displacement", own), rounding: () => 0 }
+    ),
   "solve.energy": offerOfEnergy,
   "solve.modes": offerOfModes,
+  "solve.buckling": offerOfFactors,
 };
 
 const NOT_OFFERED: Record<string, string> = {

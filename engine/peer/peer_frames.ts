@@ -5,6 +5,7 @@ import { actingIn, type Step } from "../model/conditions.ts";
 import { couplingsOf } from "../model/constraint_kinds.ts";
 import { followsSurface, isExchange, loaded, spinOf } from "../model/load_kinds.ts";
 import type { Model } from "../model/model.ts";
+import { nodesOfSprings } from "../model/springs.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { elementsAt, faceOf } from "../model/topology.ts";
 import type { Frame, NodalValues } from "../procedures/frame.ts";
@@ -83,7 +84,8 @@ function readStructure({ step, dofs }: Solution, { at, isMoved, nodal }: Frame, 
   const reactions = vectorOf(printedTable(dofs, dat, " forces (fx,fy,fz)", "forces")).map((force, i) =>
     force - loads[i]
   );
-  for (const node of coupledNodes(model)) reactions.fill(NaN, 3 * node, 3 * node + 3);
+  const sprung = nodesOfSprings(model.springs.values().filter(({ isGrounded }) => isGrounded));
+  for (const node of [...coupledNodes(model), ...sprung]) reactions.fill(NaN, 3 * node, 3 * node + 3);
   // A load that follows the motion was worked out from ModelCraft's displacements, so it cannot be taken off.
   if (isMoved && actingIn(model.loads, step).some((load) => followsSurface(load) || spinOf(load))) {
     for (const node of dofs.nodesWhere(loads)) reactions.fill(NaN, 3 * node, 3 * node + 3);

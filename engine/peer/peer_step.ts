@@ -26,18 +26,27 @@ export interface PeerStep {
   readonly massCaveats: readonly string[];
 }
 
+/** What the export says of a deck that is right for Abaqus alone. */
+const UNFIT = /will refuse this deck|takes them for a sector/;
+
 /** Each step gets a deck of its own. CalculiX cannot be made to meet a time within a step, so the step ends at `time`. */
 export async function solveInPeer(own: Solution, time: number | undefined, runDeck: DeckRunner): Promise<PeerStep> {
   const caveats: string[] = [];
   const deck = deckOf(own, time, caveats);
+  const unfit = caveats.find((caveat) => UNFIT.test(caveat));
+  if (unfit) throw new NotGiven(unfit.split(/[.,:] /)[0].replace(/^The /, "the "));
   const { dat, frd } = await runDeck(deck);
-  const solution = traitsOf(own.step).axis === "mode" ? modalSolution(own, dat) : {
-    ...own,
-    frames: [peerFrame(own, time, { dat, frd })],
-    peaks: undefined,
-    troughs: undefined,
-    heatAccount: undefined,
-  };
+  const solution = traitsOf(own.step).hasLoadFactors
+    ? bucklingSolution(own, dat)
+    : traitsOf(own.step).axis === "mode"
+    ? modalSolution(own, dat)
+    : {
+      ...own,
+      frames: [peerFrame(own, time, { dat, frd })],
+      peaks: undefined,
+      troughs: undefined,
+      heatAccount: undefined,
+    };
   return { solution, caveats: [...new Set(caveats), ...pitfallsOf(own, deck)], massCaveats: pitfallsOfMasses(deck) };
 }
 
@@ -84,4 +93,10 @@ function modalSolution(own: Solution, dat: string): Solution {
     summary: { dofs: NaN, frequencies: [...modes.values()].map(([, , cycles]) => cycles) },
     masses: { effectiveMasses: [...masses.values()] } as ModalMasses,
   };
+}
+
+function bucklingSolution(own: Solution, dat: string): Solution {
+  const rows = numbersOf(datTable(dat, "B U C K L I N G   F A C T O R   O U T P U T"), "load factors");
+  const factors = [...rows.values()].map(([factor]) => factor).filter((factor) => factor > 0).sort((a, b) => a - b);
+  return { ...own, summary: { ...own.summary, factors } };
 }

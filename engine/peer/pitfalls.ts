@@ -1,10 +1,11 @@
 // The ways in which CalculiX 2.23 is known to answer our decks otherwise than the model means. Each goes as a note with
 // a miss, so that none is held against CalculiX without its cause.
-import type { Solution } from "../procedures/solution.ts";
 import { distance } from "../base/vec3.ts";
 import { sectionAs } from "../elements/families.ts";
+import { isTruss, vibrates } from "../formats/inp_writer/deck.ts";
 import { actingIn, type Amplitude } from "../model/conditions.ts";
 import { traitsOf } from "../model/step_kinds.ts";
+import type { Solution } from "../procedures/solution.ts";
 
 /** A brick that is longer than this many times its thickness loses a percent or more of its bending to rounding. */
 const MOST_SLENDERNESS = 100;
@@ -23,7 +24,7 @@ function elementCard(types: string): RegExp {
 }
 
 function isModal({ own }: Exported): boolean {
-  return traitsOf(own.step).axis === "mode";
+  return vibrates(own.step);
 }
 
 function isTransient(exported: Exported): boolean {
@@ -42,7 +43,7 @@ function movesUnderVolumeLoad(exported: Exported): boolean {
 function slendernesses({ own: { dofs: { model: { mesh, sections } } } }: Exported): number[] {
   return sections.flatMap((section, element) => {
     const area = sectionAs("beam", section)?.properties.A;
-    if (area === undefined) return [];
+    if (area === undefined || isTruss(section)) return [];
     const [start, end] = mesh.nodesOf(element);
     return [distance(mesh.position(start), mesh.position(end)) / Math.sqrt(area)];
   });

@@ -13,6 +13,7 @@ import {
   softEnd,
   STEEL,
 } from "../unit/formats/export_models.ts";
+import { SURFACE_DECKS } from "../unit/formats/surface_decks.ts";
 import { inScratchFolder, onPath, testsWith } from "./programs.ts";
 
 const [ccx] = onPath("ccx");
@@ -45,6 +46,13 @@ function rowsOf(table: string): number[][] {
   return table.split("\n").filter((line) => /^\s+\d+ /.test(line)).map((line) => line.trim().split(/\s+/).map(Number));
 }
 
+/** The largest difference from the rows of a table, over our largest value. */
+function differenceAtNodes(ids: number[], ours: number[], rows: number[][]): number {
+  const theirs = new Map(rows.map(([id, ...u]) => [id, u]));
+  const other = ids.flatMap((id) => theirs.get(id)!);
+  return Math.max(...ours.map((u, i) => Math.abs(u - other[i]))) / Math.max(...ours.map(Math.abs));
+}
+
 /** The largest difference in displacement or temperature, over the largest value, in whichever step is worst. */
 async function difference(commands: Commands, on: unknown = "bar"): Promise<number> {
   const session = await Session.of(commands);
@@ -58,10 +66,7 @@ async function difference(commands: Commands, on: unknown = "bar"): Promise<numb
       on,
       step,
     });
-    const theirs = new Map(rowsOf(tables[k]).map(([id, ...u]) => [id, u]));
-    const ours: number[] = values.flat();
-    const other: number[] = ids.flatMap((id: number) => theirs.get(id));
-    worst = Math.max(worst, Math.max(...ours.map((u, i) => Math.abs(u - other[i]))) / Math.max(...ours.map(Math.abs)));
+    worst = Math.max(worst, differenceAtNodes(ids, values.flat(), rowsOf(tables[k])));
   }
   return worst;
 }
@@ -310,3 +315,35 @@ agrees("a body force and a displacement that is there at once, with small kinema
   ["constraint.displacement", { on: "bar.i0", ux: 0.001 }],
   ["load.body", { on: "bar", value: [0, 2, -1] }],
 ], 3e-3);
+
+/** The largest difference of a frequency, a load factor or a nodal value, in whichever step is worst. */
+async function differenceOfAnyStep(commands: Commands): Promise<number> {
+  const session = await Session.of(commands);
+  const on = {
+    nodes: Array.from(
+      { length: session.engine.model.mesh.nodeCount },
+      (_, node) => session.engine.model.mesh.nodeIds.idOf(node),
+    ),
+  };
+  const parts = (await solveThere(session, on)).split(/S T E P +\d+/).slice(1);
+  const { steps } = await session.run("solve.run");
+  let worst = 0;
+  for (const [k, { name }] of session.engine.model.steps.values().entries()) {
+    const { kind, factors, frequencies } = steps.find((step: { name: string }) => step.name === name);
+    const rows = rowsOf(parts[k].split("B U C K L I N G").at(-1)!);
+    const modes: number[] | undefined = factors ?? frequencies;
+    if (modes) {
+      worst = Math.max(worst, ...modes.map((own, mode) => Math.abs(rows[mode][factors ? 1 : 3] / own - 1)));
+      continue;
+    }
+    const field = kind === "heat" ? "temperature" : "displacement";
+    const { ids, values } = await session.run("solve.field", { field, step: name });
+    worst = Math.max(worst, differenceAtNodes(ids, values.flat(), rows));
+  }
+  return worst;
+}
+
+for (const [name, [commands, tolerance]] of Object.entries(SURFACE_DECKS)) {
+  test(`CalculiX agrees on ${name}`, async () =>
+    assertClose(await differenceOfAnyStep(commands), 0, tolerance, "difference"));
+}

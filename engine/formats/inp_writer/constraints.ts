@@ -10,15 +10,27 @@ import {
   type Step,
 } from "../../model/conditions.ts";
 import { couplingsOf } from "../../model/constraint_kinds.ts";
+import { nodesOfSprings } from "../../model/springs.ts";
 import { solves, STATIC_TIME, traitsOf } from "../../model/step_kinds.ts";
-import { elementsOfNodes } from "../../model/topology.ts";
+import { elementsAt, elementsOfNodes } from "../../model/topology.ts";
 import { Echelon } from "../../system/constraints/echelon.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
 import { constraintRows, rowValues } from "../../system/constraints/rows.ts";
 import { TEMPERATURE_DOF } from "../deck_elements.ts";
 import { dataLine, dataLines, type Lines } from "./cards.ts";
-import { AT_ONCE, type DeckDraft, followsTime, inexpressible, renewingCards, rowFor, SEPARATE_DECKS } from "./deck.ts";
+import {
+  AT_ONCE,
+  type DeckDraft,
+  followsTime,
+  inexpressible,
+  renewingCards,
+  rowFor,
+  SEPARATE_DECKS,
+  turnsInDeck,
+  vibrates,
+} from "./deck.ts";
 import { nodeSet, surface } from "./mesh.ts";
+import { DeckTransforms } from "./transforms.ts";
 
 /** The factors of prescribed unknowns are scaled by this power of two during elimination, so that none is a pivot. */
 const NEVER_PIVOT = 1 / 0x1000000000000000;
@@ -52,13 +64,16 @@ export class DeckConstraints {
   readonly #standIns = new Map<number, number>();
   /** Poor pivots: what any step prescribes, and the motion of point masses, which CalculiX cannot eliminate. */
   readonly #avoided: Set<number>;
+  readonly transforms: DeckTransforms;
 
   constructor(readonly deck: DeckDraft) {
     const { model, dofs, options, structuralSteps: steps } = deck;
     for (const { kind, command, origin } of options.steps.flatMap((step) => actingIn(model.constraints, step))) {
       rowFor(WRITTEN_KINDS[kind], command, origin);
     }
-    const rows = steps.map((step) => constraintRows(dofs, step));
+    const inGlobalAxes = steps.map((step) => constraintRows(dofs, step).flatMap((row) => this.#existing(row)));
+    this.transforms = new DeckTransforms(deck, inGlobalAxes.flat());
+    const rows = inGlobalAxes.map((own) => this.transforms.rowsOf(own).flatMap((row) => this.#existing(row)));
     const allRows = rows.flat();
     this.#avoided = new Set([
       ...allRows.flatMap(({ unknowns }) => unknowns.length === 1 ? unknowns : []),
@@ -97,6 +112,7 @@ export class DeckConstraints {
   *modelCards(): Lines {
     if (this.#standIns.size > 0) yield* ["** Stand-ins for rotations and for the values of equations", "*NODE"];
     for (const id of this.#standIns.values()) yield dataLine(id, 0, 0, 0);
+    yield* this.transforms.cards();
     for (const coupling of this.#couplings) yield* this.#couplingCards(coupling);
     const equations = [...this.#steps.values()][0]?.equations ?? [];
     if (equations.length > 0) yield "*EQUATION";
@@ -114,11 +130,19 @@ export class DeckConstraints {
     const earlier = previous && this.#boundaryLines(previous);
     const isTimed = [...lines.values(), ...earlier?.values() ?? []].some(([option]) => option);
     if (earlier && !isTimed && [...earlier.keys()].every((unknown) => lines.has(unknown))) {
-      const changed = [...lines].filter(([unknown, [, line]]) => line !== earlier.get(unknown)?.[1]);
+      // A buckling step multiplies only the motions that it gives itself, and hands none on.
+      const repeats = [step, previous!].some((own) => traitsOf(own).hasLoadFactors);
+      const isMotion = (unknown: number): boolean => Boolean(this.#steps.get(step)?.prescribed.get(unknown)?.value);
+      const changed = [...lines].filter(([unknown, [, line]]) =>
+        line !== earlier.get(unknown)?.[1] || repeats && isMotion(unknown)
+      );
       if (changed.length > 0) yield "*BOUNDARY";
       for (const [, [, line]] of changed) yield line;
     } else if (earlier && [...earlier.keys(), ...lines.keys()].some((unknown) => this.#turnsBeam(unknown))) {
-      throw inexpressible(`beams whose supports are taken away in the step ${quote(step.name)}`, SEPARATE_DECKS);
+      throw inexpressible(
+        `beams or shells whose supports are taken away in the step ${quote(step.name)}`,
+        SEPARATE_DECKS,
+      );
     } else yield* renewingCards("*BOUNDARY", [...lines.values()]);
   }
 
@@ -127,7 +151,7 @@ export class DeckConstraints {
     if (solves(step, "heat")) return this.#temperatureLines(step);
     return new Map([...this.#steps.get(step)!.prescribed].map(([unknown, { value, amplitude }]) => {
       const [node, dof] = this.address(unknown);
-      const isZero = value === 0 || traitsOf(step).axis === "mode";
+      const isZero = value === 0 || vibrates(step);
       const option = isZero ? "" : this.deck.amplitudeOption(step, amplitude ?? AT_ONCE);
       return [unknown, [option, dataLine(node, dof, dof, ...isZero ? [] : [value])]];
     }));
@@ -148,17 +172,19 @@ export class DeckConstraints {
   #turnsBeam(unknown: number): boolean {
     if (unknown < 0 || unknown >= this.deck.dofs.size) return false;
     const [node, dof] = this.deck.dofs.locate(unknown);
-    return dof >= 3 && this.#isOnBeam(node);
+    return dof >= 3 && turnsInDeck(this.deck.model, node);
   }
 
   #standIn(block: number): void {
     if (!this.#standIns.has(block)) this.#standIns.set(block, this.deck.newNodeId());
   }
 
-  #isOnBeam(node: number): boolean {
-    const { mesh } = this.deck.model;
-    const { start, items } = mesh.derived(elementsOfNodes);
-    return items.subarray(start[node], start[node + 1]).some((element) => mesh.typeOf(element).family.hasRotations);
+  /** A row without the unknowns that a deck lacks. Those are idle or held at zero here. */
+  #existing(row: ConstraintRow): ConstraintRow[] {
+    const has = row.unknowns.map((unknown) => this.deck.hasUnknown(unknown));
+    if (!has.includes(false)) return [row];
+    const [unknowns, factors] = [row.unknowns, row.factors].map((list) => list.filter((_, k) => has[k]));
+    return unknowns.length > 0 ? [{ ...row, unknowns, factors }] : [];
   }
 
   /** CalculiX's distributing coupling only spreads loads: it ignores a support or a mass at its reference node. */
@@ -173,10 +199,14 @@ export class DeckConstraints {
         return tied.has(node) || (node === reference && unknowns.length > 1);
       });
     if (!structuralSteps.every((step) => actsIn(coupling, step)) || rows.some(touches)) return false;
-    if ([reference, ...nodes].some((node) => this.#isOnBeam(node))) return false;
+    const isPlain = (node: number): boolean =>
+      !this.transforms.has(node) &&
+      elementsAt(model.mesh, node).every((element) => model.mesh.typeOf(element).family.fillsVolume);
+    if (![reference, ...nodes].every(isPlain)) return false;
     const { start } = model.mesh.derived(elementsOfNodes);
     const isBare = start[reference] === start[reference + 1] &&
-      !model.pointMasses.some(({ node }) => node === reference);
+      !model.pointMasses.some(({ node }) => node === reference) &&
+      !nodesOfSprings(model.springs.values()).includes(reference);
     return isRigid || (faces.length > 0 && isBare);
   }
 
@@ -209,8 +239,8 @@ export class DeckConstraints {
       }
       if (unknowns.every((unknown) => prescribed.has(unknown))) return;
       if (unknowns.some((unknown) => this.#turnsBeam(unknown))) {
-        const what = "a coupling, an equation or a slanted symmetry plane that involves a beam's rotation";
-        throw inexpressible(what, "Mesh the beam there with solids, or solve the model here", source.origin);
+        const what = "a coupling, an equation or supports in unlike axes that involve a shell's or a beam's rotation";
+        throw inexpressible(what, "Mesh the part there with solids, or solve the model here", source.origin);
       }
       if (valueAt) {
         prescribed.set(spare, { value: values[k], amplitude });

@@ -1,11 +1,13 @@
 import { InputError, type Origin } from "../../base/errors.ts";
 import { memoized } from "../../base/memo.ts";
+import { type Section, sectionAs } from "../../elements/families.ts";
 import type { Physics } from "../../elements/physics.ts";
 import { actingIn, type Amplitude, type Load, type Step } from "../../model/conditions.ts";
 import type { Ids } from "../../model/ids.ts";
 import type { LoadOf } from "../../model/load_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
+import { elementsAt, isPlaneNode } from "../../model/topology.ts";
 import { Dofs } from "../../system/dofs.ts";
 import { type Lines, NameStock } from "./cards.ts";
 
@@ -86,6 +88,14 @@ export class DeckDraft {
     this.#warned.add(message);
   }
 
+  /** Whether an unknown exists in a deck, where a truss gives its nodes no rotations, and a plane element no motion along z. */
+  hasUnknown(unknown: number): boolean {
+    const { model } = this;
+    const [node, dof] = this.dofs.locate(unknown);
+    if (dof < 3) return dof < 2 || !isPlaneNode(model.mesh, node);
+    return model.referenceNodes.has(node) || turnsInDeck(model, node);
+  }
+
   nodeId(node: number): number {
     return this.model.mesh.nodeIds.idOf(node);
   }
@@ -101,6 +111,12 @@ export function followsMotion(step: Step): boolean {
 export function followsTime(step: Step): boolean {
   const { axis, hasPseudoTime } = traitsOf(step);
   return axis === "time" && !hasPseudoTime;
+}
+
+/** Whether a step finds modes of vibration, in which no load acts. */
+export function vibrates(step: Step): boolean {
+  const { axis, hasLoadFactors } = traitsOf(step);
+  return axis === "mode" && !hasLoadFactors;
 }
 
 function writtenAmplitudes(model: Model, step: Step): Amplitude[] {
@@ -148,4 +164,15 @@ export function* renewingCards(keyword: string, lines: [option: string, line: st
     for (const [, line] of group) yield line;
     renewal = "";
   }
+}
+
+export function isTruss(section?: Section): boolean {
+  return sectionAs("beam", section)?.isTruss === true;
+}
+
+/** Whether a beam or a shell gives a node rotations in a deck. A truss gives it none there. */
+export function turnsInDeck({ mesh, sections }: Model, node: number): boolean {
+  return elementsAt(mesh, node).some((element) =>
+    mesh.typeOf(element).family.hasRotations && !isTruss(sections[element])
+  );
 }

@@ -1,13 +1,22 @@
 // The loads of a step. Uniform pressure and gravity keep their keywords, and most others become nodal forces.
+import { valueAt } from "../../base/field.ts";
 import { quote } from "../../base/text.ts";
-import { norm, normalize, type Vec3 } from "../../base/vec3.ts";
-import { familyOf } from "../../elements/families.ts";
+import { dot, norm, normalize, scale, type Vec3 } from "../../base/vec3.ts";
+import { familyOf, materialsIn } from "../../elements/families.ts";
 import type { Physics } from "../../elements/physics.ts";
 import { actingIn, actsIn, describeCondition, type Load, type Step } from "../../model/conditions.ts";
-import { followsSurface, isForceField, type LoadOf, loadTraitsOf, placesOf } from "../../model/load_kinds.ts";
+import {
+  followsSurface,
+  isBetweenNodes,
+  isForceField,
+  type LoadOf,
+  loadTraitsOf,
+  placesOf,
+  spinOf,
+} from "../../model/load_kinds.ts";
 import { densityOf, type Model } from "../../model/model.ts";
-import { STATIC_TIME, traitsOf } from "../../model/step_kinds.ts";
-import { edgeOf } from "../../model/topology.ts";
+import { hasStressedModes, STATIC_TIME, traitsOf } from "../../model/step_kinds.ts";
+import { BOTTOM_FACE, edgeOf, elementOfFace, FACE_STRIDE } from "../../model/topology.ts";
 import { addLoad } from "../../system/loads/mod.ts";
 import { dataLine, type Lines } from "./cards.ts";
 import type { DeckConstraints } from "./constraints.ts";
@@ -56,7 +65,8 @@ export class DeckLoads {
     const onAll = new Set<Step>();
     for (const load of deck.model.loads) {
       const steps = deck.options.steps.filter((step) => actsIn(load, step));
-      if (!loadTraitsOf(load).isPerMass || !uniformValue(load) || steps.length === 0) continue;
+      const hasKeyword = uniformValue(load) || spinOf(load) && steps.some((step) => stressesModes(deck, step));
+      if (!loadTraitsOf(load).isPerMass || !hasKeyword || steps.length === 0) continue;
       const elements = placesOf(load);
       if (!elements && !steps.some((step) => onAll.has(step))) {
         for (const step of steps) onAll.add(step);
@@ -93,19 +103,50 @@ export class DeckLoads {
 function writePressure(load: Load & LoadOf<"pressure">, lines: StepLoads): void {
   const { constant } = load.value;
   if (constant === undefined) return writeAsNodalForces(load, lines);
+  const { mesh } = lines.deck.model;
+  const value = lines.factorOf(load) * constant;
   for (const face of load.faces) {
-    lines.add("*DLOAD", faceLabel(lines.deck, face, "P"), lines.factorOf(load) * constant, load);
+    const element = elementOfFace(face);
+    // On a wall, a deck's pressure acts along the normal, as ours does on the bottom.
+    if (mesh.typeOf(element).family.isWall) {
+      lines.add(
+        "*DLOAD",
+        `${mesh.elementIds.idOf(element)}, P`,
+        face % FACE_STRIDE === BOTTOM_FACE ? value : -value,
+        load,
+      );
+    } else lines.add("*DLOAD", faceLabel(lines.deck, face, "P"), value, load);
   }
 }
 
 function writeAcceleration(load: Load & LoadOf<"acceleration">, lines: StepLoads): void {
   const uniform = uniformValue(load);
-  if (!uniform) return writeAsNodalForces(load, lines);
+  const spins = load.spin && stressesModes(lines.deck, lines.step);
+  if (!uniform && !spins) return writeAsNodalForces(load, lines);
   const { model } = lines.deck;
   const sections = load.elements?.map((element) => model.sections[element]) ?? model.sections;
-  for (const { material } of new Set(sections)) densityOf(material, load.command);
+  for (const material of materialsIn(sections)) densityOf(material, load.command);
+  if (!uniform) return writeSpin(load, lines);
   const size = lines.factorOf(load) * norm(uniform);
   if (size !== 0) lines.add("*DLOAD", `${lines.weighed.get(load)}, GRAV`, size, load, normalize(uniform));
+}
+
+/** Whether a step's stress goes into modes, which then feel how its loads change with the motion. */
+function stressesModes({ options: { steps } }: DeckDraft, step: Step): boolean {
+  return traitsOf(step).hasLoadFactors === true ||
+    steps.some((other) => hasStressedModes(other) && other.needs?.includes(step.name));
+}
+
+/** Nodal forces would lose the softening by spin. */
+function writeSpin(load: Load & LoadOf<"acceleration">, lines: StepLoads): void {
+  const squared = dot(load.spin!, load.spin!);
+  if (squared === 0) return;
+  // The acceleration at the origin points away from the nearest point of the axis.
+  const onAxis = scale(valueAt(load.value, [0, 0, 0], 0), -1 / squared);
+  lines.add("*DLOAD", `${lines.weighed.get(load)}, CENTRIF`, lines.factorOf(load) * squared, load, [
+    ...onAxis,
+    ...normalize(load.spin!),
+  ]);
 }
 
 /** An explicit step lumps a body force as it does the mass, which consistent nodal forces would not. */
@@ -125,8 +166,11 @@ function writeAsNodalForces(load: Load, lines: StepLoads): void {
   warnOfNodalForces(deck, step, load);
   const forces = new Float64Array(deck.dofs.size);
   addLoad(forces, deck.dofs, load, STATIC_TIME, lines.factorOf(load));
+  constraints.transforms.turn(forces);
   forces.forEach((force, unknown) => {
-    if (force !== 0) lines.add("*CLOAD", dataLine(...constraints.address(unknown)), force, load);
+    if (force !== 0 && deck.hasUnknown(unknown)) {
+      lines.add("*CLOAD", dataLine(...constraints.address(unknown)), force, load);
+    }
   });
 }
 
@@ -138,7 +182,7 @@ function uniformValue(load: Load): Vec3 | undefined {
 
 /** Says what a load loses by becoming nodal forces. */
 function warnOfNodalForces(deck: DeckDraft, step: Step, load: Load): void {
-  if (followsSurface(load) && step.kinematics === "finite") {
+  if (followsSurface(load) && (step.kinematics === "finite" || stressesModes(deck, step))) {
     deck.warnOnce(
       `The pressure of ${
         describeCondition(load)
@@ -159,6 +203,7 @@ function warnOfNodalForces(deck: DeckDraft, step: Step, load: Load): void {
 
 function actsAlongBeams({ mesh, sections }: Model, load: Load): boolean {
   const isBeam = (element: number): boolean => mesh.typeOf(element).family.hasAxis;
+  if (isBetweenNodes(load)) return true;
   if (!isForceField(load)) return false;
   const { actsOn } = loadTraitsOf(load);
   if (actsOn === "edges") return placesOf(load)!.some((edge) => isBeam(edgeOf(mesh, edge)!.element));

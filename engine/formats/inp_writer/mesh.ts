@@ -2,10 +2,11 @@ import { add, scale } from "../../base/vec3.ts";
 import { sectionAs } from "../../elements/families.ts";
 import { type ElementType, elementType } from "../../elements/types.ts";
 import type { Model } from "../../model/model.ts";
-import { elementOfFace, FACE_STRIDE } from "../../model/topology.ts";
+import { elementOfFace } from "../../model/topology.ts";
 import { CONDUCTING_ELEMENTS, DECK_ELEMENTS } from "../deck_elements.ts";
 import { dataLine, dataLines, deckNumber, type Lines, note } from "./cards.ts";
-import { type DeckDraft, grouped, rowFor } from "./deck.ts";
+import { type DeckDraft, grouped, isTruss, rowFor } from "./deck.ts";
+import { nameBySection, nodesInDeck, sideInDeck } from "./surfaces.ts";
 
 /** CalculiX takes memory by the highest id, not by the count. */
 const COSTLY_ID = 50_000_000;
@@ -24,10 +25,15 @@ export function* meshCards(deck: DeckDraft): Lines {
     highest = Math.max(highest, deck.nodeId(node));
     yield `${deck.nodeId(node)}, ${deckNumber(x[k])}, ${deckNumber(x[k + 1])}, ${deckNumber(x[k + 2])}`;
   }
-  for (const [type, elements] of grouped(mesh.typeCodes.keys(), (element) => mesh.typeOf(element))) {
+  const groups = grouped(
+    mesh.typeCodes.keys(),
+    (element) => nameBySection(deck.model, element) ?? mesh.typeOf(element),
+  );
+  for (const [type, elements] of groups) {
     for (const element of elements) highest = Math.max(highest, mesh.elementIds.idOf(element));
-    if (type.family.hasAxis && needsQuadraticBeams(deck.model)) yield* quadraticBeams(deck, elements);
-    else yield* elementCards(deck, type, elements);
+    if (typeof type === "string") yield* elementCards(deck, type, elements);
+    else if (type.family.hasAxis && needsQuadraticBeams(deck.model)) yield* quadraticBeams(deck, elements);
+    else yield* elementCards(deck, conductingName(deck, type) ?? (yield* structuralName(deck, type)), elements);
   }
   if (highest > COSTLY_ID) {
     deck.options.warn(
@@ -36,13 +42,12 @@ export function* meshCards(deck: DeckDraft): Lines {
   }
 }
 
-function* elementCards(deck: DeckDraft, type: ElementType, elements: number[]): Lines {
+function* elementCards(deck: DeckDraft, name: string, elements: number[]): Lines {
   const { mesh } = deck.model;
-  const name = conductingName(deck, type) ?? (yield* structuralName(deck, type));
   yield `*ELEMENT, TYPE=${name}, ELSET=${deck.allElements}`;
   for (const element of elements) {
     const ids = [mesh.elementIds.idOf(element)];
-    for (const node of mesh.nodesOf(element)) ids.push(deck.nodeId(node));
+    for (const node of nodesInDeck(mesh, element)) ids.push(deck.nodeId(node));
     yield* dataLines(ids);
   }
 }
@@ -70,7 +75,7 @@ function* structuralName(deck: DeckDraft, type: ElementType): Generator<string, 
 /** CalculiX has round and hollow sections only for B32R. */
 function needsQuadraticBeams({ sections }: Model): boolean {
   return sections.some((section) =>
-    ["circle", "tube", "box"].includes(sectionAs("beam", section)?.profile.shape ?? "")
+    !isTruss(section) && ["circle", "tube", "box"].includes(sectionAs("beam", section)?.profile.shape ?? "")
   );
 }
 
@@ -127,5 +132,5 @@ export function* surface(deck: DeckDraft, name: string, faces: readonly number[]
 
 /** As in "12, S3". */
 export function faceLabel({ model }: DeckDraft, face: number, letter: "S" | "P" | "F" | "R"): string {
-  return `${model.mesh.elementIds.idOf(elementOfFace(face))}, ${letter}${face % FACE_STRIDE + 1}`;
+  return `${model.mesh.elementIds.idOf(elementOfFace(face))}, ${letter}${sideInDeck(model.mesh, face)}`;
 }

@@ -1,5 +1,6 @@
 import { SolveError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
+import { materialsIn } from "../../elements/families.ts";
 import { requireGroup } from "../../materials/material.ts";
 import type { Condition, Step } from "../../model/conditions.ts";
 import type { Model } from "../../model/model.ts";
@@ -47,7 +48,7 @@ function checkStep(deck: DeckDraft, step: Step): void {
   const written = new Set<Condition>([constraints, loads, temperatures, initialVelocities, initialTemperatures].flat());
   const other = model.conditionsIn(step).find((condition) => !written.has(condition));
   if (other) throw unwritable(other.command, other.origin);
-  for (const { material } of new Set(model.sections)) {
+  for (const material of materialsIn(model.sections)) {
     for (const group of writer.materialGroups) requireGroup(material, group, `the step ${quote(step.name)}`);
   }
   // CalculiX lets the last of two conflicting constraints win, and solves a model that nothing holds.

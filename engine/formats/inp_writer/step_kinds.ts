@@ -1,13 +1,15 @@
 // How each kind of step is written.
 import { quote } from "../../base/text.ts";
-import { familyOf } from "../../elements/families.ts";
+import { familyOf, materialsIn } from "../../elements/families.ts";
 import { elementType } from "../../elements/types.ts";
 import { type MaterialGroup, requireHeatCapacity } from "../../materials/material.ts";
 import { isTabulated } from "../../materials/property.ts";
-import { actsIn, type Step, type StepKind, usesTime } from "../../model/conditions.ts";
+import { actingIn, actsIn, type Step, type StepKind, usesTime } from "../../model/conditions.ts";
 import type { Model } from "../../model/model.ts";
 import { solves } from "../../model/step_kinds.ts";
+import { planeElements } from "../../model/topology.ts";
 import { checkSupported } from "../../procedures/nonlinear/refusals.ts";
+import { constraintRows } from "../../system/constraints/rows.ts";
 import { dataLine, type Lines, note } from "./cards.ts";
 import { type DeckDraft, followsTime, inexpressible, rowFor } from "./deck.ts";
 
@@ -23,6 +25,9 @@ export const STEADY_HEAT = ["*HEAT TRANSFER, STEADY STATE", ONE_INCREMENT];
 
 /** CalculiX has no estimate of the error in time, so a transient heat step is given at least this many increments. */
 const HEAT_INCREMENTS = 200;
+
+/** CalculiX's own default is 1%. */
+const BUCKLING_ACCURACY = 1e-6;
 
 type StepOf<Kind extends StepKind> = Extract<Step, { kind: Kind }>;
 
@@ -45,8 +50,19 @@ const STEP_WRITERS: { [Kind in StepKind]?: StepWriter<StepOf<Kind>> } = {
   },
   modal: {
     materialGroups: ["elastic", "density"],
+    check: checkPreload,
     procedureCards: frequencyCards,
     // A modal step prints its frequencies and effective masses unasked.
+    outputCards: (deck, printedSet) => deck.options.everyResult ? [] : staticOutput(deck, printedSet),
+  },
+  buckling: {
+    materialGroups: ["elastic"],
+    check: checkBuckling,
+    procedureCards: (
+      step,
+      _deck,
+      opening,
+    ) => [withPreload(step, opening), "*BUCKLE", dataLine(step.modes, BUCKLING_ACCURACY)],
     outputCards: (deck, printedSet) => deck.options.everyResult ? [] : staticOutput(deck, printedSet),
   },
   explicit: {
@@ -82,15 +98,62 @@ function linearCards(_step: Step, { options }: DeckDraft, opening: string): stri
   return [opening, "*STATIC", ...options.steps.some((step) => solves(step, "heat")) ? [ONE_INCREMENT] : []];
 }
 
-function* staticOutput({ options, allElements }: DeckDraft, printedSet?: string, frequency = ""): Lines {
-  const { fields, everyResult } = options;
-  if (printedSet) yield* [`*NODE PRINT, NSET=${printedSet}${frequency}`, everyResult ? "U, RF" : "U"];
-  if (fields) yield* [`*NODE FILE${frequency}`, "U", `*EL FILE${frequency}`, everyResult ? "S, E" : "S"];
-  if (everyResult) yield* [`*EL PRINT, ELSET=${allElements}, TOTALS=ONLY${frequency}`, "ELSE"];
+/** Unless it is told otherwise, CalculiX gives its fields at the nodes of the solids that it makes of plane elements. */
+function atOwnNodes({ model, options }: DeckDraft): string {
+  return options.everyResult && model.mesh.derived(planeElements).length > 0 ? ", OUTPUT=2D" : "";
 }
 
-function frequencyCards({ modes, range }: StepOf<"modal">, _deck: DeckDraft, opening: string): string[] {
-  return [opening, "*FREQUENCY", dataLine(modes, ...(range ? [range.min, range.max] : []).filter(Number.isFinite))];
+function* staticOutput(deck: DeckDraft, printedSet?: string, frequency = ""): Lines {
+  const { model, options, allElements } = deck;
+  const { fields, everyResult } = options;
+  if (printedSet) yield* [`*NODE PRINT, NSET=${printedSet}${frequency}`, everyResult ? "U, RF" : "U"];
+  if (fields) {
+    yield* [`*NODE FILE${frequency}${atOwnNodes(deck)}`, "U", `*EL FILE${frequency}`, everyResult ? "S, E" : "S"];
+  }
+  if (everyResult && model.mesh.elementCount > 0) {
+    yield* [`*EL PRINT, ELSET=${allElements}, TOTALS=ONLY${frequency}`, "ELSE"];
+  }
+}
+
+function withPreload({ needs = [] }: Step, opening: string): string {
+  return needs.length > 0 ? `${opening}, PERTURBATION` : opening;
+}
+
+/** With PERTURBATION a step feels the stress of the last static step. */
+function checkPreload(step: Step, { options: { steps } }: DeckDraft): void {
+  const [preload] = step.needs ?? [];
+  const before = steps.slice(0, steps.indexOf(step));
+  if (preload === undefined || before.findLast((other) => !other.needs?.includes(preload))?.name === preload) return;
+  const what = `the step ${quote(step.name)} anywhere but right after ${quote(preload)}, whose stress it feels`;
+  throw inexpressible(what, `List them in that order, with "steps" in model.export`);
+}
+
+function checkBuckling(step: Step, deck: DeckDraft): void {
+  checkPreload(step, deck);
+  const { model } = deck;
+  for (const { origin } of actingIn(model.temperatures, step)) {
+    const remedy = `Put it in a "preload" alone, by naming that step in its "step", or solve it here`;
+    throw inexpressible(`a temperature in the buckling step ${quote(step.name)}`, remedy, origin);
+  }
+  const isMoved = (own: Step): boolean => constraintRows(deck.dofs, own).some(({ valueAt }) => valueAt);
+  const preload = step.needs?.length ? model.steps.get(step.needs[0]) : undefined;
+  if (preload && (isMoved(preload) || isMoved(step) || actingIn(model.temperatures, preload).length > 0)) {
+    deck.warnOnce(
+      `With a temperature or a prescribed displacement, CalculiX 2.23 gives a preloaded buckling step wrong factors. For it, apply forces instead.`,
+    );
+  }
+  deck.warnOnce(
+    `CalculiX seeks the load factors that are nearest to 1, so it may skip any below that. For it, keep the loads of a buckling step under the critical ones.`,
+  );
+}
+
+function frequencyCards(step: StepOf<"modal">, _deck: DeckDraft, opening: string): string[] {
+  const { modes, range } = step;
+  return [
+    withPreload(step, opening),
+    "*FREQUENCY",
+    dataLine(modes, ...(range ? [range.min, range.max] : []).filter(Number.isFinite)),
+  ];
 }
 
 function checkExplicit(step: Step, { model, options }: DeckDraft): void {
@@ -101,7 +164,7 @@ function checkExplicit(step: Step, { model, options }: DeckDraft): void {
   const { referenceNodes, pointMasses, sections } = model;
   if (referenceNodes.size + pointMasses.length > 0 || sections.some((section) => familyOf(section).hasRotations)) {
     throw inexpressible(
-      `beams, couplings or point masses in the explicit step ${quote(step.name)}`,
+      `beams, shells, couplings or point masses in the explicit step ${quote(step.name)}`,
       "Use solids alone, or solve it here",
     );
   }
@@ -135,11 +198,12 @@ function dynamicCards(step: StepOf<"explicit">, { options }: DeckDraft, opening:
   ];
 }
 
-function* dynamicOutput({ options, allElements }: DeckDraft, printedSet?: string): Lines {
+function* dynamicOutput(deck: DeckDraft, printedSet?: string): Lines {
+  const { options, allElements } = deck;
   const { fields, everyResult } = options;
   if (printedSet) yield* [`*NODE PRINT, NSET=${printedSet}${AT_THE_END}`, "U"];
   if (fields) {
-    yield* [`*NODE FILE${AT_THE_END}`, everyResult ? "U, V" : "U"];
+    yield* [`*NODE FILE${AT_THE_END}${atOwnNodes(deck)}`, everyResult ? "U, V" : "U"];
     yield* [`*EL FILE${AT_THE_END}`, everyResult ? "S, PEEQ, E" : "S, PEEQ"];
   }
   if (everyResult) yield* [`*EL PRINT, ELSET=${allElements}, TOTALS=ONLY${AT_THE_END}`, "ELSE, ELKE"];
@@ -166,7 +230,7 @@ function checkNonlinear(step: StepOf<"nonlinear">, { model, options: { steps } }
 
 /** By its own limits, CalculiX stops iterating on a table of conductivity while the temperatures are still 0.1% off. */
 function heatCards(step: StepOf<"heat">, { model }: DeckDraft, opening: string): string[] {
-  const iterates = model.sections.some(({ material }) => isTabulated(material.conductivity));
+  const iterates = materialsIn(model.sections).some(({ conductivity }) => isTabulated(conductivity));
   return [...conductionCards(step, opening), ...iterates ? ["*CONTROLS, PARAMETERS=FIELD", "1e-5, 1e-5"] : []];
 }
 
@@ -191,7 +255,7 @@ function checkHeat(step: Step, { model, options }: DeckDraft): void {
   }
   if (step.duration !== undefined) {
     checkNoTimeFormula(step, model);
-    for (const { material } of new Set(model.sections)) requireHeatCapacity(material, step.name);
+    for (const material of materialsIn(model.sections)) requireHeatCapacity(material, step.name);
   }
   const reduced = ["hex8r", "hex20r"].find((name) => model.mesh.typeCodes.includes(elementType(name).code));
   if (reduced && options.steps.some((other) => solves(other, "structure"))) {
@@ -212,5 +276,5 @@ function* heatOutput(deck: DeckDraft, printedSet?: string): Lines {
   yield* energyRequest(deck);
   const frequency = steps.some(followsTime) ? AT_THE_END : "";
   if (printedSet) yield* [`*NODE PRINT, NSET=${printedSet}${frequency}`, everyResult ? "NT, RFL" : "NT"];
-  if (fields) yield* [`*NODE FILE${frequency}`, "NT", `*EL FILE${frequency}`, "HFL"];
+  if (fields) yield* [`*NODE FILE${frequency}${atOwnNodes(deck)}`, "NT", `*EL FILE${frequency}`, "HFL"];
 }

@@ -51,4 +51,4 @@ export class StepLoads {
 }
 
 /** Within a card, gravity comes first, then pressures, then body forces. */
-const LABEL_ORDER = [/, GRAV$/, /, P\d$/, /, B[XYZ]$/];
+const LABEL_ORDER = [/, (GRAV|CENTRIF)$/, /, P\d?$/, /, B[XYZ]$/];

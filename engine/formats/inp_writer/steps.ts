@@ -2,7 +2,7 @@ import { valueAt } from "../../base/field.ts";
 import { quote } from "../../base/text.ts";
 import { addAt } from "../../base/vec3.ts";
 import { actingIn, type Step } from "../../model/conditions.ts";
-import { traitsOf } from "../../model/step_kinds.ts";
+import { solves, traitsOf } from "../../model/step_kinds.ts";
 import { TEMPERATURE_DOF } from "../deck_elements.ts";
 import { comment, dataLine, dataLines, type Lines, NameStock } from "./cards.ts";
 import type { DeckConstraints } from "./constraints.ts";
@@ -37,7 +37,9 @@ export function* stepCards(deck: DeckDraft, constraints: DeckConstraints, temper
     yield* constraints.boundaryCards(step, start ? undefined : steps[k - 1]);
     if (traitsOf(step).takes.includes("load")) yield* loads.stepCards(step);
     yield* temperatures.stepCards(step);
-    yield* writer.outputCards(deck, printedSet);
+    // Under *TRANSFORM, CalculiX would print along the nodes' own axes.
+    const isTurned = printedSet && !constraints.transforms.isEmpty && solves(step, "structure");
+    yield* writer.outputCards(deck, isTurned ? `${printedSet}, GLOBAL=YES` : printedSet);
     yield "*END STEP";
   }
 }

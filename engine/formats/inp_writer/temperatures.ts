@@ -2,6 +2,7 @@
 // all thermal strain and the start of the first transient step.
 import { InputError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
+import { materialsIn } from "../../elements/families.ts";
 import { hasTabulatedElasticity, type Material } from "../../materials/material.ts";
 import { isTabulated } from "../../materials/property.ts";
 import { actingIn, type Step } from "../../model/conditions.ts";
@@ -28,7 +29,9 @@ export class DeckTemperatures {
   constructor(private readonly deck: DeckDraft) {
     this.#structure = new StructureTemperatures(deck);
     this.#initial = this.#structure.references.slice();
-    const isFelt = deck.model.sections.some(({ material }) => expands(material) || hasTabulatedElasticity(material));
+    const isFelt = materialsIn(deck.model.sections).some((material) =>
+      expands(material) || hasTabulatedElasticity(material)
+    );
     /** The last step that changed the temperatures. */
     let last: Step | undefined;
     for (const step of deck.options.steps) {
@@ -68,7 +71,7 @@ export class DeckTemperatures {
     if (!this.#given.has(step)) return;
     yield "*TEMPERATURE, OP=NEW";
     const values = this.#given.get(step);
-    if (values) yield* this.#nodeLines(values);
+    if (values) yield* this.#nodeLines(values, this.#structure.gradientsOf(step));
   }
 
   /** By node, the temperatures that a step of its own must set before a transient one. */
@@ -92,9 +95,11 @@ export class DeckTemperatures {
     for (const [node, value] of start.entries()) if (!Number.isNaN(value)) this.#initial[node] = value;
   }
 
-  *#nodeLines(values: Float64Array): Lines {
+  *#nodeLines(values: Float64Array, gradients?: Float64Array): Lines {
     const { deck } = this;
-    for (const [node, value] of values.entries()) if (!Number.isNaN(value)) yield dataLine(deck.nodeId(node), value);
+    for (const [node, value] of values.entries()) {
+      if (!Number.isNaN(value)) yield dataLine(deck.nodeId(node), value, ...gradients?.[node] ? [gradients[node]] : []);
+    }
     for (const { id, ends: [a, b] } of deck.middleNodes) {
       const [first, second] = [a, b].map((node) => Number.isNaN(values[node]) ? this.#initial[node] : values[node]);
       if (!Number.isNaN(first + second)) yield dataLine(id, (first + second) / 2);

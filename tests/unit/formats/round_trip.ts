@@ -11,9 +11,10 @@ const SAME = 1e-6;
 const BEAM_LOADS_LOST = /section forces and stress of the loaded beams differ/;
 const TOTALS_LOST = /a total of forces over the whole model/;
 /** What it says where the motion itself cannot. */
-const MOTION_LOST = /do not turn with the faces/;
+const MOTION_LOST = /do not turn with the faces|those at the centre of each element/;
 /** A deck of ours is told only of what CalculiX would not follow. */
-const DESERVED = /This note .* CalculiX does not read it|CalculiX puts 200 evenly|The order is 11, 22, 33/;
+const DESERVED =
+  /This note .* CalculiX does not read it|CalculiX puts 200 evenly|The order is 11, 22, 33|With an OFFSET|for a sector|preloaded buckling step/;
 
 type Run = (command: string, params?: object) => Promise<Loose>;
 
@@ -34,10 +35,10 @@ export async function assertComesBack(engine: Engine, files: Files, steps: strin
   const { steps: ours } = await here("solve.run", { steps });
   const theirs = (await there("solve.run")).steps.filter(({ name }: Loose) => !name.endsWith("_start"));
   equal(theirs.length, ours.length, what);
-  for (const [k, { name, kind, frequencies }] of ours.entries()) {
+  for (const [k, { name, kind, frequencies, factors }] of ours.entries()) {
     const label = `${what}, ${name}`;
-    if (kind === "modal") {
-      assertSame(theirs[k].frequencies, frequencies, label);
+    if (frequencies ?? factors) {
+      assertSame(theirs[k].frequencies ?? theirs[k].factors, frequencies ?? factors, label);
       continue;
     }
     const both = async (command: string, params: object): Promise<Loose[]> => [
@@ -72,6 +73,7 @@ async function assertSameHeat(
  * expansion does no work either, so there it is a small share of the force that would hold the body.
  */
 async function typicalForce({ model: { mesh, sections } }: Engine, run: Run, step: string): Promise<number> {
+  if (sections.length === 0) return (await run("solve.extreme", { field: "reaction", step })).max.value;
   const largest = async (field: string) => (await run("solve.extreme", { field, step })).max.value;
   const { strain } = await run("solve.energy", { step });
   const moved = await largest("displacement");
@@ -89,8 +91,12 @@ async function assertSameResults(
 ): Promise<void> {
   const elementsOf = (wanted: (section: Loose) => boolean): number[] =>
     sections.flatMap((section, element) => wanted(section) ? [mesh.elementIds.idOf(element)] : []);
+  if (sections.length === 0) {
+    const [found, expected] = await both("solve.field", { field: "displacement" });
+    return assertSame(found.values.flat(), expected.values.flat(), label);
+  }
   const stressed = elementsOf(({ kind, profile }) =>
-    kind === "solid" || (keepsBeamLoads && (profile.shape !== "general" || profile.fibres))
+    kind !== "beam" || (keepsBeamLoads && (profile.shape !== "general" || profile.fibres))
   );
   for (const [field, elements] of [["displacement", elementsOf(() => true)], ["vonMises", stressed]] as const) {
     if (elements.length === 0) continue;

@@ -247,7 +247,8 @@ const CONSIDERED: Record<string, string> = {
   "step.static": "name solver",
   "step.heat": "name solver duration increment maxIncrement after frames record field at on material",
   "step.nonlinear": "name kinematics after frames record field at on material",
-  "step.modal": "name modes range min max",
+  "step.modal": "name modes range min max preload",
+  "step.buckling": "name modes preload",
   "step.explicit":
     "name duration kinematics frames bulkViscosity linear quadratic incrementScale maxIncrement record field at on material",
   "material.define": "name elastic E nu density plastic yield hardening table johnsonCook A B n C referenceRate m " +
@@ -256,11 +257,16 @@ const CONSIDERED: Record<string, string> = {
   "section.solid": "on material orientation x y cylinder point axis",
   "section.beam":
     "on material up profile shape width height radius thickness web flange A Iy Iz J ky kz fibres cy cz Wt Ay Az",
+  "section.truss": "on material area",
+  "section.shell": "on material thickness nodes values layers angle offset orientation x y cylinder point axis",
+  "section.membrane": "on material thickness nodes values orientation x y cylinder point axis",
+  "section.plane": "on material kind thickness orientation x y cylinder point axis",
+  "spring.define": "name on to stiffness damping direction axes x y cylinder point axis",
   "mass.point": "on mass total inertia",
 };
 
 Deno.test("no step, material, section or mass has a parameter that the export was not told of", () => {
-  for (const { name, params } of COMMANDS.filter(({ name }) => /^(step|material|section|mass)\./.test(name))) {
+  for (const { name, params } of COMMANDS.filter(({ name }) => /^(step|material|section|mass|spring)\./.test(name))) {
     const keys = new Set<string>();
     JSON.stringify(params.schema, (key, value) => {
       if (key === "properties") Object.keys(value).forEach((name) => keys.add(name));
