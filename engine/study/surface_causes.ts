@@ -130,7 +130,9 @@ export class SurfacesAtPoint {
     return this.#hubs.flatMap((hub): Cause[] => {
       const { rim, angle, normal } = hub;
       if (isAlone(hub, held)) return [possible(`a ${what} on a point`)];
-      if (!held.has(hub.node) || hub.spokes.every((spoke) => liesIn(spoke, held))) return [];
+      const isWhollyHeld = ({ element }: Spoke): boolean =>
+        this.model.mesh.nodesOf(element).every((node) => held.has(node));
+      if (!held.has(hub.node) || hub.spokes.every(isWhollyHeld)) return [];
       const along = rim.find((spoke) => liesIn(spoke, held));
       if (along && normal && slides(support, cross(along.along, normal))) {
         return rim.every((spoke) => liesIn(spoke, held))

@@ -88,10 +88,12 @@ async function secondOrderEffects(
   survey: Survey,
 ): Promise<Effects> {
   const { turningEnergy, stretchEnergy, work } = survey;
-  if (!(turningEnergy > RIGID * stretchEnergy)) return {};
+  if (!(Math.max(turningEnergy, answer.energy) > RIGID * stretchEnergy)) return {};
+  // What turns may be an idle brace, beside a strut that stays straight.
+  const deflects = turningEnergy > RIGID * Math.max(stretchEnergy, answer.energy);
   const mayBuckle = !isTooStockyToBuckle(reduction.dofs.model.mesh, survey, beams);
-  const mayStiffen = 2 * stretchEnergy > LARGE_STIFFENING * turningEnergy;
-  const mayWork = Math.abs(work) > LARGE_WORK / 2 * turningEnergy;
+  const mayStiffen = deflects && 2 * stretchEnergy > LARGE_STIFFENING * turningEnergy;
+  const mayWork = deflects && Math.abs(work) > LARGE_WORK / 2 * turningEnergy;
   if (!mayBuckle && !mayStiffen && !mayWork) return {};
   const [{ SecondOrder }, { findBuckling }, { stiffeningOf }] = await Promise.all([
     import("./second_order.ts"),

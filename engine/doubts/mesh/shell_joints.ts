@@ -9,8 +9,9 @@ import type { Model } from "../../model/model.ts";
 import { elementsAt, isSolidNode, solidElements, wallElements } from "../../model/topology.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
 import { elementOfEdge, freeEdges, isShell, nodesOfEdge, shellsAt } from "../surface_edges.ts";
-import { endsOf } from "./beam_reach.ts";
+import { AXIS_SHARE, endsOf, lengthOf } from "./beam_reach.ts";
 import type { NodeLinks } from "./joints.ts";
+import { surfaceNear } from "./near_bodies.ts";
 import { andMore, elementAndOrigin, type MeshDoubt } from "./wording.ts";
 
 /** Shells whose normals at a node are within this sine of one another have one normal there. */
@@ -38,7 +39,8 @@ export function drillingDoubts(model: Model, joints: NodeLinks): MeshDoubt[] {
     [...elementsAt(mesh, node)].filter((element) => mesh.typeOf(element).family.hasAxis);
   const liesOnShell = (beam: number): boolean => {
     const [a, b] = mesh.nodesOf(beam);
-    return shellsAt(mesh, a).some((shell) => mesh.nodesOf(shell).includes(b));
+    if (shellsAt(mesh, a).some((shell) => mesh.nodesOf(shell).includes(b))) return true;
+    return surfaceNear(mesh, mesh.centreOf([a, b]), AXIS_SHARE * lengthOf(mesh, beam)) !== undefined;
   };
   const found = mesh.derived(beamElements).flatMap((beam) =>
     [...mesh.nodesOf(beam)].filter((node, end) => {

@@ -170,8 +170,7 @@ export function surfaceGapDoubts(mesh: Mesh, joints: NodeLinks): MeshDoubt[] {
         finding: `${named(found)} on or in the solid ${elementAndOrigin(mesh, found.other)}, but is not joined to it.${
           andMore(onSolids.length, "seam")
         }`,
-        remedy:
-          "Join an edge to the solid's faces with constraint.coupling. Give a skin the nodes of those faces, as with mesh.merge.",
+        remedy: "Join an edge to the solid's faces with constraint.coupling. Give a skin the nodes of those faces.",
       };
     }),
   ];
