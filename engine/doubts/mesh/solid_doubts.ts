@@ -3,7 +3,7 @@
 import { Groups } from "../../base/groups.ts";
 import { formatNumber, formatPoint, plural } from "../../base/text.ts";
 import type { Mesh } from "../../model/mesh.ts";
-import { elementOfFace, faceOf, Tolerances } from "../../model/topology.ts";
+import { elementOfFace, faceOf, solidElements, Tolerances } from "../../model/topology.ts";
 import { type Coincidence, coincidentNodes } from "./coincident.ts";
 import { type Overlap, solidContacts, type Touch } from "./contacts.ts";
 import type { NodeLinks } from "./joints.ts";
@@ -21,6 +21,7 @@ interface Seam {
 }
 
 export function seamsOf(mesh: Mesh): Seam[] {
+  if (mesh.derived(solidElements).length === 0) return [];
   const { overlaps, touches } = mesh.derived(solidContacts);
   const coincidences = mesh.derived(coincidentNodes);
   if (overlaps.length + touches.length + coincidences.length === 0) return [];
