@@ -22,6 +22,20 @@ const IN_PARTS = `*Part, name=P\n${CUBE.replace("*BOUNDARY\nBase, 1, 3", "*End P
 *Instance, name=I, part=P\n1, 2, 3\n0, 0, 0, 1, 1, 1, 30\n*End Instance\n*Nset, nset=Held, instance=I\n1, 2, 3\n*End Assembly
 *Boundary\nHeld, PINNED\n${step("*Cload\nI.7, 3, 1\n*Dsload\nI.Lid, P, 1\n", "*Static", ", name=Push")}`;
 
+const OF_SURFACES = `*NODE, NSET=Nall\n1, 1, 0\n2, 3, 0\n3, 3, 1\n4, 1, 1\n5, 5, 0\n6, 5, 1\n7, 6, 2
+*ELEMENT, TYPE=S4, ELSET=Wall\n1, 1, 2, 3, 4\n*ELEMENT, TYPE=M3D3, ELSET=Cloth\n2, 2, 5, 3
+*ELEMENT, TYPE=CPS3, ELSET=Sheet\n3, 5, 6, 3\n*ELEMENT, TYPE=T3D2, ELSET=Bar\n4, 6, 7
+*ELEMENT, TYPE=SPRINGA, ELSET=Stay\n5, 5, 7\n*ELEMENT, TYPE=DASHPOT1, ELSET=Drag\n6, 7\n*SURFACE, NAME=Rim\nWall, E3\nWall, SPOS
+*MATERIAL, NAME=Ply\n*ELASTIC, TYPE=LAMINA\n9., 2., 0.3, 3., 3., 3.\n*MATERIAL, NAME=Plain\n*ELASTIC\n7., 0.3\n*EXPANSION\n0.001
+*ORIENTATION, NAME=Round, SYSTEM=C\n0, 0, 0, 0, 0, 1\n3, 30\n*ORIENTATION, NAME=Slant\n1, 1, 0, 0, 1, 0\n*NODAL THICKNESS\nNall, 0.2
+*SHELL SECTION, ELSET=Wall, COMPOSITE, OFFSET=0.5\n0.1, 3, Ply, Round\n0.1, 3, Ply, 45.
+*MEMBRANE SECTION, ELSET=Cloth, MATERIAL=Ply, ORIENTATION=Round, NODAL THICKNESS
+*SOLID SECTION, ELSET=Sheet, MATERIAL=Plain, NODAL THICKNESS\n*SOLID SECTION, ELSET=Bar, MATERIAL=Plain\n0.3
+*SPRING, ELSET=Stay\n\n4.\n*DASHPOT, ELSET=Drag, ORIENTATION=Slant\n2\n3.\n*INITIAL CONDITIONS, TYPE=TEMPERATURE\nNall, 0.
+${step("*DSLOAD\nRim, P, 2.\n*TEMPERATURE\n1, 5., 2.\n")}${
+  step("*DLOAD\nWall, EDNOR2, 1.\nSheet, P1, 1.\n", "*BUCKLE\n2", ", PERTURBATION")
+}`;
+
 const WORDS = [
   "",
   "0",
@@ -82,7 +96,7 @@ Deno.test("a damaged mesh is read or refused", async () => {
 });
 
 Deno.test("a damaged deck is read or refused", async () => {
-  for (const deck of [RICH, IN_PARTS]) await assertEndsWell("model.import", toBytes(deck), 420);
+  for (const deck of [RICH, IN_PARTS, OF_SURFACES]) await assertEndsWell("model.import", toBytes(deck), 420);
 });
 
 Deno.test("a file that is cut short anywhere never passes for a whole one", async () => {

@@ -100,6 +100,7 @@ function readDistributed({ put, row, card, step }: ConditionLine, deck: Deck): v
     const [faces, set] = faceLabel === "EDNOR"
       ? loadedFaces(deck, row, card, side && `E${side}`, ["load", "EDNOR"])
       : loadedFaces(deck, row, card, side, undefined, true, pressedSide(deck, row, side));
+    deck.state(SurfaceLines).checkPerLength(card, row, faceLabel === "EDNOR");
     const [edges, others] = [true, false].map((wanted) => faces.filter((face) => isWallEdge(mesh, face) === wanted));
     if (faceLabel === "EDNOR" ? others.length > 0 : faceLabel === "TRVEC" && edges.length > 0) {
       throw new InputError("EDNOR loads only the edges of shells and membranes, and TRVEC only faces. Check the side.");
@@ -205,8 +206,21 @@ export function loadedFaces(
 /** Once a card has named a surface, CalculiX takes each later element set on that card for a surface too. */
 export class SurfaceLines {
   #lastCardWithSurface?: Card;
+  #lastCardPerLength?: Card;
 
   constructor(private readonly deck: Deck) {}
+
+  /** Once a card has had an EDNOR, CalculiX divides its later pressures by the thickness too. */
+  checkPerLength(card: Card, row: DataLine, isPerLength: boolean): void {
+    if (isPerLength) this.#lastCardPerLength = card;
+    else if (this.#lastCardPerLength === card) {
+      this.deck.warnOfCalculix(
+        row,
+        `CalculiX may divide a pressure by the thickness where it follows an EDNOR on one ${card.label}, and so give ` +
+          `another answer. For both, start a new card at this line.`,
+      );
+    }
+  }
 
   check(card: Card, row: DataLine): void {
     const { deck } = this;

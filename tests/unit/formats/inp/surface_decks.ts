@@ -211,6 +211,10 @@ export const DISPUTED: Record<string, { deck: string; warning: RegExp }> = {
     deck: `${CANTILEVER}*EQUATION\n2\n45, 5, 1., 45, 1, 1.\n${WEIGHT}`,
     warning: /ignores an equation on the rotation/,
   },
+  "pressure after an edge load": {
+    deck: CANTILEVER + step(`${push(1e-5)}Plate, P, 1.e-5\n`),
+    warning: /divide a pressure by the thickness/,
+  },
   "preloaded edge": {
     deck: CANTILEVER + step(push(0.003)) + step("", MODES, ", PERTURBATION"),
     warning: /keeps its direction/,
