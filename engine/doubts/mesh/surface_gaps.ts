@@ -3,7 +3,7 @@ import { boxAround, touching, widened } from "../../base/box_tree.ts";
 import { Groups } from "../../base/groups.ts";
 import { lazy } from "../../base/memo.ts";
 import { formatNumber, formatPoint } from "../../base/text.ts";
-import { cross, distance, dot, norm, subtract, type Vec3 } from "../../base/vec3.ts";
+import { cross, distance, dot, norm, normalize, subtract, type Vec3 } from "../../base/vec3.ts";
 import { distanceToSegment } from "../../model/distance.ts";
 import { cellOf, faceNormal, pointOn } from "../../model/integration.ts";
 import { elementsAround } from "../../model/locate.ts";
@@ -22,6 +22,9 @@ import { andMore, elementAndOrigin, type MeshDoubt } from "./wording.ts";
 
 /** A wall reaches no further than this many lengths of an edge, however thick it is. */
 const FURTHEST = 2;
+
+/** An edge runs along a wall if the sine between them is under this. */
+const ALONG = 0.1;
 
 /** A place on a free edge, and the element that it touches. */
 interface EdgeContact {
@@ -60,12 +63,14 @@ function contactAt(mesh: Mesh, edge: number, nodes: number[]): EdgeContact | und
     const { gap, natural } = nearestOn(mesh, other, point);
     if (gap > reach || nearest && nearest.gap <= gap) continue;
     const touches = gap <= mesh.derived(touchingShare)(ownNodes[0], others[0]) * Math.min(width, widthOf(mesh, other));
-    // An edge stops short of a wall that it faces, and that is no near neighbour round a fold.
+    // An edge stops short of a wall that it faces and runs along, and that is no near neighbour round a fold.
     const faces = (): boolean => {
       const cell = cellOf(mesh, "elements", other);
       const normal = faceNormal(mesh, cell, natural);
       const isOver = Math.abs(dot(subtract(point, pointOn(mesh, cell, natural)), normal)) > 0.99 * gap;
-      return isOver && norm(cross(normal, faceNormal(mesh, cellOf(mesh, "elements", own)))) > FOLD_SINE &&
+      const [from, to] = nodesOfEdge(mesh, edge).map((node) => mesh.position(node));
+      const runsAlong = Math.abs(dot(normalize(subtract(to, from)), normal)) < ALONG;
+      return isOver && runsAlong && norm(cross(normal, faceNormal(mesh, cellOf(mesh, "elements", own)))) > FOLD_SINE &&
         !neighbours().includes(other);
     };
     if (touches || gap <= halfThickness(mesh, other) && faces()) {

@@ -116,6 +116,8 @@ Deno.test("sound joints of thick walls with small elements get no warning", asyn
       shells(90),
       MODES,
     ]);
+    const leaning = [[100, 0, 0], [15, 0, 70], [15, 100, 70], [100, 100, 0]];
+    await assertQuiet([patch("a", LEFT, [12, 2], type), patch("b", leaning, [12, 2], type), shells(60), MODES]);
     await assertQuiet([quarterTube(10, 5, [8, 2], type), shells(9), MODES]);
   }
 });
