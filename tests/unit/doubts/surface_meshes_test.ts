@@ -167,7 +167,8 @@ Deno.test("a shell on a solid is a hinge along an edge, and sound as a skin", as
     ["mesh.elements", { type: "quad4", name: "w", elements }],
     shells(2, {}, "w"),
   ];
-  const [flap, skin] = [[31, 12, 91, 92, 15], [32, 11, 12, 15, 14]];
+  const flap = [31, 12, 91, 92, 15];
+  const skin = [32, 11, 12, 15, 14];
   await assertWarned([...solid, ...onNodes(flap), MODES], /shares only an edge with a solid.* hinge/);
   await assertWarned([...solid, ...await wall("w", 100, RIGHT), MODES], /on or in the solid .* not joined/);
   await assertWarned([...solid, ...await wall("w", 100, LEFT), MODES], /on or in the solid .* not joined/);
