@@ -126,7 +126,8 @@ class Comparison {
 
   #bodySize({ parent, original }: ComparedValue): number {
     if (parent) return this.#bodySize(parent);
-    return cbrt((original as { volume: number }).volume) * Math.min(1, this.replica.variation.transformation.length);
+    const { volume, area } = original as { volume: number; area: number };
+    return (cbrt(volume) || Math.sqrt(area)) * Math.min(1, this.replica.variation.transformation.length);
   }
 
   #isTie({ placeOf, needsSibling = placeOf }: OutputRule, { parent }: ComparedValue): boolean {

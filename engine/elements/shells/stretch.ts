@@ -1,6 +1,7 @@
 import { solveDense } from "../../linalg/dense.ts";
 import type { Rule } from "../quadrature.ts";
 import type { Shape } from "../shapes.ts";
+import { PureBending } from "./pure_bending.ts";
 import { dotAt, FRAME, slopeAlong, TangentFrames } from "./tangent_frames.ts";
 import { applyTying, fillQuad4Weights, innerStretches, QUAD4_POINTS, stretchTying } from "./tying.ts";
 
@@ -28,6 +29,7 @@ export class TiedStretch {
   readonly #inner: Float64Array[];
   readonly #innerInAxes: Float64Array[];
   readonly #means: Float64Array;
+  readonly #bending?: PureBending;
   readonly #matrix = new Float64Array(9);
 
   constructor(readonly shape: Shape, readonly rule: Rule) {
@@ -42,6 +44,7 @@ export class TiedStretch {
     this.#inner = rule.map(({ point }) => Float64Array.from(innerStretches(shape, point)));
     this.#innerInAxes = rule.map(() => new Float64Array(9));
     this.#means = new Float64Array(3 * this.width);
+    this.#bending = tying && shape.figure === "quad" ? new PureBending(shape, rule) : undefined;
   }
 
   /** `shares` holds each point's share of the area. */
@@ -51,10 +54,12 @@ export class TiedStretch {
     this.#at.moveTo(x, centre);
     this.#at.frames.forEach((frame, p) => this.#read(p, frame, this.#at!.gradients[p]));
     applyTying(this.tied, this.#weights, this.#readings, this.width);
+    const bending = this.#bending?.moveTo(x, centre) ? this.#bending : undefined;
+    bending?.freeTied(this.tied, this.#readings);
     points.frames.forEach((frame, q) =>
       turnIntoAxes(this.tied, q * this.width, this.rule.length * this.width, this.width, frame)
     );
-    if (this.shape.order === 2) this.#restoreMean(points, shares);
+    if (this.shape.order === 2) this.#restoreMean(points, shares, bending);
     this.#restoreUniform(shares);
   }
 
@@ -111,7 +116,7 @@ export class TiedStretch {
     rows[at + 2 * step + 2] = r1 * s2 + r2 * s1;
   }
 
-  #restoreMean({ frames }: TangentFrames, shares: Float64Array): void {
+  #restoreMean({ frames }: TangentFrames, shares: Float64Array, bending?: PureBending): void {
     const mean = this.#matrix.fill(0);
     this.#innerInAxes.forEach((fields, q) => {
       fields.set(this.#inner[q]);
@@ -120,6 +125,7 @@ export class TiedStretch {
     });
     this.#means.fill(0);
     this.#addMean(this.plain, shares, 1);
+    bending?.freeMeans(this.#means);
     this.#addMean(this.tied, shares, -1);
     solveDense(this.#means, mean, 3, this.width);
     this.#innerInAxes.forEach((fields, q) => this.#addFields(q, fields));

@@ -23,14 +23,14 @@ export interface Tying {
 }
 
 /** The one field among the `patterns` that agrees with a strain in all the `readings`. */
-function fitted(rule: Rule, components: Components, patterns: Pattern[], readings: Reading[]): Tying {
+function fitted(rule: Rule, components: Components, patterns: Pattern[], readings: Reading[], shareOf: (reading: number) => number = () => 1): Tying {
   const points = [...new Map(readings.flat().map(([point]) => [`${point}`, point])).values()];
   const columns = components * points.length;
   const amplitudes = new Float64Array(readings.length * columns);
   readings.forEach((reading, row) => {
     for (const [point, weights] of reading) {
       const p = points.findIndex((other) => `${other}` === `${point}`);
-      weights.forEach((weight, c) => amplitudes[row * columns + c * points.length + p] += weight);
+      weights.forEach((weight, c) => amplitudes[row * columns + c * points.length + p] += shareOf(row) * weight);
     }
   });
   const read = (reading: Reading, pattern: Pattern): number =>
@@ -114,14 +114,15 @@ export function shearTying(shape: Shape, rule: Rule): Tying {
   return fitted(rule, 2, patterns, [...alongEdges(shape, 2), ...moments(shape, inside)]);
 }
 
-/** For a quadratic shape. */
-export function stretchTying(shape: Shape, rule: Rule): Tying {
+/** For a quadratic shape. With an `edgeShare` of 0 it gives the part of the tied stretch that stretches no edge. */
+export function stretchTying(shape: Shape, rule: Rule, edgeShare: 0 | 1 = 1): Tying {
   const [patterns, inside] = {
     tri6: [monomials("1 r s", "1 r s", "1 r s"), monomials("1", "1", "1")],
     quad8: [monomials("1 r s rs ss", "1 r s rs rr", "1 r s"), monomials("1", "1", "1 r s")],
     quad9: [monomials("1 r s rs ss rss", "1 r s rs rr rrs", "1 r s rs"), monomials("1 r", "1 s", "1 r s rs")],
   }[shape.name] as Pattern[][];
-  return fitted(rule, 3, patterns, [...alongEdges(shape, 3), ...moments(shape, inside)]);
+  const edges = alongEdges(shape, 3);
+  return fitted(rule, 3, patterns, [...edges, ...moments(shape, inside)], (row) => row < edges.length ? edgeShare : 1);
 }
 
 /** Three fields of stretch of a quadratic shape that stretch none of its edges. They are the columns of a 3 × 3 matrix. */
