@@ -190,8 +190,11 @@ function offerOfModes({ keys: [key, mode, axis], own }: Question): Offer {
   return OF_ONE_NUMBER;
 }
 
-function offerOfFactors({ keys: [key] }: Question): Offer {
+function offerOfFactors({ keys: [key], own }: Question): Offer {
   if (key !== "factors") refuse("of a buckling step, only the positive load factors are read from CalculiX");
+  if (own.summary.factors![0] < 1) {
+    refuse("CalculiX seeks the load factors that are nearest to 1, and the lowest lies below that");
+  }
   return { ...OF_ONE_NUMBER, lack: "CalculiX found fewer positive load factors" };
 }
 

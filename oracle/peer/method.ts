@@ -13,6 +13,7 @@ or a name such as \`ccx_2.22\`. A refinement study does so at each level.
 | Heat of fixed temperatures | \`RFL\`, less the loads on those nodes; it is not given where convection acts on them |
 | Energies | the totals of \`ELSE\` and \`ELKE\` |
 | Frequencies, effective masses | its tables of them |
+| Load factors | the positive ones in its table, unless the lowest lies below 1, where it does not seek them |
 | Error norms | ModelCraft's integral over CalculiX's displacements or temperatures |
 
 CalculiX prints seven digits of a displacement, a force or a frequency, and six of a stress. Where a tolerance is finer than
@@ -28,6 +29,8 @@ The comparison leans toward ModelCraft in these ways:
   hourglass control, and C3D6 has two integration points where wedge6 has six.
 - Beams keep their divisions, and CalculiX makes one brick of each. The references of most beam cases are those of beam
   theory, which a brick is not meant to meet. Rectangular beams are written as B31, where CalculiX's manual recommends B32R.
+- CalculiX makes solids of shells, so their stress, rotations and forces per length are not compared. Nor are the totals
+  of an axisymmetric model, or any case with a \`quad9\` or an elastic bed, which a deck cannot hold.
 - Modes are matched by their order, and not by their shapes. One extra mode shifts all those after it.
 - Many tolerances are those of an exact result, which any small error misses. C3D8's nodal stresses, for one, are 0.004% low
   in a patch test in which its integration points are exact.

@@ -30,7 +30,8 @@ const SECTION_WRITERS: { [Kind in ElementKind]?: SectionWriter<SectionOf<Kind>> 
   shell: {
     cards: wallCards,
     warning:
-      "CalculiX expands each shell into a solid, so its answers will differ: a little with S8R, and much with S3, which locks in bending.",
+      "CalculiX expands each shell into a solid, so its answers will differ: a little with S8R, and much with S3, " +
+      "or where a curved shell is held against only some of its rotations.",
   },
   membrane: { cards: wallCards },
   plane: { cards: planeCards },

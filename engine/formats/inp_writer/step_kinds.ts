@@ -4,14 +4,14 @@ import { familyOf, materialsIn } from "../../elements/families.ts";
 import { elementType } from "../../elements/types.ts";
 import { type MaterialGroup, requireHeatCapacity } from "../../materials/material.ts";
 import { isTabulated } from "../../materials/property.ts";
-import { actingIn, actsIn, type Step, type StepKind, usesTime } from "../../model/conditions.ts";
+import { actsIn, type Step, type StepKind, usesTime } from "../../model/conditions.ts";
 import type { Model } from "../../model/model.ts";
 import { solves } from "../../model/step_kinds.ts";
 import { planeElements } from "../../model/topology.ts";
 import { checkSupported } from "../../procedures/nonlinear/refusals.ts";
-import { constraintRows } from "../../system/constraints/rows.ts";
 import { dataLine, type Lines, note } from "./cards.ts";
 import { type DeckDraft, followsTime, inexpressible, rowFor } from "./deck.ts";
+import { checkBuckling, checkModes, withPreload } from "./modes.ts";
 
 /** More increments than any run takes. As a frequency of output, it means the last increment only. */
 const COUNTLESS = 100_000_000;
@@ -50,7 +50,7 @@ const STEP_WRITERS: { [Kind in StepKind]?: StepWriter<StepOf<Kind>> } = {
   },
   modal: {
     materialGroups: ["elastic", "density"],
-    check: checkPreload,
+    check: checkModes,
     procedureCards: frequencyCards,
     // A modal step prints its frequencies and effective masses unasked.
     outputCards: (deck, printedSet) => deck.options.everyResult ? [] : staticOutput(deck, printedSet),
@@ -113,38 +113,6 @@ function* staticOutput(deck: DeckDraft, printedSet?: string, frequency = ""): Li
   if (everyResult && model.mesh.elementCount > 0) {
     yield* [`*EL PRINT, ELSET=${allElements}, TOTALS=ONLY${frequency}`, "ELSE"];
   }
-}
-
-function withPreload({ needs = [] }: Step, opening: string): string {
-  return needs.length > 0 ? `${opening}, PERTURBATION` : opening;
-}
-
-/** With PERTURBATION a step feels the stress of the last static step. */
-function checkPreload(step: Step, { options: { steps } }: DeckDraft): void {
-  const [preload] = step.needs ?? [];
-  const before = steps.slice(0, steps.indexOf(step));
-  if (preload === undefined || before.findLast((other) => !other.needs?.includes(preload))?.name === preload) return;
-  const what = `the step ${quote(step.name)} anywhere but right after ${quote(preload)}, whose stress it feels`;
-  throw inexpressible(what, `List them in that order, with "steps" in model.export`);
-}
-
-function checkBuckling(step: Step, deck: DeckDraft): void {
-  checkPreload(step, deck);
-  const { model } = deck;
-  for (const { origin } of actingIn(model.temperatures, step)) {
-    const remedy = `Put it in a "preload" alone, by naming that step in its "step", or solve it here`;
-    throw inexpressible(`a temperature in the buckling step ${quote(step.name)}`, remedy, origin);
-  }
-  const isMoved = (own: Step): boolean => constraintRows(deck.dofs, own).some(({ valueAt }) => valueAt);
-  const preload = step.needs?.length ? model.steps.get(step.needs[0]) : undefined;
-  if (preload && (isMoved(preload) || isMoved(step) || actingIn(model.temperatures, preload).length > 0)) {
-    deck.warnOnce(
-      `With a temperature or a prescribed displacement, CalculiX 2.23 gives a preloaded buckling step wrong factors. For it, apply forces instead.`,
-    );
-  }
-  deck.warnOnce(
-    `CalculiX seeks the load factors that are nearest to 1, so it may skip any below that. For it, keep the loads of a buckling step under the critical ones.`,
-  );
 }
 
 function frequencyCards(step: StepOf<"modal">, _deck: DeckDraft, opening: string): string[] {

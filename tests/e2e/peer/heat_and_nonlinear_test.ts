@@ -1,38 +1,10 @@
 // What `oracle --solver calculix` reads of heat steps and nonlinear steps, with the real CalculiX.
 import { match, ok, rejects } from "node:assert/strict";
-import { join } from "node:path";
-import { Engine, type Output } from "../../../engine/mod.ts";
-import { type DeckRunner, Peer } from "../../../engine/peer/mod.ts";
 import { assertClose } from "../../unit/assert_close.ts";
 import { THERMAL_MODELS } from "../../unit/formats/thermal_models.ts";
-import { block, box, type Entry, material, SOLVE } from "../../unit/models.ts";
+import { block, box, material, SOLVE } from "../../unit/models.ts";
 import { wall } from "../../unit/results/step_models.ts";
-import { inScratchFolder, onPath, testsWith } from "../programs.ts";
-
-const [ccx] = onPath("ccx");
-const test = testsWith(ccx, "CalculiX (ccx)");
-
-const runDeck: DeckRunner = (deck) =>
-  inScratchFolder(async (cwd) => {
-    await Deno.writeTextFile(join(cwd, "a.inp"), [...deck].join(""));
-    await new Deno.Command(ccx, { args: ["a"], cwd }).output();
-    const [dat, frd] = ["a.dat", "a.frd"].map((name) => Deno.readTextFileSync(join(cwd, name)));
-    return { dat, frd };
-  });
-
-/** Gives a function that reads one value of a command from CalculiX, and says why where it is missing. */
-async function peerOf(entries: Entry[]) {
-  const peer = new Peer(runDeck);
-  const engine = new Engine({ adaptCommand: peer.adapt });
-  for (const [command, params] of entries) await engine.execute(command, params);
-  return async (command: string, params: object, pointer: string) => {
-    const ours = await engine.execute(command, params);
-    const { output, lack } = await peer.answer(ours, pointer);
-    const read = (whole: Output) =>
-      pointer.split("/").slice(1).reduce<unknown>((part, key) => (part as Output)[key], whole) as number;
-    return { value: read(output), own: read(ours), lack };
-  };
-}
+import { peerOf, test } from "./asking.ts";
 
 test("CalculiX's temperature, heat flux and heat are those of the closed form, to the digits that it prints", async () => {
   const ask = await peerOf([...wall(), SOLVE]);

@@ -1,4 +1,5 @@
 // Decks of surfaces, trusses, springs, local axes and buckling. tests/e2e/calculix_test.ts gives the same ones to CalculiX.
+import * as fc from "fast-check";
 import { match } from "node:assert/strict";
 import { assertRefused } from "../models.ts";
 import { bar, BENT, type Commands, Session } from "./export_models.ts";
@@ -82,6 +83,16 @@ Deno.test("what CalculiX makes otherwise of surfaces, springs and buckling is wa
       modes: 1,
       preload: "Bend",
     }]], /wrong factors/],
+    [[...SURFACE_DECKS["a truss"][0], ["step.modal", { name: "Modes", modes: 2 }]], /modes of its own/],
+    [[...SURFACE_DECKS["a shell that buckles"][0], ["spring.define", {
+      name: "s",
+      on: "p.i1j0",
+      stiffness: [0, 0, 9],
+    }]], /springs too stiff/],
+    [
+      [...SURFACE_DECKS["an offset"][0], ["step.modal", { name: "Modes", modes: 2, preload: "Load" }]],
+      /pressure of a preload/,
+    ],
     [SURFACE_DECKS["an offset"][0], /middle of its wall/],
     [SURFACE_DECKS["a shell that buckles"][0], /nearest to 1/],
     [SURFACE_DECKS["a frame that is held in slanted axes"][0], /load.point.* as nodal forces/],
@@ -89,4 +100,25 @@ Deno.test("what CalculiX makes otherwise of surfaces, springs and buckling is wa
   for (const [commands, message] of cases) {
     match((await Session.of(commands, EXPORT)).engine.warnings.join("\n"), message);
   }
+});
+
+Deno.test("supports in any axes come back, with the loads on their nodes and the supports that they meet", async () => {
+  const component = fc.integer({ min: -4, max: 4 });
+  const held = fc.subarray(["ux", "uy", "uz", "rx", "ry", "rz"], { minLength: 1 });
+  const property = fc.asyncProperty(
+    component,
+    component,
+    component,
+    held,
+    fc.boolean(),
+    async (a, b, c, dofs, isRound) => {
+      const axes = isRound ? { cylinder: { point: [-9, a, b], axis: [c, 1, 5] } } : { x: [5, a, b], y: [0, 3, c] };
+      const { engine, files } = await Session.of(sheet("quad4", [2, 2]), SHELL, PUSHED, [
+        ["constraint.fix", { on: "p.j1", dofs, axes }],
+        ["load.force", { on: "p.j1", force: [3, 9, 2], moment: [40, -20, 0] }],
+      ]);
+      await assertComesBack(engine, files, ["Push"], JSON.stringify(axes));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 12 });
 });
