@@ -246,11 +246,12 @@ Deno.test("point masses weigh and spin in a deck as they do here", async () => {
 const CONSIDERED: Record<string, string> = {
   "step.static": "name solver",
   "step.heat": "name solver duration increment maxIncrement after frames record field at on material",
-  "step.nonlinear": "name kinematics after frames record field at on material",
+  "step.nonlinear": "name kinematics after frames record field at on material side layer",
   "step.modal": "name modes range min max preload",
   "step.buckling": "name modes preload",
   "step.explicit":
-    "name duration kinematics frames bulkViscosity linear quadratic incrementScale maxIncrement record field at on material",
+    "name duration kinematics frames bulkViscosity linear quadratic incrementScale maxIncrement record field at on " +
+    "material side layer",
   "material.define": "name elastic E nu density plastic yield hardening table johnsonCook A B n C referenceRate m " +
     "meltingTemperature roomTemperature specificHeat heatFraction conductivity expansion expansionFrom " +
     "E1 E2 E3 nu12 nu13 nu23 G12 G13 G23 matrix",
