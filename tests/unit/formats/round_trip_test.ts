@@ -246,7 +246,7 @@ Deno.test("point masses weigh and spin in a deck as they do here", async () => {
 const CONSIDERED: Record<string, string> = {
   "step.static": "name solver",
   "step.heat": "name solver duration increment maxIncrement after frames record field at on material",
-  "step.nonlinear": "name kinematics after frames record field at on material side layer",
+  "step.nonlinear": "name kinematics after frames record field at on material",
   "step.modal": "name modes range min max preload",
   "step.buckling": "name modes preload",
   "step.explicit":
