@@ -4,7 +4,7 @@ import { closest, distance } from "fastest-levenshtein";
  * A message lists all the known names if there are at most this many. No fixed choice has more, so only the user's own
  * names are ever cut down to the nearest one.
  */
-const LISTED_NAMES = 64;
+const LISTED_NAMES = 96;
 const MOST_SLIPS = 2;
 const QUOTED_LENGTH = 80;
 

@@ -207,7 +207,8 @@ const check = command({
   details:
     "`inverted` counts the solids that are inside out or flat at an integration point. A sound mesh has none, no " +
     "`misjoinedFaces`, a closed boundary, and an `enclosedVolume` equal to its `volume`. `slivers` are tets with a " +
-    "dihedral angle under 10°; those that touch an angle of the part under 20° are counted apart.",
+    "dihedral angle under 10°; those that touch an angle of the part under 20° are counted apart. With surface " +
+    "elements it adds `area`, and `volume` includes their material, which `enclosedVolume` does not.",
   output: "`{nodes, elements, volume, boundaryArea, enclosedVolume, inverted, parts, innerFaces, boundaryFaces, " +
     "misjoinedFaces, boundaryClosed, eulerCharacteristic, nonDelaunayFaces, minDihedralDegrees, maxDihedralDegrees, " +
     "meanMinDihedralDegrees, minDihedralAwayFromSharpDegrees, worstElement, slivers, sliversAtSharpAngles}`; " +

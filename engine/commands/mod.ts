@@ -92,7 +92,10 @@ export const COMMAND_SCHEMAS: SchemaSet = new CommandSchemas("commands", {
 export function findCommand(name: string): Command {
   const found = COMMANDS.find((command) => command.name === name);
   if (found) return found;
-  throw new InputError(`Unknown command ${quote(name)}. ${remedyForCommand(name) ?? hintForCommand(name)}`);
+  // A remedy that would fit the command that was meant is only about a word in its name.
+  const meant = slipFor(name, COMMANDS.map((command) => command.name));
+  const remedy = meant && remedyForCommand(meant) === remedyForCommand(name) ? undefined : remedyForCommand(name);
+  throw new InputError(`Unknown command ${quote(name)}. ${remedy ?? hintForCommand(name)}`);
 }
 
 function hintForCommand(typed: string): string {

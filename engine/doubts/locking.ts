@@ -1,5 +1,5 @@
 // Membrane locking. A thin curved wall bends without stretching, and an irregular mesh of it cannot. A regular mesh can,
-// however it is tapered, graded or warped, and so can any mesh of tri6. The powers and limits here are fitted to arches,
+// however it is tapered, graded or warped, and a quadratic mesh nearly can. The powers and limits here are fitted to arches,
 // cones, a roof, a hemisphere and a twisted strip: at a risk of 1 they are about 5% too stiff.
 import { square } from "../base/math.ts";
 import { addAt, addScaled, cross, dot, norm, normalize, subtract, type Vec3, vec3At } from "../base/vec3.ts";
@@ -15,7 +15,7 @@ const TRI_LIMIT = 4e-4;
 /** A triangle lies in a flat part if one corner has under this share of the unevenness of another. */
 const FLAT = 1e-3;
 
-export interface Bending {
+export interface BendingShare {
   readonly element: number;
   /** Its share of the model's energy, which lies in its bending. */
   readonly share: number;
@@ -25,12 +25,12 @@ export interface Bending {
 function risks(mesh: Mesh): Float64Array {
   const shells = mesh.derived(wallElements).filter((element) => isShell(mesh, element));
   const risk = new Float64Array(mesh.elementCount);
-  fillQuadRisks(risk, mesh, shells.filter((element) => mesh.typeOf(element).shape.cornerCount === 4));
+  fillQuadRisks(risk, mesh, shells.filter((element) => mesh.typeOf(element).shape.nodeCount === 4));
   fillTriangleRisks(risk, mesh, shells.filter((element) => mesh.typeOf(element).shape.nodeCount === 3));
   return risk;
 }
 
-function thicknessOf(mesh: Mesh, element: number): number {
+export function thicknessOf(mesh: Mesh, element: number): number {
   const { layup, thicknesses } = asWall(mesh.sections[element])!;
   return thicknesses ? thicknesses.reduce((sum, thickness) => sum + thickness) / thicknesses.length : layup.thickness;
 }
@@ -131,7 +131,7 @@ function fillTriangleRisks(risk: Float64Array, mesh: Mesh, triangles: number[]):
 }
 
 /** `where` names the step. */
-export function lockingWarnings(mesh: Mesh, bendings: readonly Bending[], where: string): string[] {
+export function lockingWarnings(mesh: Mesh, bendings: readonly BendingShare[], where: string): string[] {
   if (bendings.length === 0) return [];
   const risk = mesh.derived(risks);
   const worst = { element: 0, part: 0 };
@@ -143,6 +143,8 @@ export function lockingWarnings(mesh: Mesh, bendings: readonly Bending[], where:
   if (!(sum > 1)) return [];
   return [
     `The shells may be over 5% too stiff in ${where}: a thin curved wall locks in bending where its mesh is irregular, ` +
-    `most of all at ${mesh.describeElement(worst.element)}. Use tri6, or a regular mesh such as that of mesh.patch.`,
+    `most of all at ${
+      mesh.describeElement(worst.element)
+    }. Use tri6 or quad9, or a regular mesh such as that of mesh.patch.`,
   ];
 }

@@ -21,10 +21,21 @@ export interface Merge {
 
 type NodeRole = "solid" | "turning" | "both" | "loose";
 
-function roleOf({ mesh, referenceNodes }: Model, node: number): NodeRole {
+function roleOf({ mesh, referenceNodes }: Model, node: number, tolerance?: number): NodeRole {
   const turns = referenceNodes.has(node) || isTurningNode(mesh, node);
   if (isSolidNode(mesh, node)) return turns ? "both" : "solid";
-  return turns ? "turning" : "loose";
+  return turns && (referenceNodes.has(node) || !isSkinNode(mesh, node, tolerance)) ? "turning" : "loose";
+}
+
+/** A wall that lies on a solid with all its nodes cannot hinge on it. */
+function isSkinNode(mesh: Mesh, node: number, tolerance?: number): boolean {
+  const liesOnSolid = (own: number): boolean =>
+    nodesWithin(mesh, mesh.position(own), tolerance ?? mesh.indexed(Tolerances).at(own)).some((near) =>
+      isSolidNode(mesh, near)
+    );
+  return elementsAt(mesh, node).some((element) =>
+    mesh.typeOf(element).family.isWall && mesh.nodesOf(element).every(liesOnSolid)
+  );
 }
 
 /**
@@ -48,7 +59,7 @@ export function planMerge(model: Model, nodes: readonly number[], tolerance?: nu
       if (other === node || keptOf.has(other) || kept.has(other) || !holds(nodes, other)) continue;
       const gap = distance(position, mesh.position(other));
       if (gap > (tolerance ?? own.at(other))) continue;
-      const roles = [...group, other].map((member) => roleOf(model, member));
+      const roles = [...group, other].map((member) => roleOf(model, member, tolerance));
       if (roles.includes("solid") && roles.includes("turning") && !roles.includes("both")) {
         hinge ??= [node, other];
         continue;

@@ -127,7 +127,9 @@ export class Model {
 
   /** The meshed CAD face nearest a point. The mesher supplies the search. */
   cadFaceNear: (point: Vec3) => Selection = () => {
-    throw new InputError(`The "face" selector needs a mesh made by mesh.tet.generate or mesh.surface.generate. Use a name or another selector.`);
+    throw new InputError(
+      `The "face" selector needs a mesh made by mesh.tet.generate or mesh.surface.generate. Use a name or another selector.`,
+    );
   };
 }
 

@@ -1,4 +1,5 @@
 // Holds a replica's output against the original's.
+import { isDeepStrictEqual } from "node:util";
 import { cbrt } from "../base/math.ts";
 import { quote } from "../base/text.ts";
 import type { Output } from "../commands/command.ts";
@@ -197,7 +198,7 @@ function worstOf(
       .reduce((worst, other) => other.use > worst.use ? other : worst);
   }
   if (typeof original !== "number" || typeof replayed !== "number") {
-    const use = JSON.stringify(original) === JSON.stringify(replayed) ? 0 : Infinity;
+    const use = isDeepStrictEqual(original, replayed) ? 0 : Infinity;
     return { original, replayed, indices, allowed: 0, use };
   }
   const allowed = allowanceAt(indices);

@@ -106,7 +106,7 @@ export function boundsOf({ coordinates, connectivity, nodeCount, elementCount }:
 
 /** Whether some element of the model can have a value of a field. A beam of a general profile may have no stress. */
 export function arisesIn({ sections }: Model, { field }: Quantity): boolean {
-    if (sections.length === 0) return field.source !== "state" && !WALL_SOURCES.includes(field.source);
+  if (sections.length === 0) return field.source !== "state" && !WALL_SOURCES.includes(field.source);
   return sections.some((section) =>
     (field.source !== "state" || familyOf(section).givesStress(section)) &&
     (!WALL_SOURCES.includes(field.source) || familyOf(section).isWall) && (field.arisesIn?.(section.material) ?? true)

@@ -96,6 +96,13 @@ function afterEachBlock(each: (i: number) => Entry[]): Repetition {
   return between(() => [MATERIAL, STATIC], (i) => [brick(`b${i}`, i, 1), ...each(i)]);
 }
 
+function sheet(name: string, from: number, count: number): Entry {
+  const corners = box([10 * from, 0, 0], [10 * (from + count), 10, 10]).slice(0, 4);
+  return ["mesh.patch", { name, type: "quad4", corners, divisions: [count, 1] }];
+}
+
+const onSheet = (each: (i: number) => Entry) => between((n) => [MATERIAL, sheet("p", 0, n)], (i) => [each(i)]);
+
 const cube = (name: string, i: number): Entry => ["design.box", { name, min: [3 * i, 0, 0], max: [3 * i + 2, 2, 2] }];
 const TRIANGLE = [[1, 0], [3, 0], [1, 2]];
 
@@ -290,6 +297,20 @@ export const REPETITIONS: Record<string, Repetition> = {
   "contact.wall": between((n) => [...bar(n, EXPLICIT), PRESS], (i) => [
     ["contact.wall", { point: [0, 0, 11], normal: DOWN, on: { at: [10 * i, 0, 10] } }],
   ], [SOLVE]),
+  "mesh.patch": alone((i) => [sheet(`p${i}`, i, 1)]),
+  "section.shell": onSheet((i) => ["section.shell", { on: element(i), material: "steel", thickness: 2 }]),
+  "section.membrane": onSheet((i) => ["section.membrane", { on: element(i), material: "steel", thickness: 2 }]),
+  "section.plane": onSheet((i) => ["section.plane", { on: element(i), material: "steel", kind: "strain" }]),
+  "section.truss": afterEachLine((i) => [["section.truss", { on: `l${i}`, material: "steel", area: 3 }]]),
+  "spring.define": onRail((i) => ["spring.define", { name: `s${i}`, on: node(i), stiffness: [2, 3, 4] }]),
+  "load.point": onRail((i) => ["load.point", { at: [10 * i + 3, 0, 0], force: DOWN }]),
+  "step.buckling": alone((i) => [["step.buckling", { name: `s${i}`, modes: 1 }]]),
+  "solve.buckling": onBrick(() => ["solve.buckling"], [PRESS, SOLVE], ["step.buckling", { name: "Buckle", modes: 1 }]),
+  "solve.spring": onBrick(() => ["solve.spring", { name: "bed" }], [
+    ["spring.define", { name: "bed", on: "bar.k1", stiffness: 9 }],
+    PRESS,
+    SOLVE,
+  ]),
   "solve.run": onBrick(() => SOLVE),
   "solve.probe": onSolvedBar((i) => ["solve.probe", { at: [[10 * i + 3, 4, 5]] }]),
   "solve.field": onSolvedBar((i) => ["solve.field", { field: "stress", on: element(i) }]),

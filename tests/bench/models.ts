@@ -85,7 +85,11 @@ export const PANEL: BenchModel = {
   mesh: [entry("mesh.patch", {
     name: "part",
     type: "quad8",
-    corners: [[0, 250, 250 * Math.sqrt(3)], [0, -250, 250 * Math.sqrt(3)], [1000, -250, 250 * Math.sqrt(3)], [1000, 250, 250 * Math.sqrt(3)]],
+    corners: [[0, 250, 250 * Math.sqrt(3)], [0, -250, 250 * Math.sqrt(3)], [1000, -250, 250 * Math.sqrt(3)], [
+      1000,
+      250,
+      250 * Math.sqrt(3),
+    ]],
     edges: [{ between: [0, 1], arc: { center: [0, 0, 0] } }, { between: [3, 2], arc: { center: [1000, 0, 0] } }],
     divisions: [60, 100],
   })],

@@ -21,7 +21,7 @@ const TARGETS: Record<string, [BenchModel, number, number]> = {
   "bar": [BAR, 10, 1],
   "thin plate": [THIN_PLATE, 2, 1],
   "heat": [HEAT, 6, 1],
-"panel": [PANEL, 3, 1],
+  "panel": [PANEL, 3, 1],
 };
 
 export async function runOurs({ program, folder }: Bench, recipe: ScriptEntry[]): Promise<Measured> {

@@ -1,5 +1,6 @@
 import { deepEqual, ok } from "node:assert/strict";
 import { Pool } from "../../engine/parallel/pool.ts";
+import { quarterTube } from "../unit/doubts/surface_models.ts";
 import { block, box, type Entry } from "../unit/models.ts";
 import { outputsWith } from "./worker_count.ts";
 
@@ -37,6 +38,23 @@ const COOLED_PLATE: Entry[] = [
   ["solve.reactions", { on: "all" }],
 ];
 
+/** A curved laminate of 2,400 quad8, under a pressure that also buckles it. */
+const PANEL: Entry[] = [
+  quarterTube(500, 900, [40, 60]),
+  ["material.define", { name: "m", elastic: { E: 2e5, nu: 0.3 } }],
+  ["material.define", { name: "core", elastic: { E: 3e3, nu: 0.2 } }],
+  ["section.shell", { on: "p", layers: ["m", "core", "m"].map((material, k) => ({ material, thickness: 1 + k })) }],
+  ["step.static", { name: "S" }],
+  ["step.buckling", { name: "B", modes: 1 }],
+  ["constraint.fix", { on: ["p.i0", "p.i1", "p.j0", "p.j1"] }],
+  ["load.pressure", { on: "p", value: "0.1 + z/9000", step: "all" }],
+  ["solve.run"],
+  ["solve.field", { field: "displacement", step: "S" }],
+  ["solve.field", { field: "shellMoment", step: "S" }],
+  ["solve.buckling"],
+  ["solve.summary"],
+];
+
 async function assertSameOnThreads(recipe: Entry[]) {
   const alone = await outputsWith(recipe, 1);
   const threaded = new Set<string>();
@@ -58,3 +76,6 @@ Deno.test("a static step gives the same displacements and stresses on one thread
 
 Deno.test("a heat step gives the same temperatures and fluxes on one thread and on three", () =>
   assertSameOnThreads(COOLED_PLATE));
+
+Deno.test("shells give the same displacements, moments and load factors on one thread and on three", () =>
+  assertSameOnThreads(PANEL));

@@ -7,8 +7,9 @@ import type { Model } from "../../model/model.ts";
 import { nodesAt } from "../../model/node_search.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
 import { elementsAt, wallElements } from "../../model/topology.ts";
-import { type Bending, lockingWarnings } from "../locking.ts";
+import { type BendingShare, lockingWarnings } from "../locking.ts";
 import { isShell } from "../surface_edges.ts";
+import { wavinessWarnings } from "../waviness.ts";
 import { beamGapDoubts, beamGaps } from "./beam_gaps.ts";
 import { beamContactDoubts, beamContacts, missedEndDoubts, strayStiffenerDoubts } from "./beams_on_solids.ts";
 import { duplicateDoubts } from "./duplicates.ts";
@@ -53,12 +54,13 @@ export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
   return [
     ...ofJoints,
     ...opposedNormalWarnings(model, structural),
+    ...structural.length > 0 ? wavinessWarnings(mesh) : [],
     ...unchecked ? lockingWarnings(mesh, evenBending(model), `step ${quote(unchecked.name)}`) : [],
   ];
 }
 
 /** As if all the energy lay in bending, and were shared equally by the shells. */
-function evenBending(model: Model): Bending[] {
+function evenBending(model: Model): BendingShare[] {
   const shells = model.mesh.derived(wallElements).filter((element) => isShell(model.mesh, element));
   return shells.map((element) => ({ element, share: 1 / shells.length }));
 }

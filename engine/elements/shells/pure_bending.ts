@@ -56,7 +56,9 @@ export class PureBending {
       for (let a = 0; a < this.nodeCount; a++) {
         const weight = this.#terms[m * this.nodeCount + a];
         b[m] += weight * this.#local[3 * a + 2];
-        for (let i = 0; i < 3; i++) this.#amplitudes[3 * (m * this.nodeCount + a) + i] = weight * centre[FRAME.normal + i];
+        for (let i = 0; i < 3; i++) {
+          this.#amplitudes[3 * (m * this.nodeCount + a) + i] = weight * centre[FRAME.normal + i];
+        }
       }
     }
     const square = b[0] * b[0] + b[1] * b[1] + b[2] * b[2];
@@ -101,7 +103,8 @@ export class PureBending {
     }
   }
 
-  #findLocal(x: Float64Array, centre: Float64Array): boolean { const local = this.#local;
+  #findLocal(x: Float64Array, centre: Float64Array): boolean {
+    const local = this.#local;
     const size = Math.sqrt(centre[FRAME.area]);
     for (let k = 0; k < 3; k++) {
       let origin = 0;
@@ -149,7 +152,8 @@ export class PureBending {
       const first = -(z * wByXi + w * zByXi) / 3;
       const second = -(z * wByEta + w * zByEta) / 3;
       for (let i = 0; i < 3; i++) {
-        this.#motions[3 * (m * this.nodeCount + a) + i] = first * centre[FRAME.first + i] + second * centre[FRAME.second + i] +
+        this.#motions[3 * (m * this.nodeCount + a) + i] = first * centre[FRAME.first + i] +
+          second * centre[FRAME.second + i] +
           w * centre[FRAME.normal + i];
       }
     }

@@ -23,7 +23,13 @@ export interface Tying {
 }
 
 /** The one field among the `patterns` that agrees with a strain in all the `readings`. */
-function fitted(rule: Rule, components: Components, patterns: Pattern[], readings: Reading[], shareOf: (reading: number) => number = () => 1): Tying {
+function fitted(
+  rule: Rule,
+  components: Components,
+  patterns: Pattern[],
+  readings: Reading[],
+  shareOf: (reading: number) => number = () => 1,
+): Tying {
   const points = [...new Map(readings.flat().map(([point]) => [`${point}`, point])).values()];
   const columns = components * points.length;
   const amplitudes = new Float64Array(readings.length * columns);

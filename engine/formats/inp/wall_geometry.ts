@@ -5,7 +5,7 @@ import { FIRST_WALL_EDGE, nodesOfFace } from "../groups.ts";
 import type { MeshFile } from "../mesh_file.ts";
 import { unit } from "./placement.ts";
 
-export interface WallPoint {
+export interface DeckWallPoint {
   readonly position: Vec3;
   /** How the position changes with the two natural coordinates. */
   readonly tangents: Vec3[];
@@ -14,7 +14,7 @@ export interface WallPoint {
 }
 
 /** `natural` is by default the centre. */
-export function wallPoint(mesh: MeshFile, cell: number, natural?: Vec3): WallPoint {
+export function wallPoint(mesh: MeshFile, cell: number, natural?: Vec3): DeckWallPoint {
   const { shape } = mesh.kinds[cell].type!;
   const places = Array.from(mesh.nodesOf(cell), (node) => mesh.position(node));
   const sum = (factorOf: (node: number) => number): Vec3 =>

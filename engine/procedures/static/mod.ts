@@ -140,6 +140,7 @@ async function solveCase(
     runtime.warn,
   );
   const answer = {
+    step,
     dofs,
     displacement,
     beamLoads,

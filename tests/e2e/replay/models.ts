@@ -1,6 +1,7 @@
 // Small models that between them use every command, selector and kind of parameter. None has a symmetry, so no two
 // places tie for an extreme.
 import type { Entry } from "../../unit/models.ts";
+import { SURFACE_MODELS } from "./surface_models.ts";
 
 const STEEL = { name: "steel", elastic: { E: "210 GPa", nu: 0.3 }, density: "7850 kg/m^3" };
 const UNITS: Entry = ["model.units", { system: "mm-t-s" }];
@@ -289,4 +290,5 @@ export const MODELS: Record<string, Entry[]> = {
   "a design": CAD,
   "a Gmsh mesh": MESH,
   "a deck": DECK,
+  ...SURFACE_MODELS,
 };

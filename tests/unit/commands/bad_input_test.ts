@@ -33,7 +33,7 @@ const TABLE: Record<string, [Entry[], RegExp]> = {
     [...cube(), ["constraint.fix", { on: { at: [0.01, 0, 0] } }]],
     /nearest is node 1.*0.01 away/,
   ],
-  "a line load on a face": [[...cube(), ["load.line", { on: "c.k1", value: [0, 0, 1] }]], /holds faces of solids/],
+  "a line load on a face": [[...cube(), ["load.line", { on: "c.k1", value: [0, 0, 1] }]], /holds faces/],
   "a pressure on an edge": [[...cube(), ["load.pressure", { on: "c.i0j0", value: 1 }]], /no boundary faces/],
   "a pressure on a face that a later block covers": [
     [

@@ -6,7 +6,7 @@ import { COMMANDS, type Engine, type Schema, UserError } from "../../../engine/m
 import { assertClose } from "../assert_close.ts";
 import { block, box, engineWith, type Entry, probe, SOLVE } from "../models.ts";
 
-const CONDITIONS = COMMANDS.filter(({ name }) => /^(load|constraint|mass|initial|contact)\./.test(name));
+const CONDITIONS = COMMANDS.filter(({ name }) => /^(load|constraint|mass|spring|initial|contact)\./.test(name));
 const KINDS = COMMANDS.filter(({ name }) => name.startsWith("step."));
 /** A heat step in time takes other conditions than a steady one. */
 const TRANSIENT = { ...KINDS.find(({ name }) => name === "step.heat")!, label: "a transient step.heat" };
@@ -20,6 +20,7 @@ function isThermal({ name }: { name: string }): boolean {
 /** What a schema cannot say: a place or a size at which the command makes sense on the bar below. */
 const HINTS: Record<string, object> = {
   "step.modal": { modes: 1 },
+  "step.buckling": { modes: 1 },
   "step.explicit": { duration: 2, frames: 1, kinematics: "small" },
   "load.line": { on: "bar.i1k1" },
   "load.body": { on: "bar" },
@@ -29,7 +30,9 @@ const HINTS: Record<string, object> = {
   "load.bearing": { force: [-0.3, 0, 0] },
   "load.force": { force: [0.2, -0.3, 0.1] },
   "load.nodal": { force: [0.2, -0.3, 0.1] },
+  "load.point": { at: [4, 6, 3], force: [0.2, -0.3, 0.1] },
   "mass.point": { total: 9 },
+  "spring.define": { stiffness: [20, 30, 40] },
   "constraint.displacement": { uz: "FIELD" },
   "constraint.equation": { terms: [{ on: "bar.i1j0k0", dof: "uz", factor: 2 }] },
   "constraint.coupling": { at: [9, 3, 4] },
@@ -72,6 +75,13 @@ const BAR: Entry[] = [
   ["constraint.fix", { on: "bar.i0" }],
 ];
 
+/** A point load needs a beam. This one is slender enough to set the largest results. */
+const ROD: Entry[] = [
+  ["mesh.line", { name: "rod", from: [1, 6, 3], to: [4, 6, 3], divisions: 2 }],
+  ["section.beam", { on: "rod", material: "soft", up: [0, 0, 1], profile: { shape: "circle", radius: 0.4 } }],
+  ["constraint.fix", { on: "rod.start" }],
+];
+
 /** The tested step's answer and the warnings about it, or the refusal. */
 async function outcomeOf(entries: Entry[]) {
   try {
@@ -95,9 +105,9 @@ for (const condition of CONDITIONS) {
       // step takes nothing that a static one does not, and refuses some of that.
       const others = STEPS.filter((other) => other !== step && other.name !== "step.nonlinear")
         .map((other) => stepEntry(other, other.label));
-      const model = [...BAR, stepEntry(step, "Tested"), ...others];
+      const model = [...BAR, stepEntry(step, "Tested"), ...others, ...condition.name === "load.point" ? ROD : []];
       const named = (test: (command: string) => boolean) =>
-        model.slice(BAR.length).filter(([command]) => test(command))
+        model.filter(([command]) => command.startsWith("step.") && test(command))
           .map(([, params]) => (params as { name: string }).name);
       const loaded = named((command) => command !== "step.modal" && command !== "step.heat");
       const heated = named((command) => command === "step.heat");

@@ -26,9 +26,9 @@ Deno.test("a command that we lack is said to be unsupported", async () => {
     "load.bolt": /Bolt loads are not supported/,
     "load.expansion": /comes from load.temperature/,
     "step.thermal": /commands for heat are step.heat/,
-    "section.shell": /Shells.* not supported/,
-    "spring.define": /Springs .* not supported/,
-    "step.buckling": /Buckling .* not supported/,
+    "section.plate": /section.shell/,
+    "damper.define": /spring.define/,
+    "load.preload": /step.buckling/,
     "step.transient": /Implicit dynamics is not supported/,
     "flow.pressure": /flow is not supported/,
     "load.torque": /"moment" of load.force/,
@@ -89,8 +89,8 @@ Deno.test("a keyword that we lack is never taken for a slip", async () => {
 
 Deno.test("a deck's keywords, parameters and types get a remedy of their own physics", async () => {
   const cases: [string, string, RegExp][] = [
-    ["*BOUNDARY", "*SPRING\n*BOUNDARY", /\*SPRING is not supported. There are no springs/],
-    ["*BOUNDARY", "*SPRNG\n*BOUNDARY", /Nor is \*SPRING/],
+    ["*BOUNDARY", "*FRICTION\n*BOUNDARY", /\*FRICTION is not supported. .*no contact/],
+    ["*BOUNDARY", "*FRICTON\n*BOUNDARY", /Nor is \*FRICTION/],
     ["*BOUNDARY", "*BOUNDARYF", /no fluids/],
     ["*BOUNDARY", "*BOUNDRY", /Did you mean \*BOUNDARY\?/],
     ["*BOUNDARY", "*INCLUD, INPUT=a\n*BOUNDARY", /Did you mean \*INCLUDE\?/],
@@ -99,8 +99,7 @@ Deno.test("a deck's keywords, parameters and types get a remedy of their own phy
     ["*CLOAD", "*CLOAD, USER", /no user subroutines/],
     ["*STATIC", "*STATIC, RIKS", /up to a limit load/],
     ["*ELASTIC", "*ELASTIC, TYPE=ORTHO", /takes 9 values on 2 lines/],
-    ["C3D8", "SPRINGA", /no springs/],
-    ["C3D8", "DC2D8", /Only solids conduct/],
+
     ["C3D8", "C3D8T", /Heat and stress are solved in turn/],
     ["C3D8", "GAPUNI", /no contact/],
     ["C3D8", "C3D8RH", /C3D8R has the same nodes/],

@@ -228,16 +228,33 @@ Deno.test("a curved mesh is warned of if it locks, and not if it is sound", asyn
       await assertWarned([...arch, MODES], /too stiff in step "Modes"/);
     }
   }
-  equal(lockedCount, 4);
+  equal(lockedCount, 2);
 });
 
-Deno.test("an irregular mesh that only stretches, or is flat, cannot lock", async () => {
+Deno.test("an irregular mesh that only stretches, or is flat, cannot lock, but a thin one of quad8 is wavy", async () => {
   const onTube = (
     r: number,
     s: number,
   ): Vec3 => [100 * Math.cos(r * Math.PI / 2), 100 * Math.sin(r * Math.PI / 2), 100 * s];
   const mirrors = AXES.map((normal, k): Entry => ["constraint.symmetry", { on: across(k), normal }]);
-  await assertQuiet([...await irregular("quad8", 8, 0.2, onTube), shells(0.2), ...mirrors, STEP, pressure(-0.01)]);
+  await assertQuiet([...await irregular("quad4", 16, 0.2, onTube), shells(0.2), ...mirrors, STEP, pressure(-0.01)]);
+  const outcomes = new Set();
+  for (const thickness of [3, 0.5, 0.02]) {
+    const tube = [
+      ...await irregular("quad8", 8, 0.25, onTube),
+      shells(thickness),
+      ...mirrors,
+      STEP,
+      pressure(-thickness / 1e4),
+    ];
+    const error =
+      (await outputOf([STEEL, ...tube, SOLVE, ["solve.extreme", { field: "maxPrincipal" }]])).max.value / 0.01 - 1;
+    const isWarned = (await warningsOf(tube)).some((warning) => /misses the curved wall/.test(warning));
+
+    ok(isWarned ? error > 0.02 : error < 0.07, `${thickness}: ${error}`);
+    outcomes.add(isWarned);
+  }
+  equal(outcomes.size, 2);
   for (const type of TYPES) {
     await assertQuiet([
       ...await irregular(type, 6, 0.25, (r, s) => [100 * r, 70 * s, 20 * r + 30 * s]),

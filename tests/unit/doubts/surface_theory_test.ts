@@ -207,3 +207,34 @@ Deno.test("a tri3 cannot follow a temperature that varies across it", async () =
   await assertWarned(heated("tri3"), /only the mean of it.*Use quad4 or/);
   await assertQuiet(heated("quad4"));
 });
+
+Deno.test("a long tube buckles at 3 D / R³, since the pressure turns with it", async () => {
+  const mirrors = [mirror("p.i0", [0, 1, 0]), mirror("p.i1", [1, 0, 0])];
+  const critical = 3 * rigidity(2) / 200 ** 3;
+  await assertBucklesAtOne((share) => [
+    quarterTube(200, 20, [8, 1]),
+    shells(),
+    ...mirrors,
+    mirror("p.j0", [0, 0, 1]),
+    mirror("p.j1", [0, 0, 1]),
+    STEP,
+    pressure(share * critical),
+  ]);
+  const edges = [[1, 2], [3, 0]].map((between) => ({ between, arc: { center: [0, 0, 0] } }));
+  await assertBucklesAtOne((share) => [
+    patch("p", [[199, 0, 0], [201, 0, 0], [0, 201, 0], [0, 199, 0]], [1, 40], "quad8", { edges }),
+    planes("strain"),
+    mirror("p.j0", [0, 1, 0]),
+    mirror("p.j1", [1, 0, 0]),
+    STEP,
+    pressure(share * critical, "p.i1"),
+  ]);
+});
+
+Deno.test("a moment on a node about the shell's normal is found", async () => {
+  const under = (
+    moment: number[],
+  ): Entry[] => [square("quad8"), shells(), fix("p.i0"), STEP, ["load.nodal", { on: { at: [250, 250, 0] }, moment }]];
+  await assertWarned(under([0, 0, 70]), /a moment of 70 acts about the normal/);
+  await assertQuiet(under([70, 30, 0]));
+});

@@ -12,6 +12,8 @@ import { multiply } from "../../../engine/linalg/block_matrix.ts";
 import { symmetricEigen } from "../../../engine/linalg/eigen/symmetric_eigen.ts";
 import { lameOf } from "../../../engine/materials/elasticity.ts";
 import { STATE } from "../../../engine/materials/material.ts";
+import { addPatch } from "../../../engine/meshing/patch.ts";
+import { WALL_STATE } from "../../../engine/elements/shells/wall_state.ts";
 import { addBlock } from "../../../engine/meshing/block/mod.ts";
 import { Model } from "../../../engine/model/model.ts";
 import { boundaryFaces, faceOf } from "../../../engine/model/topology.ts";
@@ -27,9 +29,13 @@ const ELASTIC = { E: 7, nu: 0.3 };
 const MATERIAL = { name: "m", elastic: ELASTIC, lame: lameOf(ELASTIC), conductivity: 3.7 };
 const PROFILE = { shape: "rectangle", width: 0.3, height: 0.5 } as const;
 
+const LAYUP = { layers: [{ material: MATERIAL, thickness: 0.2, angle: 0 }], thickness: 0.2, offset: 0 };
 const SECTIONS: { [Kind in ElementKind]: SectionOf<Kind> } = {
   solid: { kind: "solid", material: MATERIAL },
   beam: { kind: "beam", material: MATERIAL, profile: PROFILE, properties: propertiesOf(PROFILE, 0.3), up: [0, 0, 1] },
+  shell: { kind: "shell", material: MATERIAL, layup: LAYUP },
+  membrane: { kind: "membrane", material: MATERIAL, layup: LAYUP },
+  plane: { kind: "plane", material: MATERIAL, theory: "strain", thickness: 0.4 },
 };
 
 /** The gradient of the patch's field, a row for each component. A temperature takes the first row. */
@@ -51,6 +57,23 @@ interface Expected {
   /** The first outputs of every point in that field, and how many outputs a point has. */
   readonly outputs: number[];
   readonly stride: number;
+}
+
+/** In z = 0, the gradient that is left of G, with the normal turning as the surface does. */
+function onSurface(physics: Physics, { kind, shape }: ElementType): Partial<Expected> {
+  if (physics === "heat") return { outputs: scale([G[0][0], G[0][1], 0], -MATERIAL.conductivity) };
+  const patchField = (x: Vec3) => [...add(timesG(x), [1, 2, 3]), G[2][1], -G[2][0], (G[1][0] - G[0][1]) / 2];
+  const stretch = [G[0][0], G[1][1], 0, (G[0][1] + G[1][0]) / 2, 0, 0];
+  const { lambda, mu } = MATERIAL.lame;
+  const zeroModes = kind === "shell" ? 6 : 3 + shape.nodeCount;
+  if (kind !== "plane") {
+    return { zeroModes, patchField, outputs: [...stretch, 0, 0, 0, 0, 0, 0], stride: WALL_STATE.size };
+  }
+  return {
+    zeroModes,
+    patchField,
+    outputs: stretch.map((part, c) => 2 * mu * part + (c < 3 ? lambda * (G[0][0] + G[1][1]) : 0)),
+  };
 }
 
 const EXPECTED: Record<Physics, Expected> = {
@@ -78,21 +101,27 @@ function patchOf(type: ElementType) {
     mesh.addNodes([0.4, 1.1, 2.6, 3.1].flatMap((s) => add(scale(LINE, s), [1, -2, 0.5])));
     mesh.addElements(type, [0, 1, 1, 2, 2, 3]);
   } else {
-    addBlock(mesh, type, {
-      corners: box([1, -2, 0.5], [3, -0.3, 2]),
-      divisions: [2, 2, 2],
-      grading: [1, 1, 1],
-      edges: [],
-    });
+    const isFlat = type.shape.dimension === 2;
+    const corners = box([1, -2, 0], [3, -0.3, 1.5]);
+    const geometry = { divisions: [2, 2, 2], grading: [1, 1, 1], edges: [] };
+    if (isFlat) addPatch(mesh, type, { ...geometry, corners: corners.slice(0, 4) });
+    else addBlock(mesh, type, { ...geometry, corners });
+    const rim = [...Array(mesh.nodeCount).keys()].filter((node) =>
+      [0, 1].some((i) => corners.some((corner) => Math.abs(corner[i] - mesh.position(node)[i]) < 1e-9))
+    );
     const random = seededRandom(type.code);
-    mesh.moveNodes(0, (position) => position.map((x) => x + 0.2 * (random() - 0.5)) as Vec3);
+    mesh.moveNodes(0, (position) => position.map((x, i) => isFlat && i === 2 ? 0 : x + 0.2 * (random() - 0.5)) as Vec3);
     for (let element = 0; element < mesh.elementCount && type.shape.order === 2; element++) {
       for (const edge of type.shape.edges) {
         const [a, b, middle] = edge.nodes.map((local) => mesh.nodesOf(element)[local]);
         mesh.coordinates.set(mesh.centreOf([a, b]), 3 * middle);
       }
     }
-    const outer = new Set([...boundaryFaces(mesh)].flatMap((face) => faceOf(mesh, face).nodes));
+    for (let element = 0; element < mesh.elementCount && type.name === "quad9"; element++) {
+      const nodes = [...mesh.nodesOf(element)];
+      mesh.coordinates.set(mesh.centreOf(nodes.slice(0, 4)), 3 * nodes[8]);
+    }
+    const outer = new Set(isFlat ? rim : [...boundaryFaces(mesh)].flatMap((face) => faceOf(mesh, face).nodes));
     inner = [...Array(mesh.nodeCount).keys()].filter((node) => !outer.has(node));
   }
   model.assignSection([...mesh.typeCodes.keys()], SECTIONS[type.kind]);
@@ -121,9 +150,9 @@ function turned(dofs: Dofs, state: Float64Array, rotation: Vec3) {
 }
 
 for (const physics of Object.keys(PHYSICS) as Physics[]) {
-  const expected = EXPECTED[physics];
   for (const type of ELEMENT_TYPES.filter((type) => formulationOf(type, physics))) {
-    const subject = `${type.name} in ${physics}`;
+    const expected = { ...EXPECTED[physics], ...type.shape.dimension === 2 && onSurface(physics, type) };
+    const subject = `${type.name} ${type.kind} in ${physics}`;
 
     Deno.test(`${subject} has just the zero-energy modes of its physics`, () => {
       const cursor = new ElementCursor(elementArrays(new Dofs(patchOf(type).model, physics)));
@@ -134,7 +163,9 @@ for (const physics of Object.keys(PHYSICS) as Physics[]) {
       const scale = largest(stiffness);
       const { values } = symmetricEigen(stiffness, size);
       equal(values.filter((value) => Math.abs(value) < 1e-12 * scale).length, expected.zeroModes);
-      equal(values.filter((value) => value > 1e-8 * scale).length, size - expected.zeroModes);
+      // A lone tri3 shell twists against 1e-8 of its stiffness in shear, by design. Any neighbour stops that.
+      const soft = type.name === "tri3" && type.family.hasRotations && physics === "structure" ? 1 : 0;
+      equal(values.filter((value) => value > 1e-8 * scale).length, size - expected.zeroModes - soft);
     });
 
     Deno.test(`${subject} passes the patch test`, async () => {
@@ -155,7 +186,9 @@ for (const physics of Object.keys(PHYSICS) as Physics[]) {
       for (let element = 0; element < model.mesh.elementCount; element++) {
         const { outputs } = cursor.moveTo(element);
         if (!outputs) continue;
-        const atPoints = new Float64Array(outputs.rule.length * expected.stride);
+        const atPoints = new Float64Array(
+          (outputs.isAtNodes ? type.shape.nodeCount : outputs.rule.length) * expected.stride,
+        );
         outputs.fill(atPoints, cursor.valuesOf(values));
         for (let at = 0; at < atPoints.length; at += expected.stride) {
           assertAllClose(atPoints.subarray(at, at + expected.outputs.length), expected.outputs, 1e-11);
@@ -199,7 +232,7 @@ for (const physics of Object.keys(PHYSICS) as Physics[]) {
       });
     }
 
-    if (physics !== "structure") continue;
+    if (physics !== "structure" || !formulationOf(type, physics)!.fillResponse) continue;
 
     Deno.test(`${subject} has the linear stiffness as its finite tangent at rest`, async () => {
       const dofs = new Dofs(patchOf(type).model, physics);

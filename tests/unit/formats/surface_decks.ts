@@ -39,7 +39,7 @@ function tube(material: object = {}): Commands {
 }
 
 function plies(orientation?: object): Commands {
-  const layers = [[0.6, 0], [0.9, 0.5], [0.5, -0.9]].map(([thickness, angle]) => ({
+  const layers = [[0.6, 0.5], [0.9, 0], [0.5, -0.9]].map(([thickness, angle]) => ({
     material: "steel",
     thickness,
     angle,

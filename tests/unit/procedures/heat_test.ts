@@ -159,7 +159,7 @@ const REFUSED: Record<string, [Entry[], RegExp, number?]> = {
   "a model of beams alone": [[["material.define", MATERIAL], ...BEAM, HEAT, SOLVE], /beams take no part/],
   "heat at a beam's node": [
     [...bar(), ...BEAM, HOT, ["load.heat", { on: "rod.end", total: 2 }], SOLVE],
-    /No solid holds node/,
+    /No element that conducts holds node/,
   ],
   "a source in beams": [[...bar(), ...BEAM, ["load.heat", { on: "rod", value: 2 }]], /no solid/],
   "a force with only a heat step": [

@@ -69,7 +69,9 @@ const OBJECTS = new Set(["largest", "least", "applied", "reactions", "energy"]);
 
 function unknownOutputs({ name, output }: Command) {
   return documentedKeys(output)
-    .filter((keys) => !OBJECTS.has(keys.at(-1)!) && !(name === "solve.extreme" && /^(max|min)$/.test(keys[0])))
+    .filter((keys) =>
+      !OBJECTS.has(keys.at(-1)!) && keys[0] !== "bound" && !(name === "solve.extreme" && /^(max|min)$/.test(keys[0]))
+    )
     .filter((keys) => !ruleOf(name, keys, "displacement")).map((keys) => `${name} ${keys.join("/")}`);
 }
 

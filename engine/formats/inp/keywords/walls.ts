@@ -65,7 +65,10 @@ function readWallSection(card: Card, deck: Deck, scope: IdScope): void {
   if (card.has("COMPOSITE")) {
     const layers = readLayers(card, deck, scope);
     deck.state(Thicknesses).assign(cells, layers.reduce((sum, { thickness }) => sum + thickness, 0));
-    return emitLayers(deck, cells, layers, emit);
+    const own = layers.some(({ axes }) => axes) && card.has("ORIENTATION")
+      ? deck.state(Orientations).inWall(card.need("ORIENTATION"), scope)
+      : undefined;
+    return emitLayers(deck, cells, layers, emit, own);
   }
   if (card.has("SYMMETRIC")) {
     throw new InputError("SYMMETRIC mirrors the layers of a COMPOSITE. Add that, or remove it.");
@@ -147,9 +150,9 @@ function readLayers(card: Card, deck: Deck, scope: IdScope): DeckLayer[] {
   return card.has("SYMMETRIC") ? [...layers, ...layers.toReversed()] : layers;
 }
 
-/** A section has one orientation, that of its first layer with any. Other axes are angles from it, at each centre. */
-function emitLayers(deck: Deck, cells: number[], layers: readonly DeckLayer[], emit: Emit): void {
-  const base = layers.find(({ axes }) => axes)?.axes;
+/** A section has one orientation: its `own`, or its first layer's. Other axes are angles from it, at each centre. */
+function emitLayers(deck: Deck, cells: number[], layers: readonly DeckLayer[], emit: Emit, own?: WallAxes): void {
+  const base = own ?? layers.find(({ axes }) => axes)?.axes;
   const isUniform = layers.every(({ axes }) => !axes || (axes === base && !axes.firstAt));
   const anglesIn = (cell: number): number[] => {
     const { position, normal } = wallPoint(deck.mesh, cell);

@@ -34,6 +34,6 @@ function rigidLinks(dofs: Dofs, { reference, nodes }: Coupling): Equation[] {
 function meanMotion({ model: { mesh } }: Dofs, { reference, nodes, faces }: Coupling): Equation[] {
   return fitRigidMotion(mesh, nodes, faces, mesh.position(reference)).map((factors, dof) => [
     { node: reference, dof, factor: 1 },
-    ...Array.from(factors, (factor, at) => ({ node: nodes[(at / 3) | 0], dof: at % 3, factor: -factor })),
+    ...Array.from(factors, (factor, at) => ({ node: nodes[(at / 6) | 0], dof: at % 6, factor: -factor })),
   ]);
 }
