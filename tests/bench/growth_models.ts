@@ -204,6 +204,8 @@ export const REPETITIONS: Record<string, Repetition> = {
   ),
   "design.sphere": alone((i) => [["design.sphere", { name: `a${i}`, center: [i, 0, 0], radius: 2 }]], 10),
   "design.extrude": alone((i) => [["design.extrude", { name: `a${i}`, height: 2, profile: TRIANGLE }]], 10),
+  "design.face": alone((i) => [["design.face", { name: `a${i}`, profile: TRIANGLE }]], 10),
+  "mesh.surface.generate": alone((i) => [cube(`a${i}`, i), ["mesh.surface.generate", { body: `a${i}`, size: 2 }]], 20),
   "design.revolve": alone((i) => [["design.revolve", { name: `a${i}`, profile: TRIANGLE }]], 10),
   "design.polyhedron": alone((i) => [["design.polyhedron", {
     name: `a${i}`,

@@ -56,7 +56,7 @@ const LOADS_AND_CONSTRAINTS: Row[] = [
   ["pressure pulls", "system/loads/surface.ts",
     "-load.value(", "load.value(", "load-pressure"],
   ["a distributed load is shared equally among an element's nodes", "system/loads/spread.ts",
-    "factor * weight * N[a]", "factor * weight / N.length", "load-force"],
+    "nodes[a], intensity, factor * weight * N[a]", "nodes[a], intensity, factor * weight / N.length", "load-force"],
   ["the centrifugal force is linear in the speed", "commands/loads.ts",
     "speed * speed", "speed", "load-centrifugal"],
   ["the manufactured force lacks a term", "system/loads/volume.ts",
@@ -225,6 +225,36 @@ const THERMAL_STRAIN_AND_DIRECTIONS: Row[] = [
     "subtract(position, point)", "position", "orthotropic-ring"],
 ];
 
+// deno-fmt-ignore
+const SURFACES_SPRINGS_AND_BUCKLING: Row[] = [
+  ["a shell's normal tilts the wrong way", "elements/shells/kinematics.ts",
+    "B[first + u + 3] = along1", "B[first + u + 3] = -along1", "shell-patch"],
+  ["a shell's twist is the tensor's, and not the engineering one", "elements/shells/kinematics.ts",
+    "along2 * work[6 + i] + along1 * work[9 + i]", "(along2 * work[6 + i] + along1 * work[9 + i]) / 2", "shell-patch"],
+  ["the tied stretch does not keep its mean", "elements/shells/stretch.ts",
+    "this.#addMean(this.tied, shares, -1)", "this.#addMean(this.tied, shares, -0.9)", "shell-patch"],
+  ["a wall's offset has the wrong sign", "elements/shells/layup.ts",
+    "-(0.5 + offset)", "-(0.5 - offset)", "surfaces-counts"],
+  ["a layer's angle runs clockwise", "elements/shells/layup.ts",
+    "[[c, s, 0], [-s, c, 0]", "[[c, -s, 0], [s, c, 0]", "shell-laminate"],
+  ["a shell's shear stress is no parabola", "elements/shells/laminate.ts",
+    "4 * share * (1 - share)", "3 * share * (1 - share)", "shell-fields"],
+  ["a ring is one radian wide", "elements/planes/section.ts",
+    "2 * Math.PI * radius", "radius", "plane-rings"],
+  ["a ring has no hoop strain", "elements/planes/strains.ts",
+    "isRing ? value / position[0] : 0", "0", "plane-rings"],
+  ["the geometric stiffness loses a shear stress", "elements/geometric.ts",
+    "stress[at + 1] * dN[a + 1]", "stress[at] * dN[a + 1]", "buckling-every-solid"],
+  ["a load factor ignores its shift's sign", "linalg/eigen/load_factors.ts",
+    "sign * shift / (1 - mu)", "sign * shift / (1 + mu)", "buckling-euler-column"],
+  ["a spin stiffens where it should soften", "procedures/stability/prestress.ts",
+    "factor * mass * entry", "-factor * mass * entry", "springs-dynamic"],
+  ["a bed has its whole stiffness at each point", "commands/springs.ts",
+    "share: weight / total", "share: weight", "springs-static"],
+  ["a damper acts on the stretch, and not on its rate", "procedures/explicit/spring_forces.ts",
+    "(stretch - link.stretch) / elapsed", "(stretch - link.stretch)", "springs-dynamic"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -235,5 +265,6 @@ export const FAULTS: Fault[] = [
   ...MESHING,
   ...HEAT,
   ...THERMAL_STRAIN_AND_DIRECTIONS,
+  ...SURFACES_SPRINGS_AND_BUCKLING,
 ]
   .map(([name, path, sound, faulty, caughtBy]) => ({ name, file: `engine/${path}`, sound, faulty, caughtBy }));
