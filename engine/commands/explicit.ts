@@ -1,7 +1,7 @@
-import type { Solution } from "../procedures/solution.ts";
 import { InputError } from "../base/errors.ts";
 import { quote, suggest } from "../base/text.ts";
 import type { Contact, History } from "../model/dynamics.ts";
+import type { Solution } from "../procedures/solution.ts";
 import {
   described,
   direction,
@@ -33,7 +33,10 @@ const explicitStep = command({
     duration: positive("time"),
     kinematics: optional(oneOf(["finite", "small"]), "By default `finite`, which beams lack."),
     frames,
-    record: records((quantity) => !isOfHeat(quantity), "the mean over these nodes by mass; for reactions and momentum"),
+    record: records(
+      (quantity) => !isOfHeat(quantity) && quantity.name !== "loadFactor",
+      "the mean over these nodes by mass; for reactions and momentum",
+    ),
     bulkViscosity: optional(
       object({
         linear: optional(nonNegative(), `By default ${DEFAULT_VISCOSITY.linear}.`),

@@ -7,6 +7,7 @@ import { materialWarnings } from "./material_slips.ts";
 import { warnOfUnusedParts } from "./picked_region.ts";
 import { plastic } from "./plastic.ts";
 import { conductivity, property, tensorProperty } from "./properties.ts";
+import { rubber } from "./rubber.ts";
 import { pickElements, selector } from "./selector.ts";
 
 const defineMaterial = command({
@@ -20,7 +21,11 @@ const defineMaterial = command({
       "Needed for structural steps, and for beams. Give `E` and `nu`, the nine constants, or `matrix`.",
     ),
     density: optional(positive("density"), "Needed for gravity, modes, dynamics and transient heat."),
-    plastic: optional(plastic, "Von Mises plasticity, which explicit steps use."),
+    plastic: optional(plastic, "Von Mises plasticity, which nonlinear and explicit steps use."),
+    rubber: optional(
+      rubber,
+      "In place of `elastic`: a law for large elastic strains. Linear steps use its first slope.",
+    ),
     conductivity: optional(conductivity, "Needed for heat steps."),
     specificHeat: optional(property(positive("specific heat")), "Needed for transient heat."),
     expansion: optional(
@@ -32,11 +37,16 @@ const defineMaterial = command({
       "The temperature from which `expansion` is measured; by default the `reference` of `load.temperature`.",
     ),
   },
-  run({ model, scope, warn }: Context, { elastic, ...groups }): void {
+  run({ model, scope, warn }: Context, { elastic, rubber, ...groups }): void {
+    if (rubber && (elastic ?? groups.plastic)) {
+      throw new InputError(
+        `A "rubber" is a whole law, so it takes no "${elastic ? "elastic" : "plastic"}". Leave one out.`,
+      );
+    }
     if (groups.expansionFrom !== undefined && groups.expansion === undefined) {
       throw new InputError(`"expansionFrom" belongs to an "expansion". Add that, or leave it out.`);
     }
-    const material = { ...groups, ...elastic };
+    const material = { ...groups, ...elastic, ...rubber };
     model.materials.define(groups.name, material);
     materialWarnings(material, scope.units).forEach(warn);
   },

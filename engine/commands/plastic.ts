@@ -58,13 +58,18 @@ export const plastic: Param<Plasticity> = mapped(
     hardening: optional(nonNegative("stress"), "The slope of the yield stress against plastic strain; by default 0."),
     table: optional(table, "The yield stress against plastic strain; constant beyond the last row."),
     johnsonCook: optional(johnsonCook, "The flow stress (A + B εⁿ)(1 + C ln(rate / referenceRate))(1 − T*ᵐ)."),
+    kinematic: optional(
+      nonNegative("stress"),
+      "The slope of linear kinematic hardening, which adds to the law's own; by default 0.",
+    ),
   }),
-  ({ yield: stress, hardening, table, johnsonCook }): Plasticity => {
+  ({ yield: stress, hardening, table, johnsonCook, kinematic }): Plasticity => {
     const laws = [stress, table, johnsonCook].filter((law) => law !== undefined);
     if (laws.length !== 1 || (hardening !== undefined && stress === undefined)) {
       throw new InputError("Give one law: {yield, hardening?}, {table} or {johnsonCook}.");
     }
-    if (stress !== undefined) return { kind: "linear", yield: stress, hardening: hardening ?? 0 };
-    return table ? { kind: "table", table } : johnsonCook!;
+    const moving = kinematic ? { kinematic } : {};
+    if (stress !== undefined) return { kind: "linear", yield: stress, hardening: hardening ?? 0, ...moving };
+    return table ? { kind: "table", table, ...moving } : { ...johnsonCook!, ...moving };
   },
 );

@@ -13,7 +13,7 @@ import { pick, selector } from "./selector.ts";
 import { checkHasWalls, resultSide } from "./sides.ts";
 
 export const DEFAULT_FRAMES = 10;
-const MAX_FRAMES = 10_000;
+export const MAX_FRAMES = 10_000;
 const MAX_RECORDS = 200;
 
 export const frames = optional(

@@ -1,3 +1,4 @@
+import type { ElementHistory } from "../materials/history.ts";
 import type { OrientedMaterial } from "../materials/material.ts";
 import type { NodalField } from "./physics.ts";
 import type { Rule } from "./quadrature.ts";
@@ -24,6 +25,14 @@ export interface ElementState {
   readonly isFinite: boolean;
   /** The matrix that the tangent stands for. Only a heat capacity makes "mass" depend on the state. */
   readonly kind?: MatrixKind;
+  /** What the element remembers, if it has a `historySize`. */
+  readonly history?: ElementHistory;
+  /**
+   * The last change of `values` in Newton's loop, with rotations as spins. An element that is very stiff in some strains may
+   * take the stress in its geometric stiffness from those strains as the last tangent foresaw them. That is Newton's method
+   * for the mixed equations, which converges from further away. The force must not depend on it.
+   */
+  readonly change?: Float64Array;
 }
 
 /** What an element gives at its points: stress and strain (see `STATE` and `WALL_STATE`), or the heat flux. */
@@ -32,8 +41,11 @@ export interface PointOutputs {
   readonly rule: Rule;
   /** True where `fill` gives the values at the nodes, since the element extrapolates in axes of its own. */
   readonly isAtNodes?: boolean;
-  /** Fills the outputs of one point after another, from the element's unknowns. */
-  fill(out: Float64Array, values: Float64Array, isFinite?: boolean): void;
+  /**
+   * Fills the outputs of one point after another, from the element's unknowns. A nonlinear step gives the `history`, whose
+   * accepted part is then that of these very values.
+   */
+  fill(out: Float64Array, values: Float64Array, isFinite?: boolean, history?: ElementHistory): void;
 }
 
 /**
@@ -51,6 +63,8 @@ export interface Formulation<Section extends SectionBase = SectionBase> {
    * So must `heating`. `released` is the mask of the freedoms that the element does not share with its nodes.
    */
   moveTo(coordinates: Float64Array, section: Section, released: number, heating?: Heating): void;
+  /** How many numbers the element remembers in a nonlinear step, those of `HISTORY` included. It may be 0. */
+  historySize?(): number;
   /** Fills the first size × size numbers of `out`. */
   fillMatrix(out: Float64Array, kind: MatrixKind): void;
   /**
@@ -66,9 +80,9 @@ export interface Formulation<Section extends SectionBase = SectionBase> {
    */
   fillGeometric?(out: Float64Array, values: Float64Array): void;
   /** The elastic energy. It is left out where that depends on loads between the nodes, as in a beam. */
-  strainEnergy?(values: Float64Array, isFinite: boolean): number;
+  strainEnergy?(values: Float64Array, isFinite: boolean, history?: ElementHistory): number;
   /** Fills the nodal forces that stand for the thermal strain of a heated element. It is left out likewise. */
   fillThermalForces?(force: Float64Array): void;
   /** The part of ½ uᵀ K u that lies in a stabilisation, and so belongs to no strain. */
-  artificialEnergy?(values: Float64Array, isFinite?: boolean): number;
+  artificialEnergy?(values: Float64Array, isFinite?: boolean, history?: ElementHistory): number;
 }

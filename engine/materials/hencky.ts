@@ -88,7 +88,7 @@ function addSquare(matrix: Float64Array, v: Float64Array, factor: number): void 
 }
 
 /** Jacobi's method on a symmetric 3 × 3 matrix, in place. It fills `axes` with the eigenvectors, a row for each. */
-function diagonalise(A: Float64Array, axes: Float64Array): void {
+export function diagonalise(A: Float64Array, axes: Float64Array): void {
   axes.fill(0);
   axes[0] = axes[4] = axes[8] = 1;
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {

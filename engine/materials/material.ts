@@ -5,6 +5,7 @@ import { type Lame, lameOf } from "./elasticity.ts";
 import type { Orientation } from "./orientation.ts";
 import type { Plasticity } from "./plasticity.ts";
 import { greatestOf, type Property, type TensorProperty } from "./property.ts";
+import type { Rubber } from "./rubber.ts";
 
 export type ElasticConstants =
   | { readonly E: Property; readonly nu: Property }
@@ -21,6 +22,8 @@ export interface Material {
   readonly moduli?: Float64Array;
   readonly density?: number;
   readonly plastic?: Plasticity;
+  /** With this, `elastic` holds the constants of a small strain. */
+  readonly rubber?: Rubber;
   readonly conductivity?: TensorProperty;
   readonly specificHeat?: Property;
   /** The mean coefficient from the temperature `expansionFrom`. Without that, it is from the reference of each load. */

@@ -1,4 +1,4 @@
-// J2 plasticity with isotropic hardening. Stresses are true stresses, and strains logarithmic.
+// J2 plasticity with isotropic and kinematic hardening. Stresses are true stresses, and strains logarithmic.
 import { pow } from "../base/math.ts";
 
 /** Heating by plastic work, with no conduction. A step starts at the room temperature. */
@@ -22,7 +22,12 @@ export interface JohnsonCook {
   readonly softening?: AdiabaticSoftening;
 }
 
-export type Plasticity =
+export type Plasticity = IsotropicHardening & {
+  /** The slope at which the centre of the yield surface follows the plastic strain, in a tensile test. */
+  readonly kinematic?: number;
+};
+
+type IsotropicHardening =
   | { readonly kind: "linear"; readonly yield: number; readonly hardening: number }
   /** [stress, plastic strain] in ascending strain from 0: linear between its rows, and constant beyond the last. */
   | { readonly kind: "table"; readonly table: readonly [number, number][] }
@@ -32,16 +37,29 @@ export type Plasticity =
 export function yieldStress(law: Plasticity, strain: number): number {
   if (law.kind === "linear") return law.yield + law.hardening * strain;
   if (law.kind === "johnsonCook") return law.A + law.B * pow(strain, law.n);
-  const { table } = law;
+  const row = rowAt(law.table, strain);
+  const [stress, start] = law.table[row];
+  const next = law.table[row + 1];
+  return next ? stress + (next[0] - stress) / (next[1] - start) * (strain - start) : stress;
+}
+
+/** The slope of `yieldStress`, toward larger strains. */
+export function hardeningSlope(law: Plasticity, strain: number): number {
+  if (law.kind === "linear") return law.hardening;
+  if (law.kind === "johnsonCook") return law.B > 0 ? law.n * law.B * pow(strain, law.n - 1) : 0;
+  const row = rowAt(law.table, strain);
+  const next = law.table[row + 1];
+  return next ? (next[0] - law.table[row][0]) / (next[1] - law.table[row][1]) : 0;
+}
+
+function rowAt(table: readonly [number, number][], strain: number): number {
   let row = 0;
   for (let high = table.length - 1; row < high;) {
     const middle = (row + high + 1) >> 1;
     if (table[middle][1] <= strain) row = middle;
     else high = middle - 1;
   }
-  const [stress, start] = table[row];
-  const next = table[row + 1];
-  return next ? stress + (next[0] - stress) / (next[1] - start) * (strain - start) : stress;
+  return row;
 }
 
 /**

@@ -15,7 +15,9 @@ export function vonMises(s: ArrayLike<number>): number {
  */
 export function returnToSurface(state: Float64Array, law: Plasticity, factor: number): void {
   state[STATE.plasticStrain] = Math.max(0, state[STATE.plasticStrain]);
-  const limit = factor * yieldStress(law, state[STATE.plasticStrain]);
+  // The centre of the surface can have moved no further than the plastic strain takes it.
+  const limit = factor * yieldStress(law, state[STATE.plasticStrain]) +
+    (law.kinematic ?? 0) * state[STATE.plasticStrain];
   // Rounding may leave the result a hair outside, and then it is scaled again with a margin.
   for (let margin = 0; vonMises(state) > limit; margin = Math.min(1, 2 * margin + Number.EPSILON)) {
     const kept = (1 - margin) * limit / vonMises(state);

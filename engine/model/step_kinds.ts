@@ -66,7 +66,7 @@ export const STEP_KINDS: Record<StepForm, StepTraits> = {
   nonlinear: {
     physics: ["structure"],
     axis: "time",
-    takes: ["constraint", "load"],
+    takes: ["constraint", "load", "temperature"],
     hasInertia: false,
     isLinear: false,
     hasPseudoTime: true,
@@ -113,7 +113,6 @@ export function isSteady(traits: StepTraits): boolean {
   return traits.axis === "none" || traits.hasLoadFactors === true;
 }
 
-/** Whether an element type takes part in a step. No surface can follow large motions, which is what a pseudo-time is for. */
-export function takesType({ physics, hasPseudoTime }: StepTraits, { family, shape }: ElementType): boolean {
-  return physics.some((own) => family.formulations[own]) && !(hasPseudoTime && shape.dimension === 2);
+export function takesType({ physics }: StepTraits, { family }: ElementType): boolean {
+  return physics.some((own) => family.formulations[own]);
 }

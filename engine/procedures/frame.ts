@@ -50,6 +50,10 @@ export interface BeamState {
 export interface Frame {
   /** The time of the frame, or the frequency or load factor of a mode. A step that has no axis leaves it out. */
   readonly at?: number;
+  /** Under arc-length control, the share of the way that the conditions have gone. It may fall, and be negative. */
+  readonly loadFactor?: number;
+  /** True in an equilibrium that the least disturbance would leave, if the loads were held. */
+  readonly isUnstable?: boolean;
   /** Whether forces act at the displaced nodes, as they do with finite kinematics. */
   readonly isMoved?: boolean;
   /** The step's unknowns, laid out by its `Dofs`. */

@@ -10,8 +10,9 @@ export type EnergyAccount = {
   /** The artificial energies, of hex8r and of hex20r. */
   hourglass?: number;
   stabilisation?: number;
-  /** Only an explicit step has this and the members below. */
+  /** The work of plastic flow. */
   plastic?: number;
+  /** Only an explicit step has this and the members below. */
   viscous?: number;
   total?: number;
   initial?: number;
@@ -56,6 +57,9 @@ export type NonlinearFigures = {
   increments: number;
   /** Newton's iterations, those of increments that were cut back included. */
   iterations: number;
+  /** Under arc-length control: the load factor at the end, and those at which it turned, in the order of the path. */
+  loadFactor?: number;
+  limitLoads?: number[];
 };
 
 /** Every step counts its free unknowns. The other figures depend on the kind of step. */

@@ -1,3 +1,4 @@
+import { SolveError } from "../base/errors.ts";
 import type { Step } from "../model/conditions.ts";
 import type { Contact, History } from "../model/dynamics.ts";
 import type { RecordRequest, Station } from "../model/explicit_step.ts";
@@ -45,6 +46,8 @@ export interface Solution {
   readonly readFrames?: readonly Frame[];
   readonly heatAccount?: HeatAccount;
   readonly balance?: StaticState;
+  /** Why the step stopped before its end. Its last frame is then the last equilibrium that it found. */
+  readonly incomplete?: string;
   /** What each wall did, by its name. */
   readonly contacts?: ReadonlyMap<string, Contact>;
   /** What `solve.modes` outputs for a modal step, beside its summary. */
@@ -53,13 +56,36 @@ export interface Solution {
   readonly summary: StepFigures;
 }
 
+/** A step has stopped before its end. `solution` has the frames that it reached, and `solved` the steps before it. */
+export class IncompleteStep extends SolveError {
+  readonly solved: Solution[] = [];
+
+  constructor(readonly solution: Solution) {
+    super(solution.incomplete!);
+  }
+}
+
 /** Is shown the frame of every increment, and keeps what the results need of them. */
 export interface Tracker {
   see(frame: Frame): Promise<void>;
   findings(): Pick<Solution, "histories" | "peaks" | "troughs">;
 }
 
+/** What a nonlinear step tells of each attempt at an increment. */
+export interface IncrementReport {
+  readonly step: string;
+  /** The count of increments so far, with this one. */
+  readonly increment: number;
+  /** The time that it aimed at. Under arc-length control, the load factor. */
+  readonly time: number;
+  /** After each iteration, the largest force out of balance, as a share of the largest in the model. */
+  readonly residuals: readonly number[];
+  /** Why it was cut back, in a few words. It is left out of one that was accepted. */
+  readonly trouble?: string;
+}
+
 export interface ProcedureRuntime extends Runtime {
+  reportIncrement?(report: IncrementReport): void;
   /** The results lie in a layer above, so they hand down the reader of a step's increments. */
   track(step: Step, dofs: Dofs): Tracker;
   /** Gives the numbers of a record's source from the displacements, where it follows from them by linear elasticity. */

@@ -233,6 +233,8 @@ export const RESULT_FIELDS = {
   hourglassEnergy: ENERGY,
   externalEnergy: ENERGY,
   totalEnergy: ENERGY,
+  // Like a strain it has no unit, and grows with the loads.
+  loadFactor: { ...ENERGY, measure: "strain" },
   // The history of a wall holds its force along its normal.
   force: { source: "wall", form: "number", measure: "force", uses: [] },
 } as const satisfies Record<string, ResultField>;

@@ -46,13 +46,14 @@ export class FrameRecorder {
   async read(view: View): Promise<void> {
     this.#time.push(view.time!);
     for (const { record, site, values } of this.#readers) {
-      values.push(site ? record.value(await rawOf(view, record, site)) : energyOf(view, record));
+      values.push(site ? record.value(await rawOf(view, record, site)) : totalOf(view, record));
     }
   }
 }
 
 /** A model with no hex8r has no account of hourglass energy, and so records zero. */
-function energyOf({ frame }: View, { field }: RecordRequest): number {
+function totalOf({ frame }: View, { field }: RecordRequest): number {
+  if (field === "loadFactor") return frame.loadFactor ?? frame.at!;
   return frame.energy!()[field.replace("Energy", "") as keyof EnergyAccount] ?? 0;
 }
 

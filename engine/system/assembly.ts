@@ -1,5 +1,5 @@
 import { sharedFloat64, sharedInt32 } from "../base/shared_arrays.ts";
-import type { ElementState, MatrixKind } from "../elements/formulation.ts";
+import type { MatrixKind } from "../elements/formulation.ts";
 import {
   type BlockMatrix,
   type BlockPattern,
@@ -11,7 +11,15 @@ import {
 import { mapPages } from "../parallel/pages.ts";
 import type { Pool } from "../parallel/pool.ts";
 import { AssemblyBatches } from "./assembly_batches.ts";
-import { type AssemblyData, assemblyTask, cancelledAt, FILL, mayCancel, SCATTER } from "./assembly_task.ts";
+import {
+  type AssemblyData,
+  assemblyTask,
+  cancelledAt,
+  FILL,
+  mayCancel,
+  type ResponseData,
+  SCATTER,
+} from "./assembly_task.ts";
 import type { Reduction } from "./constraints/reduction.ts";
 import { type Dofs, unknownsOf } from "./dofs.ts";
 import { elementArrays } from "./element_cursor.ts";
@@ -89,12 +97,13 @@ export class Assembler {
   }
 
   /** Prepares to assemble at any number of states. A formulation or a term with no response of its own is linear. */
-  async response({ isFinite, kind }: Omit<ElementState, "values">): Promise<Response> {
+  async response(state: Omit<ResponseData, "values" | "force" | "failed">): Promise<Response> {
+    const { isFinite, kind } = state;
     const { size } = this.reduction.dofs;
     const values = sharedFloat64(size);
     const force = sharedFloat64(size);
     const failed = sharedInt32(1);
-    const { matrix: tangent, addElements, release } = await this.#open({ values, isFinite, kind, force, failed });
+    const { matrix: tangent, addElements, release } = await this.#open({ ...state, values, force, failed });
     const terms = [...this.terms, springTerm(this.reduction.dofs, isFinite)];
     const update = ({ withTangent }: { withTangent: boolean }): boolean => {
       failed[0] = 0;

@@ -6,7 +6,7 @@ import { ELEMENT_TYPES } from "../elements/types.ts";
 import { listAt } from "../linalg/block_matrix.ts";
 import type { Lists } from "../linalg/lists.ts";
 import { type ChunkRunner, chunkStart, type Task } from "../parallel/task.ts";
-import { type ElementArrays, ElementCursor, fillGeometric } from "./element_cursor.ts";
+import { type ElementArrays, ElementCursor, fillGeometric, historyOf, type MeshHistory } from "./element_cursor.ts";
 import { scatterForce, scatterMatrix, type ScatterTarget } from "./scatter.ts";
 import { fillTransformed, type Ties } from "./ties.ts";
 
@@ -22,6 +22,7 @@ export interface AssemblyPlan {
 
 /** The state at which forces are assembled, and where they go. All its arrays are shared. */
 export interface ResponseData extends ElementState {
+  readonly history?: MeshHistory;
   readonly force: Float64Array;
   /** Its one number becomes 1 if an element finds its state impossible. */
   readonly failed: Int32Array;
@@ -89,7 +90,9 @@ function fillEntry(data: AssemblyData, cursor: ElementCursor, place: number, wit
   else {
     const force = batch.subarray(offsets[place], offsets[place] + size);
     const values = cursor.valuesOf(goal.values);
-    const state = { values, isFinite: goal.isFinite, kind: goal.kind };
+    const history = historyOf(goal.history, elements[place]);
+    const change = goal.change && withMatrix ? cursor.valuesOf(goal.change, "change") : undefined;
+    const state = { values, isFinite: goal.isFinite, kind: goal.kind, history, change };
     if (!formulation.fillResponse) fillLinearResponse(force, matrix, formulation, values);
     else if (!formulation.fillResponse(force, withMatrix ? matrix : undefined, state)) goal.failed[0] = 1;
   }

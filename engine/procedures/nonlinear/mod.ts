@@ -35,7 +35,7 @@ export async function solveNonlinear(
   for (const step of steps) checkSupported(dofs.model, step);
   const solutions: Solution[] = [];
   for (const step of steps) {
-    const [start] = step.needs.map((name) => (earlier.get(name) as NonlinearSolution).end);
+    const start = (earlier.get(step.after ?? "") as NonlinearSolution | undefined)?.end;
     solutions.push(await solveStep(dofs, step, start, runtime));
   }
   return solutions;
