@@ -13,7 +13,10 @@ async function pointOf(law: object, temperature = NaN) {
   const material: Material = model.materials.get("m");
   const point = new MaterialPoint();
   point.moveTo({ material }, [1, 2, 3], temperature, 20);
-  const history = { accepted: new Float64Array(pointHistorySize(material)), trial: new Float64Array(pointHistorySize(material)) };
+  const history = {
+    accepted: new Float64Array(pointHistorySize(material)),
+    trial: new Float64Array(pointHistorySize(material)),
+  };
   return { point, history };
 }
 
@@ -44,7 +47,11 @@ for (const [name, law] of Object.entries(LAWS)) {
           history.accepted.set(history.trial);
           ok(point.respond(strain, request));
           // Under kinematic hardening the stress and the stretch have different axes, which costs the square of the increment.
-          assertAllClose(point.stress, stress, (isFinite && name === "mixed hardening" ? 3e-3 : 1e-9) * vonMises(stress));
+          assertAllClose(
+            point.stress,
+            stress,
+            (isFinite && name === "mixed hardening" ? 3e-3 : 1e-9) * vonMises(stress),
+          );
           assertClose(point.flow, 0, 1e-12);
         }
       }
@@ -57,12 +64,18 @@ Deno.test("plastic flow keeps the volume, and ends on the yield surface", async 
   const F = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
   for (let shear = 0.1; shear < 3; shear += 0.1) {
     F[1] = shear;
-    point.respond(Float64Array.of(0, shear * shear / 2, 0, shear / 2, 0, 0), { isFinite: true, confinement: "whole", withModuli: false, history }, 0, F);
+    point.respond(
+      Float64Array.of(0, shear * shear / 2, 0, shear / 2, 0, 0),
+      { isFinite: true, confinement: "whole", withModuli: false, history },
+      0,
+      F,
+    );
     history.accepted.set(history.trial);
   }
   assertClose(point.dilatation, 0, 1e-13);
   assertClose(vonMises(point.stress), 420, 1e-9);
   // In simple shear the stress stays a shear, however far it goes.
   assertClose(point.stress[3], 420 / Math.sqrt(3), 1);
-  assertClose(point.plasticStrain, 2.9 / Math.sqrt(3), 5e-3);
+  // The elastic strain is taken off. Each increment cuts a corner of the path, by about γ² / 12 of its length.
+  assertClose(point.plasticStrain, 2.9 / Math.sqrt(3) - 420 * 2.6 / 21e4, 2e-3);
 });
