@@ -4,6 +4,9 @@ import { NUMBER_LENGTH } from "../calculix_limits.ts";
 const ENTRIES_PER_LINE = 16;
 const NAME_LENGTH = 70;
 
+/** More increments than any run takes. As a frequency of output, it means the last increment only. */
+export const COUNTLESS = 100_000_000;
+
 export type Lines = Generator<string>;
 
 /** Exact where that fits, and otherwise to at least 13 digits. */

@@ -1,6 +1,6 @@
 import { InputError, type Origin } from "../../base/errors.ts";
 import { memoized } from "../../base/memo.ts";
-import { type Section, sectionAs } from "../../elements/families.ts";
+import { materialsIn, type Section, sectionAs } from "../../elements/families.ts";
 import type { Physics } from "../../elements/physics.ts";
 import { actingIn, type Amplitude, type Load, type Step } from "../../model/conditions.ts";
 import type { Ids } from "../../model/ids.ts";
@@ -41,6 +41,10 @@ export class DeckDraft {
   /** The set of every element, point masses included. */
   readonly allElements: string;
   readonly amplitudes = new Map<string, { name: string; table: Amplitude }>();
+  /** Whether the deck has *PLASTIC. Linear steps are elastic here, and that card would make CalculiX's yield. */
+  readonly yields: boolean;
+  /** Whether the deck has *HYPERELASTIC, which gives every step of CalculiX finite kinematics. */
+  readonly hasRubber: boolean;
   /** The nodes that the deck adds to its beams, once the mesh is written. */
   readonly middleNodes: { id: number; ends: [number, number] }[] = [];
   readonly #dofsOf = memoized((physics: Physics) => new Dofs(this.model, physics));
@@ -52,6 +56,11 @@ export class DeckDraft {
     this.newElementId = unusedIds(model.mesh.elementIds);
     this.setNames = new Map(model.sets.names().map((name) => [name, this.names.take(name)]));
     this.allElements = this.names.take("Eall");
+    const materials = materialsIn(model.sections);
+    const nonlinear = this.structuralSteps.filter((step) => !traitsOf(step).isLinear);
+    this.yields = nonlinear.length > 0 && materials.some(({ plastic }) => plastic);
+    this.hasRubber = nonlinear.some(({ kinematics }) => kinematics === "finite") &&
+      materials.some(({ rubber }) => rubber);
     for (const amplitude of options.steps.filter(followsTime).flatMap((step) => writtenAmplitudes(model, step))) {
       const key = JSON.stringify(amplitude);
       if (this.amplitudes.has(key)) continue;
@@ -69,6 +78,11 @@ export class DeckDraft {
 
   get followsMotion(): boolean {
     return this.options.steps.some(followsMotion);
+  }
+
+  /** Whether a static step is nonlinear in the deck, so that it has increments and hands on its state. */
+  followsPath(step: Step): boolean {
+    return traitsOf(step).hasPseudoTime === true && (step.kinematics === "finite" || this.yields);
   }
 
   /** The loads of radiation that act in any of the steps. */

@@ -30,7 +30,12 @@ export function elasticCards(elastic: ElasticConstants): string[] {
   const [type, values] = "matrix" in elastic
     ? ["ANISO", ANISO_PLACES.map(([i, j]) => (elastic.matrix[i][j] + elastic.matrix[j][i]) / 2)]
     : ["ENGINEERING CONSTANTS", ENGINEERING_CONSTANTS.map((name) => elastic[name])];
-  const lines = [`*ELASTIC, TYPE=${type}`];
+  return [`*ELASTIC, TYPE=${type}`, ...constantLines(values)];
+}
+
+/** The constants of a law, over as many lines as they need. */
+export function constantLines(values: readonly number[]): string[] {
+  const lines: string[] = [];
   for (let k = 0; k < values.length; k += VALUES_PER_LINE) {
     lines.push(dataLine(...values.slice(k, k + VALUES_PER_LINE)));
   }

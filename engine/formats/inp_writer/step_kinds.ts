@@ -9,16 +9,14 @@ import type { Model } from "../../model/model.ts";
 import { solves } from "../../model/step_kinds.ts";
 import { planeElements } from "../../model/topology.ts";
 import { checkSupported } from "../../procedures/nonlinear/refusals.ts";
-import { dataLine, type Lines, note } from "./cards.ts";
+import { COUNTLESS, dataLine, type Lines, note } from "./cards.ts";
 import { type DeckDraft, followsTime, inexpressible, rowFor } from "./deck.ts";
 import { checkBuckling, checkModes, withPreload } from "./modes.ts";
+import { checkControl, checkPath, pathCards } from "./nonlinear.ts";
 
-/** More increments than any run takes. As a frequency of output, it means the last increment only. */
-const COUNTLESS = 100_000_000;
 const AT_THE_END = `, FREQUENCY=${COUNTLESS}`;
 
-/** The first increment, the duration, and the least and the largest increment of a nonlinear step. */
-const INCREMENTS = "0.1, 1, 1e-5, 1";
+/** The first increment, the duration, and the least and the largest increment of a step that needs only one. */
 const ONE_INCREMENT = "1, 1, 1e-5, 1";
 
 export const STEADY_HEAT = ["*HEAT TRANSFER, STEADY STATE", ONE_INCREMENT];
@@ -74,11 +72,8 @@ const STEP_WRITERS: { [Kind in StepKind]?: StepWriter<StepOf<Kind>> } = {
   nonlinear: {
     materialGroups: ["elastic"],
     check: checkNonlinear,
-    // With small kinematics the step is linear, and ends where a static one does.
-    procedureCards: (step, deck, opening) =>
-      step.kinematics === "finite"
-        ? [`${opening}, INC=${COUNTLESS}, NLGEOM`, "*STATIC", INCREMENTS]
-        : linearCards(step, deck, opening),
+    // An elastic step with small kinematics is linear, and ends where a static one does.
+    procedureCards: (step, deck, opening) => (deck.followsPath(step) ? pathCards : linearCards)(step, deck, opening),
     outputCards: (deck, printedSet) => staticOutput(deck, printedSet, AT_THE_END),
   },
   heat: {
@@ -108,7 +103,8 @@ function* staticOutput(deck: DeckDraft, printedSet?: string, frequency = ""): Li
   const { fields, everyResult } = options;
   if (printedSet) yield* [`*NODE PRINT, NSET=${printedSet}${frequency}`, everyResult ? "U, RF" : "U"];
   if (fields) {
-    yield* [`*NODE FILE${frequency}${atOwnNodes(deck)}`, "U", `*EL FILE${frequency}`, everyResult ? "S, E" : "S"];
+    yield* [`*NODE FILE${frequency}${atOwnNodes(deck)}`, "U"];
+    yield* [`*EL FILE${frequency}`, `S${deck.yields ? ", PEEQ" : ""}${everyResult ? ", E" : ""}`];
   }
   if (everyResult && model.mesh.elementCount > 0) {
     yield* [`*EL PRINT, ELSET=${allElements}, TOTALS=ONLY${frequency}`, "ELSE"];
@@ -177,23 +173,12 @@ function* dynamicOutput(deck: DeckDraft, printedSet?: string): Lines {
   if (everyResult) yield* [`*EL PRINT, ELSET=${allElements}, TOTALS=ONLY${AT_THE_END}`, "ELSE, ELKE"];
 }
 
-/** A deck's NLGEOM step continues the step before it, and every later step is NLGEOM too. */
-function checkNonlinear(step: StepOf<"nonlinear">, { model, options: { steps } }: DeckDraft): void {
-  checkSupported(model, step);
-  if (step.kinematics !== "finite") return;
-  checkNoTimeFormula(step, model);
-  const place = steps.indexOf(step);
-  const [earlier] = step.needs;
-  if (earlier !== undefined && steps[place - 1]?.name !== earlier) {
-    const what = `the step ${quote(step.name)} anywhere but right after ${quote(earlier)}, which it continues`;
-    throw inexpressible(what, `List them in that order, with "steps" in model.export`);
-  }
-  const next = steps[place + 1];
-
-  if (next && !next.needs?.includes(step.name)) {
-    const what = `a step after the nonlinear step ${quote(step.name)} that does not continue it`;
-    throw inexpressible(what, `Export the steps to separate decks, with "steps"`);
-  }
+function checkNonlinear(step: StepOf<"nonlinear">, deck: DeckDraft): void {
+  checkSupported(deck.model, step);
+  checkControl(step);
+  if (!deck.followsPath(step)) return;
+  checkNoTimeFormula(step, deck.model);
+  checkPath(step, deck);
 }
 
 /** By its own limits, CalculiX stops iterating on a table of conductivity while the temperatures are still 0.1% off. */
