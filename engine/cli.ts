@@ -5,6 +5,7 @@ import { jsonLines, print, reportError } from "./cli/output.ts";
 import { RunFiles } from "./cli/run_files.ts";
 import { Status } from "./cli/status.ts";
 import { summaryText } from "./cli/text.ts";
+import { IncompleteRun } from "./commands/incomplete.ts";
 import { Engine, type EngineOptions } from "./engine.ts";
 import { countFlag, parseFlags } from "./usage.ts";
 
@@ -24,6 +25,7 @@ Runs a recipe (.json), a deck (.inp), or a case folder's design.json and recipe.
   --help             print this text
 
 Progress, warnings and timings go to standard error.
+A nonlinear step that stops still prints and writes what it reached, marked as incomplete.
 Exit status: 0 done, 1 the model could not be solved, 2 bad input or usage.
 `;
 
@@ -51,6 +53,7 @@ export async function run(args: string[]): Promise<number | void> {
     threads: threadCount(values.threads),
     onWarning: warn,
     onProgress: (activity, fraction) => status.progress(activity, fraction),
+    onIncrement: (report) => status.increment(report),
   };
   if (values.refine !== undefined || values.accuracy !== undefined) {
     if (outs.length > 0) throw new InputError("--out cannot go with --refine. Run the level that you want with --set.");
@@ -65,16 +68,30 @@ export async function run(args: string[]): Promise<number | void> {
     warn(`${quote(file)} replaces another output of this run. To keep both, give one of them another name.`)
   );
   const engine = new Engine({ ...options, files });
+  let stopped: IncompleteRun | undefined;
   try {
-    const outputs = await engine.runPath(path);
-    const text = values.json ? jsonLines(outputs) : await summaryText(engine, outputs);
+    const outputs = await engine.runPath(path).catch((error) => {
+      if (!(error instanceof IncompleteRun)) throw error;
+      stopped = error;
+      return error.outputs;
+    });
+    const marked = stopped ? { ...outputs, incomplete: stopped.stop } : outputs;
+    const text = values.json ? jsonLines(marked) : await summaryText(engine, outputs);
     // The files come first, since a reader of the text may keep it waiting for ever.
     const { lines, errors } = await writeOuts(engine, files, outs, path);
     status.clear();
     print(text);
     for (const line of lines) status.say(line);
-    if (errors.length > 0) return Math.max(...errors.map(reportError));
+    const statuses = errors.map(reportError);
+    if (stopped) return reportError(stopped);
+    if (errors.length > 0) return Math.max(...statuses);
     status.finish();
+  } catch (error) {
+    if (!stopped) throw error;
+    // A state next to a collapse may be hard to report on, which must not hide why the step stopped.
+    status.clear();
+    reportError(error);
+    return reportError(stopped);
   } finally {
     status.clear();
     engine.close();

@@ -6,6 +6,7 @@ import { quote, suggest } from "./base/text.ts";
 import { truncateKeys, truncateList, undoAll } from "./base/undo.ts";
 import type { Command, Context, Output } from "./commands/command.ts";
 import { importDeck } from "./commands/import.ts";
+import { exportsAfter, IncompleteRun, markIncomplete } from "./commands/incomplete.ts";
 import { COMMAND_SCHEMAS, findCommand } from "./commands/mod.ts";
 import type { CommandName, CommandOutputs } from "./commands/output_types.ts";
 import { Solutions } from "./commands/solutions.ts";
@@ -14,6 +15,7 @@ import type { Body } from "./geometry/body.ts";
 import { Model } from "./model/model.ts";
 import { Registry } from "./model/registry.ts";
 import { Pool } from "./parallel/pool.ts";
+import type { IncrementReport } from "./procedures/solution.ts";
 import { ValueError } from "./script/schemas.ts";
 import { Scope } from "./script/scope.ts";
 import { readScript, type Script } from "./script/script.ts";
@@ -29,6 +31,8 @@ export interface EngineOptions {
   pageViewer?: boolean;
   onWarning?(message: string): void;
   onProgress?(activity: string, fraction?: number): void;
+  /** Hears of each attempt at an increment of a nonlinear step. */
+  onIncrement?(report: IncrementReport): void;
   /** May replace the parameters of a command, once they are read into numbers. */
   adjustParams?(command: string, params: unknown): unknown;
   /** May give another command to run in place of one, also inside imported decks. */
@@ -71,7 +75,15 @@ export class Engine {
     return [...this.#solutions.keys()];
   }
 
-  /** Runs one command. A path in it is relative to `folder`. A command that fails leaves the engine as it was. */
+  /** The count of modes or stored times that a step has results for. */
+  frameCountOf(step: string): number {
+    return this.#solutions.get(step)?.frames.length ?? 0;
+  }
+
+  /**
+   * Runs one command. A path in it is relative to `folder`. A command that fails leaves the engine as it was, unless it
+   * throws an `IncompleteRun`.
+   */
   execute<Name extends CommandName>(
     command: Name,
     params?: unknown,
@@ -91,18 +103,27 @@ export class Engine {
   async runPath(path: string): Promise<Outputs> {
     const scripts = await this.#readScripts(path);
     this.#checkScripts(scripts);
-    const outputs: Outputs[] = [];
-    for (const script of scripts) outputs.push(await this.runScript(script));
-    return Object.fromEntries(outputs.flatMap(Object.entries));
+    let outputs: Outputs = {};
+    try {
+      for (const script of scripts) outputs = { ...outputs, ...await this.runScript(script) };
+    } catch (error) {
+      if (error instanceof IncompleteRun) error.outputs = { ...outputs, ...error.outputs };
+      throw error;
+    }
+    return outputs;
   }
 
   async runScript(script: Script): Promise<Outputs> {
     const outputs: [string, Output][] = [];
-    for (const [index, { id, command, params = {} }] of script.entries.entries()) {
+    for (const [index, { id }] of script.entries.entries()) {
       try {
-        const output = await this.#execute(command, params, originOf(script, index), folderOf(script.file));
-        if (id !== undefined) outputs.push([id, output]);
+        await this.#runEntry(script, index, outputs);
       } catch (error) {
+        if (error instanceof IncompleteRun) {
+          if (id !== undefined) outputs.push([id, error.output]);
+          await this.#exportWhatWasReached(script, index, outputs);
+          error.outputs = Object.fromEntries(outputs);
+        }
         throw located(error, script, index);
       }
     }
@@ -112,6 +133,22 @@ export class Engine {
   /** Ends the worker threads. An engine with more than one thread keeps its process alive until it is closed. */
   close(): void {
     this.#pool.close();
+  }
+
+  async #runEntry(script: Script, index: number, outputs: [string, Output][]): Promise<void> {
+    const { id, command, params = {} } = script.entries[index];
+    const output = await this.#execute(command, params, originOf(script, index), folderOf(script.file));
+    if (id !== undefined) outputs.push([id, output]);
+  }
+
+  /** Files show why a step stopped, so they are still written. Queries would pass for answers, and are left out. */
+  async #exportWhatWasReached(script: Script, stopped: number, outputs: [string, Output][]): Promise<void> {
+    for (const index of exportsAfter(script.entries, stopped)) {
+      await this.#runEntry(script, index, outputs).catch((error) => {
+        if (!(error instanceof UserError)) throw error;
+        this.#warnAt(originOf(script, index), `Nothing was written. ${error.message}`);
+      });
+    }
   }
 
   async #readScripts(path: string): Promise<Script[]> {
@@ -179,12 +216,13 @@ export class Engine {
       return result;
     });
     if (command.outdatesResults) this.#solutions.clear();
+    if (output) markIncomplete(output, this.#solutions);
     this.commandsRun.add(name);
     this.#options.onOutput?.(name, output ?? {});
     return output ?? {};
   }
 
-  /** Runs `change`, and if that fails, puts the engine back as it was. */
+  /** Runs `change`, and if that fails, puts the engine back as it was. An incomplete run keeps what it reached. */
   async #allOrNothing<T>(change: () => Promise<T>): Promise<T> {
     const undo = undoAll([
       this.#model.checkpoint(),
@@ -197,18 +235,19 @@ export class Engine {
     try {
       return await change();
     } catch (error) {
-      undo();
+      if (!(error instanceof IncompleteRun)) undo();
       throw error;
     }
   }
 
+  #warnAt(place: Origin, message: string): void {
+    const placed = withOrigin(message, place);
+    this.warnings.push(placed);
+    this.#options.onWarning?.(placed);
+  }
+
   #context(command: string, origin: Origin, folder: string): Context {
-    const { overrides = {}, pageViewer = true, onWarning, onProgress } = this.#options;
-    const warnAt = (place: Origin, message: string): void => {
-      const placed = withOrigin(message, place);
-      this.warnings.push(placed);
-      onWarning?.(placed);
-    };
+    const { overrides = {}, pageViewer = true, onProgress, onIncrement } = this.#options;
     return {
       model: this.#model,
       bodies: this.#bodies,
@@ -224,8 +263,9 @@ export class Engine {
       resolvePath: (path) => isAbsolute(path) ? path : join(folder, path),
       runScript: (script) => this.runScript(script),
       progress: (activity, fraction) => onProgress?.(activity, fraction),
-      warn: (message) => warnAt(origin, message),
-      warnAt,
+      reportIncrement: onIncrement,
+      warn: (message) => this.#warnAt(origin, message),
+      warnAt: (place, message) => this.#warnAt(place, message),
     };
   }
 }

@@ -1,6 +1,8 @@
 // The library's public face.
 export { Engine, type EngineOptions, type Outputs } from "./engine.ts";
 export type { Command, Output } from "./commands/command.ts";
+export { IncompleteRun, type Stop } from "./commands/incomplete.ts";
+export type { IncrementReport } from "./procedures/solution.ts";
 export { COMMANDS, recipeSchema } from "./commands/mod.ts";
 export type { CommandName, CommandOutputs } from "./commands/output_types.ts";
 export { InputError, type Origin, SolveError, UserError } from "./base/errors.ts";

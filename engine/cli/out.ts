@@ -6,7 +6,6 @@ import { plural, quote } from "../base/text.ts";
 import type { Output } from "../commands/command.ts";
 import { RESULT_EXTENSIONS } from "../commands/export_results.ts";
 import type { Engine } from "../engine.ts";
-import type { Step } from "../model/conditions.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { type Export, planExports, type StepWithFrames } from "./out_names.ts";
 import type { RunFiles } from "./run_files.ts";
@@ -37,7 +36,7 @@ export async function writeOuts(engine: Engine, files: RunFiles, outs: string[],
   const written: Written = { lines: [], errors: [] };
   if (outs.length === 0) return written;
   const around = { written: files.written, heedsCase: Deno.build.os === "linux", targetOf };
-  const plan = planExports(outs, await solvedSteps(engine), around);
+  const plan = planExports(outs, solvedSteps(engine), around);
   for (const exports of plan) {
     try {
       written.lines.push(...await files.together(() => writeAll(engine, exports, input)));
@@ -50,14 +49,10 @@ export async function writeOuts(engine: Engine, files: RunFiles, outs: string[],
   return written;
 }
 
-async function solvedSteps(engine: Engine): Promise<StepWithFrames[]> {
-  const steps: StepWithFrames[] = [];
-  for (const name of engine.solvedSteps) {
-    const step = engine.model.steps.get(name);
-    const { axis } = traitsOf(step);
-    steps.push({ name, axis, frameCount: axis === "mode" ? await modeCountOf(engine, step) : (step.frames ?? 0) + 1 });
-  }
-  return steps;
+function solvedSteps(engine: Engine): StepWithFrames[] {
+  return engine.solvedSteps.map((name) => (
+    { name, axis: traitsOf(engine.model.steps.get(name)).axis, frameCount: engine.frameCountOf(name) }
+  ));
 }
 
 async function writeAll(engine: Engine, exports: readonly Export[], input: string): Promise<string[]> {
@@ -86,17 +81,10 @@ function leftoverWarnings(exports: readonly Export[], written: ReadonlySet<strin
 }
 
 function sentenceOf(output: Output): string {
-  const { files, step } = output as { files: string[]; step?: string };
+  const { files, step, incomplete } = output as { files: string[]; step?: string; incomplete?: true };
   const listed = files.length > 2
     ? `${files[0]}, ${files[1]} and ${plural(files.length - 2, "more file")}`
     : files.join(" and ");
-  return `Wrote ${listed}${step === undefined ? "" : `, of step ${quote(step)}`}.`;
-}
-
-async function modeCountOf(engine: Engine, step: Step): Promise<number> {
-  if (!traitsOf(step).hasLoadFactors) {
-    return (await engine.execute("solve.modes", { step: step.name })).frequencies.length;
-  }
-  const { factors, reversed } = await engine.execute("solve.buckling", { step: step.name });
-  return factors.length + reversed.length;
+  const ofStep = step === undefined ? "" : `, of step ${quote(step)}`;
+  return `Wrote ${listed}${ofStep}${incomplete ? ", marked as incomplete" : ""}.`;
 }

@@ -1,4 +1,6 @@
 import { printToStderr } from "../base/standard_streams.ts";
+import type { IncrementReport } from "../procedures/solution.ts";
+import { IncrementLog } from "./increments.ts";
 
 const REDRAW_MS = 100;
 const LISTED_MS = 500;
@@ -10,8 +12,10 @@ export class Status {
   readonly #onTerminal = Deno.stderr.isTerminal();
   /** Milliseconds by activity. */
   readonly #spent = new Map<string, number>();
+  readonly #increments = new IncrementLog();
   #activity?: string;
   #since = 0;
+  #line = "";
   #drawnAt = 0;
   #visible = false;
 
@@ -21,11 +25,19 @@ export class Status {
     if (isNew) this.#switchTo(activity);
     // New work is always shown, since it may run long without another word.
     if (!this.#onTerminal || !(isNew || now >= this.#drawnAt + REDRAW_MS)) return;
-    const line = `${seconds(now)}  ${activity}${fraction === undefined ? "…" : `  ${bar(fraction)}`}`;
-    // With wrapping off, a line too long for the terminal can still be erased.
-    printToStderr(`${ERASE_LINE}\x1b[?7l${line}\x1b[?7h`);
+    this.#line = `${seconds(now)}  ${activity}${fraction === undefined ? "…" : `  ${bar(fraction)}`}`;
     this.#drawnAt = now;
-    this.#visible = true;
+    this.#draw();
+  }
+
+  /** Lists the increments of a nonlinear step above the line of progress. */
+  increment(report: IncrementReport): void {
+    if (!this.#onTerminal) return;
+    const lines = this.#increments.linesOf(report, performance.now());
+    if (lines.length === 0) return;
+    const wasVisible = this.#visible;
+    this.say(lines.join("\n"));
+    if (wasVisible) this.#draw();
   }
 
   say(message: string): void {
@@ -55,6 +67,12 @@ export class Status {
     }
     this.#activity = activity;
     this.#since = now;
+  }
+
+  #draw(): void {
+    // With wrapping off, a line too long for the terminal can still be erased.
+    printToStderr(`${ERASE_LINE}\x1b[?7l${this.#line}\x1b[?7h`);
+    this.#visible = true;
   }
 
   #erase(): void {

@@ -1,13 +1,13 @@
-import type { Solution } from "../procedures/solution.ts";
-import type { Runtime } from "../system/runtime.ts";
 import type { Origin } from "../base/errors.ts";
 import type { Files } from "../base/files.ts";
 import type { Body } from "../geometry/body.ts";
 import type { Model } from "../model/model.ts";
 import type { Registry } from "../model/registry.ts";
+import type { IncrementReport, Solution } from "../procedures/solution.ts";
 import { type MemberParams, object, type Param, type ValuesOf } from "../script/params.ts";
 import type { Scope } from "../script/scope.ts";
 import type { Script } from "../script/script.ts";
+import type { Runtime } from "../system/runtime.ts";
 
 /** The output of any command. `CommandOutputs` has the type of each one. */
 export type Output = Record<string, unknown>;
@@ -34,6 +34,7 @@ export interface Context extends Runtime {
   resolvePath(path: string): string;
   /** Warns of a place in a file that the command reads. */
   warnAt(origin: Origin, message: string): void;
+  reportIncrement?(report: IncrementReport): void;
   /** Runs other commands as part of this one. */
   runScript(script: Script): Promise<unknown>;
 }

@@ -8,6 +8,7 @@ import type { WallSide } from "../elements/shells/layup.ts";
 import { labelsOfStep, modeKeyOf, unitLabels } from "../formats/unit_labels.ts";
 import type { Model } from "../model/model.ts";
 import { traitsOf } from "../model/step_kinds.ts";
+import type { Solution } from "../procedures/solution.ts";
 import { View } from "../results/view.ts";
 import { flag, list, name, names, optional, path, point, type ValuesOf } from "../script/params.ts";
 import { orientation } from "./axes.ts";
@@ -37,7 +38,7 @@ export const RESULT_PARAMS = {
 type Params = ValuesOf<typeof RESULT_PARAMS>;
 
 /** A page lists its `steps`, and any other file of results names its one `step`. */
-type ResultFiles = { files: string[]; step?: string; steps?: string[] };
+type ResultFiles = { files: string[]; step?: string; steps?: string[]; incomplete?: true };
 
 interface Format {
   /** The parameters that it takes beside `path` and `step`. */
@@ -159,7 +160,7 @@ async function writeTable(context: Context, { path, history, ...probed }: Params
         `The step has no history ${quote(wanted)}. ${suggest(wanted, series.map(({ name }) => name))}`,
       );
     });
-    chunks = historyCsv(picked ?? series, units);
+    chunks = historyCsv(picked ?? series, units, statusOf(solution));
   } else if (traitsOf(solution.step).axis === "mode" && !probing) {
     const key = modeKeyOf(solution.step);
     chunks = rowsCsv(solution.frames.map(({ at }, k) => ({ mode: k + 1, [key]: at })), units);
@@ -168,9 +169,16 @@ async function writeTable(context: Context, { path, history, ...probed }: Params
     const everyNode = (): number[] =>
       [...attached.keys()].filter((node) => attached[node]).map((node) => nodeIds.idOf(node));
     const where = at || on ? {} : { on: { nodes: everyNode().sort((a, b) => a - b) } };
-    const { nodes } = await probeCommand.run(context, { ...probed, ...where });
-    chunks = rowsCsv(nodes, units, probed.axes !== undefined);
+    const { nodes, loadFactor, unstable } = await probeCommand.run(context, { ...probed, ...where });
+    const status = statusOf(solution, unstable);
+    const marks = { ...loadFactor !== undefined && { loadFactor }, ...status && { status } };
+    chunks = rowsCsv(nodes.map((row) => Object.assign(row, marks)), units, probed.axes !== undefined);
   }
   await context.files.write(context.resolvePath(path), chunks);
   return { files: [path], step: solution.step.name };
+}
+
+/** The words for the last column of a table whose numbers are not to be taken at face value. */
+function statusOf({ incomplete }: Solution, isUnstable?: boolean): string {
+  return [incomplete !== undefined && "incomplete", isUnstable && "unstable"].filter(Boolean).join(" ");
 }

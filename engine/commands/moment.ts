@@ -25,8 +25,15 @@ export const VIEW_OPTIONS = {
 
 export type Moment = Partial<ValuesOf<typeof MOMENT>>;
 
-/** The keys by which an output says which frame it was read from. */
-export type MomentLabel = { step: string; mode?: number; time?: number };
+/** The keys by which an output says which frame it was read from. The engine itself adds `incomplete`. */
+export type MomentLabel = {
+  step: string;
+  mode?: number;
+  time?: number;
+  loadFactor?: number;
+  unstable?: true;
+  incomplete?: true;
+};
 
 /** A time that is typed to about six digits names its frame. */
 const TIME_TOLERANCE = 1e-6;
@@ -50,7 +57,9 @@ export function viewOf(context: Context, { side, axes, ...moment }: Moment & Vie
   const view = new View(solution, frameOf(solution, moment), context.pool, { side, axes });
   const { axis, time } = view;
   const label = { step: solution.step.name, ...axis === "mode" && { mode: moment.mode } };
-  return [view, time === undefined ? label : { ...label, time }];
+  const { loadFactor, isUnstable } = view.frame;
+  const onPath = { ...loadFactor !== undefined && { loadFactor }, ...isUnstable && { unstable: true as const } };
+  return [view, time === undefined ? label : { ...label, time, ...onPath }];
 }
 
 /** Refuses a step whose frames lack something, and names the last solved step that has it. */
@@ -68,7 +77,7 @@ export function requireSource(context: Context, view: View, source: string): voi
   requireOfStep(context, view, nounOf(source), (frame) => hasSource(frame, source));
 }
 
-function frameOf({ step, frames }: Solution, { mode, time }: Moment): Frame {
+function frameOf({ step, frames, incomplete }: Solution, { mode, time }: Moment): Frame {
   const last = frames[frames.length - 1];
   const { axis } = traitsOf(step);
   const where = `The ${step.kind} step ${quote(step.name)}`;
@@ -81,6 +90,12 @@ function frameOf({ step, frames }: Solution, { mode, time }: Moment): Frame {
   if (time === undefined) return last;
   const nearest = frames.reduce((a, b) => Math.abs(b.at! - time) < Math.abs(a.at! - time) ? b : a);
   if (Math.abs(nearest.at! - time) <= TIME_TOLERANCE * last.at!) return nearest;
+  if (incomplete !== undefined && time > last.at!) {
+    throw new InputError(
+      `${where} is incomplete: it stopped at time ${formatNumber(last.at!, 9)}, before ${time}. ` +
+        `Leave "time" out to read its last equilibrium.`,
+    );
+  }
   throw new InputError(
     `${where} stored no frame at time ${time}; the nearest is at ${formatNumber(nearest.at!, 9)}. ` +
       `Use that, or change the step's "frames".`,

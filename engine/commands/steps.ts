@@ -3,12 +3,13 @@ import { ELEMENT_TYPES } from "../elements/types.ts";
 import type { Step } from "../model/conditions.ts";
 import { withNeededSteps } from "../model/step_order.ts";
 import type { StepFigures } from "../procedures/reported.ts";
-import { frameAt, type ProcedureRuntime, type Solution } from "../procedures/solution.ts";
+import { frameAt, IncompleteStep, type ProcedureRuntime, type Solution } from "../procedures/solution.ts";
 import { linearReader, withHistories } from "../results/records.ts";
 import { StepTracker } from "../results/tracker.ts";
 import { name, names, oneOf, optional } from "../script/params.ts";
 import { coldWarnings } from "./cold_results.ts";
 import { command, type Context } from "./command.ts";
+import { IncompleteRun, stopOf } from "./incomplete.ts";
 import { unevenHeatingWarnings } from "./uneven_heating.ts";
 
 export function addStep({ model }: Context, step: Step): void {
@@ -29,14 +30,17 @@ const staticStep = command({
   run: (context: Context, params): void => addStep(context, { kind: "static", ...params }),
 });
 
-type SolvedStep = { name: string; kind: Step["kind"]; elementTypes: string[] } & StepFigures;
+type SolvedStep = { name: string; kind: Step["kind"]; elementTypes: string[]; incomplete?: true } & StepFigures;
 
 const run = command({
   name: "solve.run",
   summary: "Solves steps.",
+  details: "A nonlinear step that stops before its end fails, but keeps the frames that it reached. Whatever is read " +
+    "from them has `incomplete: true`. See [results.md](results.md#a-step-that-stops).",
   output:
     "`{steps: [{name, kind, elementTypes, dofs, …}]}`. `dofs` counts the unknowns left free; a static or heat step " +
-    "adds its `solver`, `residual` and `errorEstimate`, and a nonlinear or transient one its `increments` and `iterations`.",
+    "adds its `solver`, `residual` and `errorEstimate`, and a nonlinear or transient one its `increments` and `iterations`. " +
+    "Under `arcLength` it has the `loadFactor` at its end, and the `limitLoads` at which that turned.",
   params: {
     steps: optional(
       names,
@@ -44,37 +48,50 @@ const run = command({
     ),
   },
   async run(context: Context, { steps: named = ["all"] }): Promise<{ steps: SolvedStep[] }> {
-    const { model, model: { mesh }, solutions } = context;
+    const { model, solutions } = context;
     const asked = named.flatMap((name) => name === "all" ? model.steps.values() : [model.steps.get(name)]);
-    const steps = withNeededSteps(model, asked, ({ step, time }) => frameAt(solutions.get(step), time) !== undefined);
+    const steps = withNeededSteps(model, asked, ({ step, time }) => canBeContinued(solutions.get(step), time));
     if (steps.length === 0) throw new InputError("There is no step to solve. Add one first, as with step.static.");
     const { solveSteps } = await import("../procedures/solve_steps.ts");
-    const solved: Solution[] = [];
-    const { pool, warn, progress } = context;
+    const { pool, warn, progress, reportIncrement } = context;
     const track: ProcedureRuntime["track"] = (step, dofs) => new StepTracker(step, dofs, pool);
     const readLinearly: ProcedureRuntime["linearReader"] = (step, dofs, record) =>
       linearReader({ step, dofs, frames: [], summary: { dofs: dofs.size } }, record, pool);
-    for (
-      const solution of await solveSteps(
-        model,
-        steps,
-        { pool, warn, progress, track, linearReader: readLinearly },
-        solutions,
-      )
-    ) {
-      solved.push(await withHistories(solution, context.pool));
-    }
-    for (const solution of solved) {
-      coldWarnings(solution, context.scope).forEach(context.warn);
-      (await unevenHeatingWarnings(solution, pool)).forEach(context.warn);
-      solutions.delete(solution.step.name);
-      solutions.set(solution.step.name, solution);
-    }
-    const elementTypes = [
-      ...new Set([...new Set(mesh.typeCodes)].sort((a, b) => a - b).map((code) => ELEMENT_TYPES[code].name)),
-    ];
-    return { steps: solved.map(({ step: { name, kind }, summary }) => ({ name, kind, elementTypes, ...summary })) };
+    const runtime = { pool, warn, progress, reportIncrement, track, linearReader: readLinearly };
+    const solved = await solveSteps(model, steps, runtime, solutions).catch(async (error) => {
+      if (!(error instanceof IncompleteStep)) throw error;
+      const { solution } = error;
+      const output = await keep(context, [...error.solved, ...solution.frames.length > 0 ? [solution] : []]);
+      throw new IncompleteRun(stopOf(solution), output, error.origin);
+    });
+    return await keep(context, solved);
   },
 });
+
+/** An incomplete step counts as unsolved, so a step that needs it runs into the same stop. */
+function canBeContinued(solution: Solution | undefined, time?: number): boolean {
+  return solution?.incomplete === undefined && frameAt(solution, time) !== undefined;
+}
+
+/** Makes solutions the results of their steps, and gives the output that tells of them. */
+async function keep(context: Context, found: readonly Solution[]): Promise<{ steps: SolvedStep[] }> {
+  const { model: { mesh }, solutions, pool } = context;
+  const solved: Solution[] = [];
+  for (const solution of found) solved.push(await withHistories(solution, pool));
+  for (const solution of solved) {
+    coldWarnings(solution, context.scope).forEach(context.warn);
+    (await unevenHeatingWarnings(solution, pool)).forEach(context.warn);
+    solutions.delete(solution.step.name);
+    solutions.set(solution.step.name, solution);
+  }
+  const elementTypes = [
+    ...new Set([...new Set(mesh.typeCodes)].sort((a, b) => a - b).map((code) => ELEMENT_TYPES[code].name)),
+  ];
+  return {
+    steps: solved.map(({ step: { name, kind }, summary, incomplete }) => (
+      { name, kind, ...incomplete !== undefined && { incomplete: true }, elementTypes, ...summary }
+    )),
+  };
+}
 
 export const STEP_COMMANDS = [staticStep, run];

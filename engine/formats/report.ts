@@ -91,6 +91,7 @@ function massRow(mass: number, units: UnitLabels): ReportRow {
 function stepSection(step: StepSummary, size: number, units: UnitLabels): ReportSection {
   const { name, kind, dofs, frequencies = [], energy, energyError } = step;
   const rows = [
+    ...pathRows(step),
     ...largestRows(step, size, units),
     ...balanceRows(step, size, units),
     ...heatRows(step, units),
@@ -101,7 +102,34 @@ function stepSection(step: StepSummary, size: number, units: UnitLabels): Report
       ? []
       : [{ label: "Energy imbalance", text: `${formatNumber(100 * energyError, 2)}% at most` }],
   ];
-  return { title: name, subtitle: `${kind} step, ${count(dofs)} unknown${dofs === 1 ? "" : "s"}`, rows };
+  const title = step.incomplete ? `${name}: INCOMPLETE` : name;
+  return { title, subtitle: `${kind} step, ${count(dofs)} unknown${dofs === 1 ? "" : "s"}`, rows };
+}
+
+/** Where a nonlinear step ended, and what it met on its way. */
+function pathRows({ incomplete, time, loadFactor, limitLoads, unstableTimes, frames }: StepSummary): ReportRow[] {
+  const rows: ReportRow[] = [];
+  if (incomplete) {
+    const text = `at t = ${quantity(time!, "")} of 1`;
+    rows.push({ label: "Stopped", text, detail: "all below is up to this last equilibrium, not the whole load" });
+  }
+  if (loadFactor !== undefined) {
+    rows.push({ label: "Load factor", text: quantity(loadFactor, ""), detail: "at the end" });
+  }
+  if (limitLoads) {
+    const text = limitLoads.map((factor) => quantity(factor, "")).join(", ");
+    rows.push({
+      label: "Limit loads",
+      text: text || "none",
+      ...text && { detail: "the load factors at which it turned" },
+    });
+  }
+  if (unstableTimes) {
+    const [first, last] = [unstableTimes[0], unstableTimes.at(-1)!].map((at) => quantity(at, ""));
+    const detail = first === last ? `at t = ${first}` : `between t = ${first} and ${last}`;
+    rows.push({ label: "Unstable", text: `${unstableTimes.length} of ${plural(frames!, "stored frame")}`, detail });
+  }
+  return rows;
 }
 
 /** The reversed modes follow the others, under the numbers by which result commands know them. */

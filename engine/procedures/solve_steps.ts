@@ -15,7 +15,7 @@ import type { Runtime } from "../system/runtime.ts";
 import { checkElements, checkModel } from "./checks.ts";
 import { idleConditionWarnings } from "./idle_conditions.ts";
 import { procedureOf } from "./procedure.ts";
-import type { ProcedureRuntime, Solution } from "./solution.ts";
+import { IncompleteStep, type ProcedureRuntime, type Solution } from "./solution.ts";
 
 /** Checks the model and solves steps. `known` holds earlier solutions by name. The result is in the order of `steps`. */
 export async function solveSteps(
@@ -33,11 +33,16 @@ export async function solveSteps(
   idleConditionWarnings(model, steps, dofsOf).forEach(runtime.warn);
   for (const step of steps) conditionWarnings(dofsOf(step), step).forEach(runtime.warn);
   const solutions = new Map(known);
+  const solved: Solution[] = [];
   for (const batch of inBatches(model, steps)) {
     const solve = await procedureOf(batch[0]);
-    for (const solution of await solve(dofsOf(batch[0]), batch, runtime, solutions)) {
-      solutions.set(solution.step.name, solution);
+    try {
+      solved.push(...await solve(dofsOf(batch[0]), batch, runtime, solutions));
+    } catch (error) {
+      if (error instanceof IncompleteStep) error.solved.unshift(...solved);
+      throw error;
     }
+    for (const solution of solved) solutions.set(solution.step.name, solution);
   }
   return steps.map(({ name }) => solutions.get(name)!);
 }

@@ -36,6 +36,15 @@ export interface StepSummary {
   readonly name: string;
   readonly kind: StepKind;
   readonly dofs: number;
+  /** A step that stopped before its end says why, and the `time` of its last equilibrium. All else is up to there. */
+  readonly incomplete?: true;
+  readonly cause?: string;
+  readonly time?: number;
+  /** Under arc-length control: the load factor at the end, and those at which it turned. */
+  readonly loadFactor?: number;
+  readonly limitLoads?: number[];
+  /** The times of the stored frames whose equilibrium is unstable, if any. */
+  readonly unstableTimes?: number[];
   /** In a step in time these cover all its `increments`. Where that is left out, they cover the `framesSearched`. */
   readonly largest?: Record<string, Largest>;
   /** The least values, of those fields whose zero is a convention, such as the temperature. */
@@ -137,12 +146,24 @@ async function summariseStep(solution: Solution, pool: Pool): Promise<StepSummar
     .map((line) => given.filter(({ field }) => field[line]).map(({ name }) => name));
   return {
     ...heading,
+    ...pathOf(solution),
     largest: await largestOf(solution, fields, pool),
     ...twoSided.length > 0 && { least: await leastOf(solution, twoSided, pool) },
     ...axis === "time" && courseOf(solution, fields),
     ...!hasInertia && end.frame.nodal.reaction && balanceOf(end),
     ...end.frame.nodal.heatReaction && heatBalanceOf(end),
     ...end.frame.energy && { energy: end.frame.energy() },
+  };
+}
+
+/** How a nonlinear step fared along its path. */
+function pathOf({ frames, incomplete, summary: { loadFactor, limitLoads } }: Solution): Partial<StepSummary> {
+  const unstableTimes = frames.filter(({ isUnstable }) => isUnstable).map(({ at }) => at!);
+  return {
+    ...incomplete !== undefined && { incomplete: true, cause: incomplete, time: frames.at(-1)!.at },
+    ...loadFactor !== undefined && { loadFactor },
+    ...limitLoads && { limitLoads },
+    ...unstableTimes.length > 0 && { unstableTimes },
   };
 }
 

@@ -28,16 +28,17 @@ export function rowsCsv(rows: Record<string, unknown>[], units: UnitLabels, hasO
   return csv(header, rows.length, (k) => cellsOf(rows[k]));
 }
 
-/** A line for each time. A cell is empty where its series has no value at that time. */
-export function historyCsv(series: Series[], units: UnitLabels): Iterable<string> {
+/** A line for each time. A cell is empty where its series has no value at that time. A `status` ends every line. */
+export function historyCsv(series: Series[], units: UnitLabels, status?: string): Iterable<string> {
   const times = Float64Array.from(new Set(series.flatMap(({ time }) => time))).sort();
   const rowsOfTimes = series.map(({ time }) => new Map(time.map((t, k) => [t, k])));
   const header = series.flatMap(({ name, field, curves }) =>
     curves.map(({ label }) => heading(name, label, unitOf(field, units)))
   );
-  return csv([heading("time", "", units.time), ...header], times.length, (k) => [
+  return csv([heading("time", "", units.time), ...header, ...status ? ["status"] : []], times.length, (k) => [
     times[k],
     ...series.flatMap(({ curves }, s) => curves.map(({ values }) => values[rowsOfTimes[s].get(times[k]) ?? -1])),
+    ...status ? [status] : [],
   ]);
 }
 

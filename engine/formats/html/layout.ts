@@ -51,16 +51,17 @@ export const MAIN: Markup = markup`<main>
 export interface SidePanel {
   readonly title: string;
   readonly warnings: readonly string[];
+  /** Why steps stopped before their end. */
+  readonly stops: readonly string[];
   /** The sections that tell of the model, and not of one step. */
   readonly general: ReportSection[];
   readonly steps: { readonly report: ReportSection; readonly plots: Plot[] }[];
 }
 
-export function sidePanel({ title, warnings, general, steps }: SidePanel): Markup {
+export function sidePanel({ title, warnings, stops, general, steps }: SidePanel): Markup {
+  const state = stops.length > 0 ? "incomplete" : warnings.length > 0 ? "read the warnings" : "no warnings";
   return markup`<aside>
-<header><h1>${title}</h1><p>ModelCraft results · ${
-    warnings.length > 0 ? "read the warnings" : "no warnings"
-  }</p></header>
+<header><h1>${title}</h1><p>ModelCraft results · ${state}</p></header>${stops.map(stopSection)}
 ${warnings.length > 0 ? warningSection(warnings) : ""}
 ${
     steps.map(({ report, plots }, k) =>
@@ -69,6 +70,11 @@ ${
   }
 ${general.map((report) => markup`<section>${table(report)}</section>`)}
 </aside>`;
+}
+
+function stopSection(cause: string): Markup {
+  return markup`<section class="incomplete" role="alert"><h2>Incomplete</h2><p>${cause}</p>
+<p>The frames end at its last equilibrium. They are not the answer to the whole load.</p></section>`;
 }
 
 function warningSection(warnings: readonly string[]): Markup {

@@ -60,6 +60,7 @@ export async function pageChunks(content: PageContent, runtime: Runtime): Promis
   const panel = sidePanel({
     title,
     warnings,
+    stops: solutions.flatMap(({ incomplete }) => incomplete ?? []),
     general: [general, ...qualityReport(model)],
     steps: reports.map((report, k) => ({ report, plots: plotsOf(solutions[k], units) })),
   });

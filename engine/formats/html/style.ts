@@ -66,6 +66,8 @@ h2 { margin: 0 0 6px; font-size: 14px; }
 h2 small { font-weight: 400; color: var(--soft); margin-left: 4px; font-size: 12px; }
 section.shown { box-shadow: inset 3px 0 var(--accent); }
 section.warnings { background: #fff8e6; color: #6b4700; }
+section.incomplete { background: #fdecec; color: #8f1620; }
+section.incomplete p { margin: 4px 0 0; }
 ul { margin: 0; padding-left: 16px; }
 dl { margin: 0; display: grid; grid-template-columns: 138px minmax(0, 1fr); gap: 3px 8px; }
 dt { color: var(--soft); }

@@ -20,8 +20,8 @@ export interface GridData {
   /** The name of the array by which ParaView warps the mesh, or draws arrows. */
   readonly vectors?: string;
   readonly cells: Iterable<NamedArray>;
-  /** Single numbers, such as the time. */
-  readonly numbers: Record<string, number>;
+  /** Numbers of the whole grid, such as the time. */
+  readonly numbers: Record<string, number | readonly number[]>;
 }
 
 export const XYZ = ["X", "Y", "Z"];
@@ -66,7 +66,8 @@ export function* gridChunks(model: Model, points: Points, options: GridOptions, 
   yield `<?xml version="1.0"?>\n<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian">\n`;
   yield "<UnstructuredGrid>\n<FieldData>\n";
   for (const [name, value] of Object.entries(data?.numbers ?? {})) {
-    yield* dataArray(`DataArray type="Float64" Name="${name}" NumberOfTuples="1"`, Float64Array.of(value));
+    const values = Float64Array.from([value].flat());
+    yield* dataArray(`DataArray type="Float64" Name="${name}" NumberOfTuples="${values.length}"`, values);
   }
   yield* materialNames(model.materials.names());
   yield `</FieldData>\n<Piece NumberOfPoints="${points.nodes.length}" NumberOfCells="${

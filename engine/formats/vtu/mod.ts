@@ -5,6 +5,7 @@ import { memoized } from "../../base/memo.ts";
 import { addAt } from "../../base/vec3.ts";
 import type { WallSide } from "../../elements/shells/layup.ts";
 import type { Model } from "../../model/model.ts";
+import { traitsOf } from "../../model/step_kinds.ts";
 import { beamValueOf, greatestAlong } from "../../results/beam_extremes.ts";
 import { SolvedBeam, solvedBeams, stationsAtNode, worstState } from "../../results/beams.ts";
 import type { Form } from "../../results/fields.ts";
@@ -15,7 +16,7 @@ import { markup } from "../markup.ts";
 import { overSides, type PointReader, pointReader, Points } from "../points.ts";
 import type { SpringPlace } from "../spring_places.ts";
 import { modeKeyOf } from "../unit_labels.ts";
-import { gridChunks, type GridOptions, type NamedArray, springCells, XYZ } from "./grid.ts";
+import { gridChunks, type GridData, type GridOptions, type NamedArray, springCells, XYZ } from "./grid.ts";
 import { frameEndings, listedFrames } from "./series_names.ts";
 
 /** The names that ParaView gives to components. */
@@ -25,6 +26,8 @@ const COMPONENTS: Record<Form, readonly string[] | undefined> = {
   tensor: ["XX", "YY", "ZZ", "XY", "YZ", "XZ"],
   principal: ENTRY_NAMES.principal,
 };
+
+const INCOMPLETE = "INCOMPLETE: the step stopped before its end. The last frame is its last equilibrium.";
 
 const BEAM_PEAKS = { peakVonMises: "vonMises", peakDisplacement: "displacement" };
 
@@ -47,7 +50,7 @@ export async function vtuChunks(model: Model, options: GridOptions, view?: View)
     points: arrays(),
     vectors: fields.find(({ form }) => form === "vector")?.name,
     cells: [...beamArrays(view, model.mesh.elementCount + springs.length), ...springArrays(view, springs)],
-    numbers: { ...numbersOf(view), ...sideNumbers(view) },
+    numbers: { ...numbersOf(view), ...pathNumbers(view), ...sideNumbers(view) },
   });
 }
 
@@ -92,7 +95,8 @@ export async function writeSeries(
   );
   const collection =
     markup`<VTKFile type="Collection" version="1.0">\n<Collection>\n${entries}</Collection>\n</VTKFile>`;
-  await files.write(`${stem}.pvd`, [`<?xml version="1.0"?>\n${collection.source}\n`], batch);
+  const note = views[0].solution.incomplete === undefined ? "" : `<!-- ${INCOMPLETE} -->\n`;
+  await files.write(`${stem}.pvd`, [`<?xml version="1.0"?>\n${note}${collection.source}\n`], batch);
   return [".pvd", ...endings];
 }
 
@@ -100,6 +104,20 @@ export async function writeSeries(
 function numbersOf({ solution, frame, axis, time }: View): Record<string, number> {
   if (axis === "mode") return { mode: solution.frames.indexOf(frame) + 1, [modeKeyOf(solution.step)]: frame.at! };
   return time === undefined ? {} : { TimeValue: time };
+}
+
+/** What a frame of a nonlinear step has to say of its place on the path. */
+function pathNumbers({ solution: { step, summary: { limitLoads }, incomplete }, frame }: View): GridData["numbers"] {
+  const { loadFactor, isUnstable } = frame;
+  const plasticEnergy = traitsOf(step).hasPseudoTime ? frame.energy?.().plastic : undefined;
+  return {
+    ...incomplete !== undefined && { incomplete: 1 },
+    // ParaView takes the arrays of a series from its first file, so under arc length every frame has this one.
+    ...(isUnstable || loadFactor !== undefined) && { unstable: isUnstable ? 1 : 0 },
+    ...loadFactor !== undefined && { loadFactor },
+    ...limitLoads && limitLoads.length > 0 && { limitLoads },
+    ...plasticEnergy !== undefined && { plasticEnergy },
+  };
 }
 
 /** A point of beams alone has the state of their most stressed fibre. */
