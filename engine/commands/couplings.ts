@@ -4,11 +4,11 @@ import type { Vec3 } from "../base/vec3.ts";
 import type { Model } from "../model/model.ts";
 import { nodesAt } from "../model/node_search.ts";
 import { selectFaces, selectNodes } from "../model/selection.ts";
+import { elementsAt } from "../model/topology.ts";
 import { behaving, integer, name, oneOf, optional, point } from "../script/params.ts";
 import { command, type Context } from "./command.ts";
 import { condition, step } from "./condition.ts";
 import { pickFrom, selectIn, selector } from "./selector.ts";
-import { isTurningNode } from "../model/topology.ts";
 
 const coupling = command({
   name: "constraint.coupling",
@@ -32,7 +32,7 @@ const coupling = command({
     const { model, model: { mesh } } = context;
     if ((at === undefined) === (node === undefined)) throw new InputError(`Give either "at" or "node".`);
     model.sets.checkFree(name);
-    const existing = at ? turningNodeAt(model, at) : mesh.nodeIds.indexOf(node!);
+    const existing = at ? beamNodeAt(model, at) : mesh.nodeIds.indexOf(node!);
     const selection = selectIn(context, on);
     const faces = selection("faces");
     const tied = kind === "distributing" && faces.length > 0 ? selectFaces(mesh, faces) : selection;
@@ -43,8 +43,17 @@ const coupling = command({
       );
     }
     if (kind === "distributing") {
+      const { fitRigidMotion, isShellNode } = await import("../system/constraints/couplings/rigid_fit.ts");
       // Nodes on one line are refused now, not when the model is solved.
-      (await import("../system/constraints/couplings/rigid_fit.ts")).fitRigidMotion(mesh, nodes, faces, [0, 0, 0]);
+      fitRigidMotion(mesh, nodes, faces);
+      if (existing !== undefined && selection("nodes").includes(existing) && isShellNode(mesh, existing)) {
+        context.warn(
+          `The reference ${
+            mesh.describeNode(existing)
+          } is one of the shell's nodes that the coupling ties. The others ` +
+            `take its share of the load, so the stress near them is wrong. Use a kinematic coupling, or give "at" and mesh any beam there afterwards.`,
+        );
+      }
     }
     const idle = selection("nodes").filter((node) => node !== existing).length - nodes.length;
     if (idle > 0) {
@@ -69,8 +78,10 @@ const coupling = command({
   },
 });
 
-function turningNodeAt({ mesh }: Model, at: Vec3): number | undefined {
-  return nodesAt(mesh, at).find((node) => isTurningNode(mesh, node));
+function beamNodeAt({ mesh }: Model, at: Vec3): number | undefined {
+  return nodesAt(mesh, at).find((node) =>
+    elementsAt(mesh, node).some((element) => mesh.typeOf(element).family.hasAxis)
+  );
 }
 
 export const COUPLING_COMMANDS = [coupling];

@@ -96,7 +96,7 @@ export function pickFrom({ model, warn }: Context, selection: Selection, kind: K
       selection("edges").some((key) => model.mesh.typeOf(edgeOf(model.mesh, key)!.element).family.isWall)
     ) {
       throw new InputError(
-        "The selection holds edges of surfaces, but no faces. If they are plane elements, put section.plane before this. On the edge of a shell, use load.line or load.force.",
+        "The selection holds edges of surfaces, but no faces. If they are plane elements, put section.plane before this. On the edge of a shell, use load.line or load.force, or for heat the total of load.heat.",
       );
     }
     throw new InputError(

@@ -30,7 +30,7 @@ export interface BeamLine {
  * solids use that node.
  */
 export function meshLine(
-  { mesh, lineEnds, sagittas }: Model,
+  { mesh, lineEnds, referenceNodes, sagittas }: Model,
   line: BeamLine,
 ): { nodes: number[]; elements: Int32Array } {
   const { from, to, divisions, through } = line;
@@ -41,7 +41,7 @@ export function meshLine(
   const pointAt = through ? arc(from, through, to) : (t: number): Vec3 => addScaled(from, subtract(to, from), t);
   const inner = Array.from({ length: divisions - 1 }, (_, i) => pointAt((i + 1) / divisions));
   const points = [from, ...inner, to];
-  const shared = joinLine(mesh, points, lineEnds);
+  const shared = joinLine(mesh, points, lineEnds, referenceNodes);
   let next = mesh.addNodes(points.filter((_, i) => shared[i] < 0).flat());
   const nodes = shared.map((node) => node < 0 ? next++ : node);
   const elements = mesh.addElements(elementType("beam2"), nodes.slice(1).flatMap((node, i) => [nodes[i], node]));

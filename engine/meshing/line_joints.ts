@@ -64,9 +64,14 @@ class NewLine {
  * Finds the node that each point of a line shares, or −1. It refuses a line that would look joined to another without
  * being joined.
  */
-export function joinLine(mesh: Mesh, points: Vec3[], lineEnds: ReadonlySet<number>): number[] {
+export function joinLine(
+  mesh: Mesh,
+  points: Vec3[],
+  lineEnds: ReadonlySet<number>,
+  referenceNodes: ReadonlySet<number>,
+): number[] {
   const chain = new NewLine(points);
-  const { beams, tolerances } = neighbours(mesh, chain);
+  const { beams, tolerances } = neighbours(mesh, chain, referenceNodes);
   const shared = points.map(() => -1);
   for (const [node, tolerance] of tolerances) {
     const position = mesh.position(node);
@@ -94,7 +99,11 @@ export function joinLine(mesh: Mesh, points: Vec3[], lineEnds: ReadonlySet<numbe
  * Finds the beams near a chain, and the nodes that it may share. Each node comes with the largest gap at which it is
  * still shared.
  */
-function neighbours(mesh: Mesh, chain: NewLine): { beams: number[]; tolerances: Map<number, number> } {
+function neighbours(
+  mesh: Mesh,
+  chain: NewLine,
+  referenceNodes: ReadonlySet<number>,
+): { beams: number[]; tolerances: Map<number, number> } {
   const forest = mesh.indexed(BeamForest);
   const beams = forest.where(touching(chain.box)).map((item) => forest.beams[item]);
   const tolerances = new Map<number, number>();
@@ -103,7 +112,9 @@ function neighbours(mesh: Mesh, chain: NewLine): { beams: number[]; tolerances: 
     const own = TOLERANCE * distance(mesh.position(a), mesh.position(b));
     for (const node of [a, b]) tolerances.set(node, Math.min(own, tolerances.get(node) ?? chain.tolerance));
   }
-  for (const node of nodesWhere(mesh, touching(chain.box))) {
+  const nodes = nodesWhere(mesh, touching(chain.box));
+  // A reference node goes before a surface's node at the same place.
+  for (const node of new Set([...nodes.filter((node) => referenceNodes.has(node)), ...nodes])) {
     const elements = elementsAt(mesh, node);
     if (elements.length === 0) tolerances.set(node, chain.tolerance);
     else if (elements.some((element) => mesh.typeOf(element).shape.dimension === 2)) {

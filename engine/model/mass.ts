@@ -12,21 +12,20 @@ import type { Model } from "./model.ts";
 export function massOf({ mesh, sections, pointMasses }: Model): { mass: number; centreOfMass: Vec3 } | undefined {
   let mass = 0;
   let moment: Vec3 = [0, 0, 0];
+  // With rings, every mass lies all round the axis.
+  const isRing = sections.some(isAxisymmetric);
   const addMass = (position: Vec3, part: number): void => {
     mass += part;
-    moment = addScaled(moment, position, part);
+    moment = addScaled(moment, isRing ? [0, position[1], 0] : position, part);
   };
   for (let element = 0; element < mesh.elementCount; element++) {
     const section = sections[element];
     if (!section || materialsOf(section).some(({ density }) => density === undefined)) return undefined;
     if (!familyOf(section).hasAxis) {
-      // A ring's mass lies all round its axis.
-      const isRing = isAxisymmetric(section);
       sampleMaterial(
         mesh,
         element,
-        ({ position, weight, material }) =>
-          addMass(isRing ? [0, position[1], 0] : position, material.density! * weight),
+        ({ position, weight, material }) => addMass(position, material.density! * weight),
       );
       continue;
     }

@@ -1,6 +1,6 @@
 // Merging nodes that lie at one place. Every check comes before the first change, since a merge cannot be taken back.
 import { InputError } from "../base/errors.ts";
-import { formatNumber } from "../base/text.ts";
+import { formatNumber, quote } from "../base/text.ts";
 import { distance } from "../base/vec3.ts";
 import { describeCondition } from "./conditions.ts";
 import { couplingsOf } from "./constraint_kinds.ts";
@@ -72,6 +72,7 @@ export function planMerge(model: Model, nodes: readonly number[], tolerance?: nu
     }
   }
   checkCouplings(model, keptOf);
+  checkSprings(model, keptOf);
   return { keptOf, largestGap, hinge };
 }
 
@@ -95,6 +96,19 @@ function checkCouplings({ mesh, constraints }: Model, keptOf: Merge["keptOf"]): 
     throw new InputError(
       `The merge would tie ${mesh.describeNode(twin)} to itself through ${describeCondition(constraint)}. ` +
         `Remove that coupling, or leave the node out of "on".`,
+    );
+  }
+}
+
+/** A spring whose ends are one node would become a rigid joint. */
+function checkSprings({ mesh, springs }: Model, keptOf: Merge["keptOf"]): void {
+  const kept = (node: number): number => keptOf.get(node) ?? node;
+  for (const { name, isGrounded, links } of springs.values()) {
+    const link = isGrounded ? undefined : links.find(({ nodes: [a, b] }) => kept(a) === kept(b));
+    if (!link) continue;
+    throw new InputError(
+      `The merge would join the two ends of the spring ${quote(name)}, and so make it rigid. ` +
+        `Leave ${mesh.describeNode(link.nodes[0])} out of "on".`,
     );
   }
 }

@@ -12,6 +12,7 @@ import { isShell } from "../surface_edges.ts";
 import { wavinessWarnings } from "../waviness.ts";
 import { beamGapDoubts, beamGaps } from "./beam_gaps.ts";
 import { beamContactDoubts, beamContacts, missedEndDoubts, strayStiffenerDoubts } from "./beams_on_solids.ts";
+import { bedWarnings } from "./beds.ts";
 import { duplicateDoubts } from "./duplicates.ts";
 import { NodeLinks } from "./joints.ts";
 import { opposedNormalWarnings } from "./normals.ts";
@@ -55,6 +56,7 @@ export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
     ...ofJoints,
     ...opposedNormalWarnings(model, structural),
     ...structural.length > 0 ? wavinessWarnings(mesh) : [],
+    ...structural.length > 0 ? bedWarnings(model) : [],
     ...unchecked ? lockingWarnings(mesh, evenBending(model), `step ${quote(unchecked.name)}`) : [],
   ];
 }

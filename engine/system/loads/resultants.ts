@@ -22,6 +22,7 @@ import { symmetricEigen } from "../../linalg/eigen/symmetric_eigen.ts";
 import type { LoadData } from "../../model/conditions.ts";
 import { cellOf, faceNormal, type Sample, sampleFacet } from "../../model/integration.ts";
 import { nearestOn } from "../../model/locate_on_surface.ts";
+import type { Mesh } from "../../model/mesh.ts";
 import type { Model } from "../../model/model.ts";
 import { hasRotations } from "../../model/rotations.ts";
 import { edgeOf, faceOf, type MeshFacet } from "../../model/topology.ts";
@@ -55,7 +56,7 @@ export function onEachNode(nodes: readonly number[], force: Vec3, moment: Vec3):
   return load.data();
 }
 
-export function samplesOf({ mesh }: Model, facets: MeshFacet[]): (Sample & { direction: Vec3 })[] {
+export function samplesOf({ mesh }: Pick<Model, "mesh">, facets: MeshFacet[]): (Sample & { direction: Vec3 })[] {
   const samples: (Sample & { direction: Vec3 })[] = [];
   for (const facet of facets) {
     sampleFacet(mesh, facet, (sample, direction) => samples.push({ ...sample, direction: [...direction] }));
@@ -120,16 +121,20 @@ function rotaryInertias(
   const facets = kind === "nodes" ? [] : picked.map((key) => cellOf(mesh, kind, key));
   if (facets.length === 0 || !facets.every(({ element }) => mesh.typeOf(element).family.isWall)) return undefined;
   return facets.flatMap((facet) => {
-    const wall = asWall(sections[facet.element]);
-    if (!wall) throw new InputError("A moment is spread over a shell by its thickness. Put section.shell before this.");
-    const { shape } = mesh.typeOf(facet.element);
-    return samplesOf(model, [facet]).map(({ position }): RotaryInertia => {
-      const { natural } = nearestOn(mesh, facet.element, position);
-      const normal = faceNormal(mesh, cellOf(mesh, "elements", facet.element), natural);
-      const gyration = square(thicknessAt(wall, shape.values(natural))) / 12;
-      return (theta) => scale(addScaled(theta, normal, -dot(theta, normal)), gyration);
-    });
+    if (!asWall(sections[facet.element])) {
+      throw new InputError("A moment is spread over a shell by its thickness. Put section.shell before this.");
+    }
+    return samplesOf(model, [facet]).map(({ position }) => rotaryInertiaAt(mesh, facet.element, position));
   });
+}
+
+/** That of the thickness at a place on a wall, which must have its section. */
+export function rotaryInertiaAt(mesh: Mesh, element: number, position: Vec3): RotaryInertia {
+  const { natural } = nearestOn(mesh, element, position);
+  const normal = faceNormal(mesh, cellOf(mesh, "elements", element), natural);
+  const thickness = thicknessAt(asWall(mesh.sections[element])!, mesh.typeOf(element).shape.values(natural));
+  const gyration = square(thickness) / 12;
+  return (theta) => scale(addScaled(theta, normal, -dot(theta, normal)), gyration);
 }
 
 /** F / A + θ × (x − centroid), where θ solves I θ = M with the samples' inertia tensor I. */

@@ -2,7 +2,7 @@
 import { AXES, cross, subtract } from "../../../base/vec3.ts";
 import type { Coupling } from "../../../model/conditions.ts";
 import type { Dofs } from "../../dofs.ts";
-import { isInPlane, OUT_OF_PLANE } from "../plane_rows.ts";
+import { isInPlane, isOnAxis, OFF_AXIS, OUT_OF_PLANE } from "../plane_rows.ts";
 import { fitRigidMotion } from "./rigid_fit.ts";
 
 /** Σ factor · (the node's degree of freedom) = 0. The first term has the factor 1 and is the natural one to solve for. */
@@ -31,9 +31,13 @@ function rigidLinks(dofs: Dofs, { reference, nodes }: Coupling): Equation[] {
 }
 
 /** The reference node moves with the rigid motion that best fits the nodes' translations. */
-function meanMotion({ model: { mesh } }: Dofs, { reference, nodes, faces }: Coupling): Equation[] {
-  return fitRigidMotion(mesh, nodes, faces, mesh.position(reference)).map((factors, dof) => [
+function meanMotion({ model: { mesh } }: Dofs, coupling: Coupling): Equation[] {
+  const { reference, nodes, faces } = coupling;
+  // Round a whole ring, radial motions and tilts cancel.
+  const isCentred = isOnAxis(mesh, coupling);
+  const fit = fitRigidMotion(mesh, nodes, faces, isCentred ? undefined : mesh.position(reference));
+  return fit.map((factors, dof): Equation => [
     { node: reference, dof, factor: 1 },
     ...Array.from(factors, (factor, at) => ({ node: nodes[(at / 6) | 0], dof: at % 6, factor: -factor })),
-  ]);
+  ]).filter((_, dof) => !isCentred || !OFF_AXIS.includes(dof));
 }
