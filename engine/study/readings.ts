@@ -5,6 +5,7 @@ import type { Output } from "../commands/command.ts";
 import { materialsIn } from "../elements/families.ts";
 import type { Engine } from "../engine.ts";
 import { meanModulusOf } from "../materials/material.ts";
+import type { Mesh } from "../model/mesh.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { hasOffset } from "../results/measures.ts";
 import { ENTRY_NAMES, fieldsFor, QUANTITIES, type Quantity } from "../results/quantities.ts";
@@ -37,6 +38,9 @@ const MAX_PROBED_POINTS = 50;
 
 /** A stress under this share of that which would prevent the thermal strain is the error of the solver. */
 const UNSTRESSED = 1e-7;
+
+/** So is a rotation that moves the far end of the model by under this share of the largest displacement read. */
+const UNTURNED = 1e-7;
 
 export interface StudyReading {
   value: number;
@@ -73,10 +77,22 @@ export async function readStep(readings: StudyReadings, engine: Engine, summary:
     if (step !== summary.name || !quantity || !hasOffset(quantity.field.measure)) continue;
     reading.range = summary.largest![quantity.name].value - summary.least![quantity.name].value;
   }
+  dropNoiseOfRotation(readings, engine.model.mesh, summary.name);
   if (!await expandsFreely(engine, summary)) return;
   const ofStress = [aboutQuantity(QUANTITIES.vonMises).family, "energy", "load"];
   for (const [name, { step, family }] of readings) {
     if (step === summary.name && ofStress.includes(family)) readings.delete(name);
+  }
+}
+
+/** Where only rotations of zero are read, as at a strut's middle, the displacements show that they are rounding. */
+function dropNoiseOfRotation(readings: StudyReadings, { coordinates }: Mesh, step: string): void {
+  const ofField = (field: string): [string, StudyReading][] =>
+    [...readings].filter(([, reading]) => reading.step === step && reading.quantity?.field === QUANTITIES[field].field);
+  const motion = ofField("displacement").reduce((most, [, { value }]) => Math.max(most, Math.abs(value)), 0);
+  const size = coordinates.reduce((most, x, at) => Math.max(most, Math.abs(x - coordinates[at % 3])), 0);
+  for (const [name, { value }] of ofField("rotation")) {
+    if (Math.abs(value) * size <= UNTURNED * motion) readings.delete(name);
   }
 }
 

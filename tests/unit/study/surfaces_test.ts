@@ -141,3 +141,22 @@ Deno.test("factors leave a truss whole", async () => {
   ]);
   equal(result(found, "frequencies 1").verdict, "converged");
 });
+
+Deno.test("a rotation that is only rounding does not count against the mesh", async () => {
+  const entries: Entry[] = [
+    STEEL,
+    line("b", [0, 0, 0], [3000, 0, 0], 8),
+    beams(),
+    ["step.buckling", { name: "B", modes: 1 }],
+    fix("b.start", ["ux", "uy", "uz", "rx"]),
+    fix("b.end", ["uy", "uz"]),
+    force("b.end", [-1, 0, 0]),
+    SOLVE,
+    ["solve.probe", { at: [[1500, 0, 0]], mode: 1 }],
+  ];
+  const recipe = entries.map(([command, params], k) => ({ id: `e${k}`, command, params }));
+  const files = memoryFiles({ "r.json": JSON.stringify(recipe) });
+  const { results } = await runStudy("r.json", parseLevels("1,2,4"), 0.01, { files });
+  ok(results.some(({ name }) => name.includes("displacement")));
+  deepEqual(results.filter(({ name }) => name.includes("rotation")), []);
+});
