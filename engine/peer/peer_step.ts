@@ -10,7 +10,7 @@ import type { ModalMasses } from "../procedures/reported.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { peerFrame, printedNodes } from "./peer_frames.ts";
 import { pitfallsOf, pitfallsOfMasses } from "./pitfalls.ts";
-import { datTable, numbersOf } from "./result_files.ts";
+import { datTable, numbersOf, withoutLastTimes } from "./result_files.ts";
 
 /** Runs CalculiX on a deck. It throws `PeerStopped` where CalculiX does not finish. */
 export type DeckRunner = (deck: Iterable<string>) => Promise<{ dat: string; frd: string }>;
@@ -27,15 +27,17 @@ export interface PeerStep {
 }
 
 /** What the export says of a deck that is right for Abaqus alone. */
-const UNFIT = /will refuse this deck|takes them for a sector/;
+const UNFIT = /will refuse this deck|takes them for a sector|[Oo]nly Abaqus (follows|can read)/;
 
-/** Each step gets a deck of its own. CalculiX cannot be made to meet a time within a step, so the step ends at `time`. */
+/** Each step gets a deck of its own, whose last results are those of `time`. */
 export async function solveInPeer(own: Solution, time: number | undefined, runDeck: DeckRunner): Promise<PeerStep> {
   const caveats: string[] = [];
   const deck = deckOf(own, time, caveats);
   const unfit = caveats.find((caveat) => UNFIT.test(caveat));
   if (unfit) throw new NotGiven(unfit.split(/[.,:] /)[0].replace(/^The /, "the "));
-  const { dat, frd } = await runDeck(deck);
+  const files = await runDeck(deck);
+  const isWithin = traitsOf(own.step).hasPseudoTime && time !== undefined && time < own.step.duration!;
+  const { dat, frd } = isWithin ? withoutLastTimes(files, countAfter(deck, time)) : files;
   const solution = traitsOf(own.step).hasLoadFactors
     ? bucklingSolution(own, dat)
     : traitsOf(own.step).axis === "mode"
@@ -57,7 +59,7 @@ function deckOf({ step, dofs }: Solution, time: number | undefined, caveats: str
     if (shape !== "I" && shape !== "general") continue;
     throw new NotGiven("the beams that a deck gives CalculiX have no I or general profile");
   }
-  const steps = [...stepsBefore(model, step), endedAt(step, time)];
+  const steps = [...new Set(stepsBefore(model, step)), endedAt(step, time)];
   const printed = printedNodes(dofs);
   try {
     const warn = (message: string): void => void caveats.push(message);
@@ -78,11 +80,20 @@ function stepsBefore(model: Model, step: Step): Step[] {
   });
 }
 
-/** The shorter step keeps its name, by which conditions know it. A ramp would be squeezed, so it cannot be cut short. */
+/** The step keeps its name, by which conditions know it. A ramp would be squeezed if cut short, so it gets a time point. */
 function endedAt(step: Step, time: number | undefined): Step {
   if (time === undefined || time === step.duration) return step;
-  if (traitsOf(step).hasPseudoTime) throw new NotGiven(`only the end of a ${step.kind} step is read from CalculiX`);
-  return { ...step, duration: time } as Step;
+  return { ...step, ...traitsOf(step).hasPseudoTime ? { times: [time, 1] } : { duration: time } } as Step;
+}
+
+/** How many times after `time` the deck's last step has results at: its later time points, and its end. */
+function countAfter(deck: readonly string[], time: number): number {
+  const text = deck.join("");
+  const [list] = [...text.matchAll(/^\*TIME POINTS.*\n([^*]*)/gm)].at(-1)?.slice(1) ?? [];
+  if (list === undefined) {
+    throw new NotGiven("a linear step is one increment in CalculiX, of which only the end is read");
+  }
+  return 1 + list.trim().split("\n").filter((point) => Number(point) > time * (1 + 1e-12)).length;
 }
 
 function modalSolution(own: Solution, dat: string): Solution {

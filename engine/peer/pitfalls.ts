@@ -89,9 +89,20 @@ const PITFALLS: readonly [applies: (exported: Exported) => boolean, note: string
   ],
   [
     (exported) =>
-      exported.has(/^\*STATIC/m) && exported.has(/^\*STEP,.*NLGEOM/m) && exported.has(elementCard("C3D\\w+")),
+      exported.has(/^\*STATIC/m) && exported.has(/^\*STEP,.*NLGEOM/m) && exported.has(/^\*ELASTIC/m) &&
+      exported.has(elementCard("C(3D|P[ES]|AX)\\w+")),
     "With NLGEOM, CalculiX puts Green's strain into Hooke's law, and ModelCraft the logarithmic strain. They are " +
     "different materials where strains are large, and a reference for one does not hold for the other.",
+  ],
+  [
+    (exported) =>
+      exported.has(/^\*(PLASTIC|HYPERELASTIC)/m) && exported.has(elementCard("C3D(8|10|15|20)|C(PE|AX)[46]")),
+    "CalculiX integrates these elements fully, and they lock in a material that keeps its volume, as rubber and a " +
+    "yielding metal do.",
+  ],
+  [
+    (exported) => exported.has(/^\*PLASTIC/m) && exported.has(/^\*STEP,.*NLGEOM/m),
+    "With NLGEOM, CalculiX's law of plasticity has another elastic energy than ModelCraft's, and other increments.",
   ],
   [
     (exported) => isModal(exported) && exported.has(elementCard("C3D8I")),

@@ -55,3 +55,16 @@ export function numbersOf(rows: Rows | undefined, what: string): Rows {
   }
   return rows;
 }
+
+/** The two files as they were before CalculiX wrote the results of its last `count` times. */
+export function withoutLastTimes(
+  { dat, frd }: { dat: string; frd: string },
+  count: number,
+): { dat: string; frd: string } {
+  const cut = (text: string, heading: RegExp): string => {
+    const starts = new Map<string, number>();
+    for (const { 1: time, index } of text.matchAll(heading)) if (!starts.has(time)) starts.set(time, index);
+    return text.slice(0, [...starts.values()].at(-count) ?? 0);
+  };
+  return { dat: cut(dat, /^.* time +(\S+)$/gm), frd: cut(frd, /^ {2}100CL(.{5})/gm) };
+}

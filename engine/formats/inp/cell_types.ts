@@ -84,10 +84,20 @@ const SURFACE_KINDS = [
   ),
 ];
 
+/** Abaqus's solids for rubber, which have a pressure of their own, and those of ours that stand for them. */
+const HYBRID_SOLIDS: ReadonlyMap<string, string> = new Map([
+  ["C3D8H", "hex8b"],
+  ["C3D8RH", "hex8r"],
+  ["C3D10H", "tet10"],
+  ["C3D20H", "hex20"],
+  ["C3D20RH", "hex20r"],
+]);
+
 export const CELL_KINDS: ReadonlyMap<string, FileCellKind> = new Map<string, FileCellKind>([
   ...[...DECK_ELEMENTS, ...CONDUCTING_ELEMENTS].map((
     [label, type],
   ): [string, FileCellKind] => [label, elementKind(type)]),
+  ...[...HYBRID_SOLIDS].map(([label, type]): [string, FileCellKind] => [label, elementKind(type)]),
   ["B31", BEAM],
   ["B31R", BEAM],
   ["B32", QUADRATIC_BEAM],

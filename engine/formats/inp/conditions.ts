@@ -16,7 +16,8 @@ import {
   selectorOf,
   type Share,
 } from "./ledger.ts";
-import type { DeckStep } from "./step.ts";
+import { sharesOnPath } from "./paths.ts";
+import { type DeckStep, findsModes } from "./step.ts";
 
 interface Pending {
   readonly line: Applied;
@@ -31,6 +32,9 @@ export class Conditions {
   /** By their text: a command that several steps have is given once. */
   readonly #commands = new Map<string, Pending & { steps: string[] }>();
 
+  /** The shares of the last step that moved the structure. */
+  #earlier: Share[] = [];
+
   constructor(private readonly deck: Deck) {}
 
   /** Records what acts in a step; or, for a deck with no step, what would act in any. */
@@ -40,7 +44,11 @@ export class Conditions {
     const families = [...KEYWORDS.values()].filter(({ read }) =>
       read?.condition && roles.includes(read.condition.role)
     );
-    const shares = [...ledger.slots(families.map(({ name }) => name))].flatMap((slot) => this.#sharesOf(slot, step));
+    const given = [...ledger.slots(families.map(({ name }) => name))].flatMap((slot) => this.#sharesOf(slot, step));
+    const shares = step?.isOnPath ? sharesOnPath(given, this.#earlier, step) : given;
+    if (step && solves(step.procedure!, "structure") && !findsModes(step) && !step.isPerturbation) {
+      this.#earlier = given;
+    }
     const onNodes = this.#onNodes(shares.filter(({ line }) => "dof" in line.action));
     const others = shares.flatMap((share): Pending[] => {
       const { line, line: { action } } = share;
@@ -50,6 +58,8 @@ export class Conditions {
     });
     for (const pending of [...onNodes, ...others]) {
       let key = JSON.stringify([pending.command, pending.params]);
+      // A load that acts in two steps does not fade in the second, as `sharesOnPath` takes one with an amplitude to.
+      if (step?.isOnPath && "amplitude" in pending.params && pending.params.amplitude) key += step.name;
       while (step && this.#commands.get(key)?.steps.at(-1) === step.name) key += "+";
       if (!this.#commands.has(key)) this.#commands.set(key, { ...pending, steps: [] });
       if (step) this.#commands.get(key)!.steps.push(step.name);
@@ -127,7 +137,7 @@ function valueIn(line: Applied, step?: DeckStep): [number, Amplitude?] {
   if (!step) return [value, timing?.table];
   return step.isPerturbation && line.step !== step
     ? [0]
-    : procedureOf(step.procedure!.card, step.isFinite)!.valueOf(line, step);
+    : procedureOf(step.procedure!.card, step.isOnPath)!.valueOf(line, step);
 }
 
 /** `values` is by degree of freedom, with holes. */

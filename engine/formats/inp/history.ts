@@ -1,13 +1,14 @@
-// The sequence of steps. A static NLGEOM step continues the one before it. Every other step starts from the undeformed
-// model, which serves a deck's only where nothing remembers the past.
+// The sequence of steps. A nonlinear static step continues the last of its kind. Every other step starts from the
+// undeformed model, which serves a deck's only where nothing remembers the past.
 import { InputError } from "../../base/errors.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
 import type { CardGroup } from "./card.ts";
 import type { Deck, Subject } from "./deck.ts";
 import type { Query } from "./keyword.ts";
+import { Materials } from "./keywords/materials.ts";
 import { procedureOf, readersOf } from "./keywords/mod.ts";
 import { Missing } from "./report.ts";
-import { buckles, type DeckStep, findsModes, followsMotion, vibrates } from "./step.ts";
+import { buckles, type DeckStep, findsModes, followsArc, followsMotion, vibrates } from "./step.ts";
 
 const MAX_STEPS = 10_000;
 
@@ -32,17 +33,20 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
     report.refuse(groups[MAX_STEPS].card.place, `A deck may have ${MAX_STEPS} steps. Split it.`);
   }
   let start = 0;
-  let nlgeom: boolean | undefined;
+  const materials = deck.state(Materials);
+  // In CalculiX, *HYPERELASTIC turns NLGEOM on.
+  let nlgeom = materials.listsRubber && !deck.isAbaqus ? true : undefined;
+  let continued: DeckStep | undefined;
   let base: DeckStep | undefined;
   for (const { card, cards } of groups.slice(0, MAX_STEPS)) {
     const [first, second] = cards.filter((card) => readersOf(card).procedure);
     const plain = first && procedureOf(first);
     const isPerturbation = deck.isAbaqus && (card.has("PERTURBATION") || findsModes({ procedure: plain }));
     if (card.has("NLGEOM")) nlgeom = card.word("NLGEOM") !== "NO";
-    const isFinite = followsMotion({ procedure: plain })
-      ? nlgeom ?? deck.isAbaqus
-      : plain?.withNlgeom !== undefined && nlgeom === true && !isPerturbation;
-    const reader = first && procedureOf(first, isFinite);
+    const isOnPath = plain?.onPath !== undefined &&
+      (first.has("RIKS") || !isPerturbation && (nlgeom || materials.yields));
+    const isFinite = followsMotion({ procedure: plain }) ? nlgeom ?? deck.isAbaqus : isOnPath && nlgeom === true;
+    const reader = first && procedureOf(first, isOnPath);
     const duration = reader ? report.attempt(first, () => reader.durationOf(first)) ?? 1 : 0;
     const procedure = reader && { card: first, kind: reader.kind, ...reader.isTransient?.(first) && { duration } };
     // Abaqus's frequencies take a preload only after NLGEOM.
@@ -54,12 +58,14 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
       procedure,
       base,
       preload: isPreloaded ? base : undefined,
+      continued,
       previous: steps.at(-1),
       opening: base?.opening ?? base,
       isPerturbation,
       hasHistory: base !== undefined && !isPerturbation,
       nlgeom,
       isFinite,
+      isOnPath,
       start,
       duration,
     };
@@ -70,6 +76,8 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
           "This step has no procedure. Add *STATIC, *FREQUENCY, *BUCKLE, *HEAT TRANSFER or *DYNAMIC, EXPLICIT.",
         );
       }
+      checkNonlinear(deck, step);
+      if (continued) checkContinues(deck, step, continued);
       if (base) checkIndependent(deck, step, base);
     });
     if (reader) report.attempt(first, () => reader.define(first, deck, step));
@@ -80,9 +88,45 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
       start += step.duration;
       base = step;
     }
+    if (isOnPath) continued = step;
     steps.push(step);
   }
   return steps;
+}
+
+/** Refuses a step whose parameters do not suit RIKS or rubber. */
+function checkNonlinear(deck: Deck, step: DeckStep): void {
+  const { card, isFinite, isOnPath, isPerturbation } = step;
+  if (isOnPath && card.has("PERTURBATION") && (followsArc(step) || deck.state(Materials).yields)) {
+    throw new InputError("A step with RIKS, or of a material that yields, is not linear. Remove PERTURBATION.");
+  }
+  const deforms = solves(step.procedure!, "structure") && !findsModes(step) && !isPerturbation;
+  if (deforms && !isFinite && deck.state(Materials).used.some(({ rubber }) => rubber)) {
+    throw new InputError("*HYPERELASTIC is a law of finite strain. Give this step NLGEOM, or the material *ELASTIC.");
+  }
+}
+
+/** `continued` has left the model deformed or yielded. Heat flows as if it had not. */
+function checkContinues({ isAbaqus }: Deck, step: DeckStep, continued: DeckStep): void {
+  const follows = `This step follows the ${continued.isFinite ? "NLGEOM" : "nonlinear"} step "${continued.name}"`;
+  if (followsArc(continued)) throw new InputError(`${follows}, which has RIKS, and so must be the last. Remove it.`);
+  if (!solves(step.procedure!, "structure") || followsMotion(step)) return;
+  if (findsModes(step) && (continued.isFinite || step.preload || buckles(step))) {
+    throw new InputError(
+      `${follows}, and only a linear step can be a preload. Remove ${
+        continued.isFinite ? "NLGEOM there" : "*PLASTIC"
+      }` +
+        `${isAbaqus && vibrates(step) ? " for the frequencies without preload" : ", or move this step before it"}.`,
+    );
+  }
+  if (continued.isFinite && !step.isFinite) {
+    throw new InputError(
+      `${follows}, which only another static NLGEOM step can continue. Move it before that step, or to a deck of its own.`,
+    );
+  }
+  if (step.isFinite && !continued.isFinite) {
+    throw new InputError(`${follows}, whose yielded state is one of small strain. Give NLGEOM to both, or to neither.`);
+  }
 }
 
 /** `base` is the last step that moved the model. After a linear static one, the total loads alone decide the next. */
@@ -92,18 +136,6 @@ function checkIndependent({ isAbaqus }: Deck, step: DeckStep, base: DeckStep): v
   };
   if (followsMotion(step) || followsMotion(base)) {
     refuse("continues from the deformed state of", "Put it in a deck of its own.");
-  }
-  if (base.isFinite && findsModes(step)) {
-    throw new InputError(
-      `This step follows the NLGEOM step "${base.name}", and only a linear step can be a preload. Remove NLGEOM there` +
-        `${isAbaqus && vibrates(step) ? " for the frequencies without preload" : ", or move this step before it"}.`,
-    );
-  }
-  if (base.isFinite && !step.isFinite) {
-    throw new InputError(
-      `This step follows the NLGEOM step "${base.name}", which only another static NLGEOM step can continue. ` +
-        `Move it before that step, or to a deck of its own.`,
-    );
   }
   if (step.preload && !solves(base.procedure ?? step.procedure!, "structure")) {
     throw new InputError(
@@ -129,7 +161,7 @@ export function emitQueries(deck: Deck, steps: readonly DeckStep[]): string[] {
       deck.emit(step.card, command, { ...params, step: step.name }, `${step.name}.${key}`);
       return `${step.name}.${key}`;
     };
-    if (step.procedure) routineIds.push(...procedureOf(step.procedure.card, step.isFinite)!.queries(deck).map(emit));
+    if (step.procedure) routineIds.push(...procedureOf(step.procedure.card, step.isOnPath)!.queries(deck).map(emit));
     // A step with no request of a keyword keeps those of the step before.
     const own = step.cards.filter((card) => readersOf(card).output);
     for (const { keyword } of own) requests.set(keyword, []);

@@ -34,6 +34,8 @@ export interface PropertyReader {
   readonly serves: readonly Subject[];
   /** What a material must give in this card. Without it, the card is optional. */
   readonly required?: string;
+  /** The keyword whose card a material with this one does without. */
+  readonly replaces?: string;
   /** The parameters of material.define that stand for a missing card. */
   readonly otherwise?: object;
   /** Returns parameters of material.define. */
@@ -46,8 +48,8 @@ export type Query = [key: string, command: string, params: object];
 /** Reads the card that says what a step does. */
 export interface ProcedureReader {
   readonly kind: StepKind;
-  /** The reader that takes its place under NLGEOM, where that makes another kind of step. */
-  readonly withNlgeom?: ProcedureReader;
+  /** The reader that takes its place where the step is nonlinear, if that makes another kind of step. */
+  readonly onPath?: ProcedureReader;
   /** Whether the card makes a step in time, of a kind that may also be steady. */
   isTransient?(card: Card): boolean;
   /** How far the step advances the total time. */

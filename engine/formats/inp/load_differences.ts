@@ -143,14 +143,15 @@ export class LoadDifferences {
   #warnOfEdgeLoads(ledger: Ledger, step: DeckStep): void {
     const { isAbaqus, report } = this.deck;
     const follows = isAbaqus
-      ? buckles(step) && !step.cards.some((card) => card.word("FOLLOWER") === "NO")
-      : vibrates(step) && step.preload;
+      ? (buckles(step) || step.isOnPath && step.isFinite) && !step.cards.some((card) => card.word("FOLLOWER") === "NO")
+      : vibrates(step) && step.preload || step.isOnPath && step.isFinite;
     const line = follows && ["DLOAD", "DSLOAD"].flatMap((family) => ledger.latest(family, EDGE_SLOT))
       .find(({ value }) => value !== 0);
     if (!line) return;
     report.warn(
       line.place,
-      `This load on an edge keeps its direction here. In the modes of ${isAbaqus ? "Abaqus" : "CalculiX"} it turns ` +
+      `This load on an edge keeps its direction here. ${step.isOnPath ? "Under NLGEOM in" : "In the modes of"} ` +
+        `${isAbaqus ? "Abaqus" : "CalculiX"} it turns ` +
         `with the edge, which gives another answer unless the edge is held. For both, give it as a *CLOAD.`,
     );
   }

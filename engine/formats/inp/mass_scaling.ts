@@ -11,7 +11,7 @@ const SURELY_STABLE = 1e-3;
 export function refuseMassScaling({ mesh }: Deck, materials: readonly DeckMaterial[], leastIncrement: number): void {
   let speed = 0;
   for (const { elastic, density = Infinity } of materials) {
-    speed = Math.max(speed, Math.sqrt(waveModulusOf(elastic!) / density));
+    speed = Math.max(speed, elastic ? Math.sqrt(waveModulusOf(elastic) / density) : Infinity);
   }
   const run = speed * leastIncrement / SURELY_STABLE;
   const mayScale = mesh.kinds.some(({ type }, cell) => {

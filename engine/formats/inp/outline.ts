@@ -53,7 +53,9 @@ export function outlineOf(cards: readonly Card[], report: Report, meshOnly: bool
     }
     owner = card;
     if (isIdle) {
-      if (read && (inStep || level === "part")) (open && !isGlobal ? open.cards : outline.model).push(card);
+      if (inStep ? read || card.has("TIME POINTS") || card.has("FREQUENCY") : read && level === "part") {
+        (open && !isGlobal ? open.cards : outline.model).push(card);
+      }
       return;
     }
     if (level === "group") return openOrClose(card);

@@ -19,7 +19,8 @@ export function checkParameters(card: Card, { parameters }: Keyword, report: Rep
   for (const [typed, value] of card.parameters) {
     const known = parameters.get(canonical(typed));
     if (!known) {
-      const remedy = remedyForParameter(typed, [...parameters.values()].map(({ name }) => name));
+      const remedy = UNSUPPORTED_PARAMETERS.get(card.keyword + canonical(typed))?.remedy ??
+        remedyForParameter(typed, [...parameters.values()].map(({ name }) => name));
       refuse(`The parameter ${quote(typed)} of ${card.label} is not supported. ${remedy}`);
     } else if (seen.has(known.name)) refuse(`${card.label} has ${known.name} twice. Keep one.`);
     else if (known.values.length > 0 && !known.values.map(canonical).includes(canonical(value))) {

@@ -19,6 +19,8 @@ export interface DeckStep extends CardGroup, Period {
   readonly base?: DeckStep;
   /** The static step whose stress stiffens or softens the modes of this one. */
   readonly preload?: DeckStep;
+  /** The last earlier step that followed a path. It leaves the model deformed or yielded. */
+  readonly continued?: DeckStep;
   readonly previous?: DeckStep;
   /** The first step that moved the model, if that was an earlier one. The model's own boundaries count as given there. */
   readonly opening?: DeckStep;
@@ -30,6 +32,8 @@ export interface DeckStep extends CardGroup, Period {
   readonly nlgeom?: boolean;
   /** Its deformations are finite. */
   readonly isFinite: boolean;
+  /** It is static and nonlinear, so that the way to its end matters. */
+  readonly isOnPath: boolean;
 }
 
 type WithProcedure = { readonly procedure?: { readonly kind: StepKind } } | undefined;
@@ -54,6 +58,11 @@ export function followsMotion(step: WithProcedure): boolean {
   if (!step?.procedure) return false;
   const { axis, hasInertia } = traitsOf(step.procedure);
   return axis === "time" && hasInertia;
+}
+
+/** Whether a step finds its own load factors, under the control of the arc length. */
+export function followsArc(step: DeckStep | undefined): boolean {
+  return step?.procedure?.card.has("RIKS") === true;
 }
 
 /** The heat step from whose temperatures a step starts. There is none if a *TEMPERATURE has changed them since. */

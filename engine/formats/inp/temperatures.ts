@@ -3,18 +3,21 @@
 import { InputError } from "../../base/errors.ts";
 import { lazy } from "../../base/memo.ts";
 import { plural, quote } from "../../base/text.ts";
+import { amplitudeAt } from "../../model/conditions.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
 import { nodeSelector } from "../groups.ts";
 import { type Card, PlacedError } from "./card.ts";
 import { isTruss } from "./cell_types.ts";
+import { commonCourse, type Course } from "./courses.ts";
 import type { Deck } from "./deck.ts";
 import { Amplitudes, finalFactor } from "./keywords/amplitudes.ts";
 import { givesInitialTemperatures, isByTemperature } from "./keywords/elasticity.ts";
 import { Materials } from "./keywords/materials.ts";
+import { largestFactor, tableOnPath } from "./keywords/statics.ts";
 import type { AppliedAmplitude } from "./ledger.ts";
 import { Missing } from "./report.ts";
 import type { DataLine } from "./row.ts";
-import { buckles, type DeckStep, findsModes, followsMotion, heatStepBefore, vibrates } from "./step.ts";
+import { buckles, type DeckStep, findsModes, followsArc, followsMotion, heatStepBefore, vibrates } from "./step.ts";
 
 interface Temperature {
   readonly value: number;
@@ -52,6 +55,9 @@ class TemperatureHistory {
   #solved?: DeckStep;
   readonly #given = new Map<number, Given>();
 
+  /** The temperatures that a *TEMPERATURE has given before a step that continues another. */
+  #atStart?: number[];
+
   constructor(private readonly deck: Deck) {
     const { used } = deck.state(Materials);
     this.#expands = used.some(({ expansion = 0 }) => [expansion].flat().some((part) => part !== 0));
@@ -60,6 +66,7 @@ class TemperatureHistory {
 
   follow(step: DeckStep): void {
     const cards = step.cards.filter((card) => card.is("TEMPERATURE"));
+    this.#atStart = step.continued && !this.#solved && this.#given.size > 0 ? this.#atEndOf(step.base!) : undefined;
     if (buckles(step)) return this.#followBuckling(step, cards);
     for (const card of cards) this.deck.report.attempt(card, () => this.#read(card, step, card === cards[0]));
     if (!solves(step.procedure!, "heat")) {
@@ -148,6 +155,17 @@ class TemperatureHistory {
     const isStrained = buckles(step) || (!findsModes(step) && !step.isPerturbation);
     if (!this.#softens && !(this.#expands && isStrained)) return;
     const gradients = isStrained ? this.#gradientsAtEndOf(step) : undefined;
+    const course = step.isOnPath && !this.#solved ? this.#courseIn(step, gradients !== undefined) : undefined;
+    if (course) {
+      const { amplitude, values } = course;
+      const params = {
+        value: this.#byNode(values),
+        reference: this.#byNode(this.#initial()),
+        amplitude,
+        step: step.name,
+      };
+      return deck.emit([...this.#given.values()].at(-1)!, "load.temperature", params);
+    }
     const isUnchanged = !this.#solved && !gradients &&
       (this.#given.size === 0 || this.#atEndOf(step).every((value, k) => value === this.#initial()[k]));
     // Without PERTURBATION, CalculiX finds the modes at the initial temperatures.
@@ -164,6 +182,44 @@ class TemperatureHistory {
     const gradient = gradients && this.#byNode(gradients);
     const params = { ...source, reference: this.#byNode(this.#initial()), gradient, step: step.name };
     deck.emit(latest ?? step.procedure!.card, "load.temperature", params);
+  }
+
+  /** The temperatures of a nonlinear step with the amplitude of their rise, unless they simply ramp. */
+  #courseIn(step: DeckStep, hasGradients: boolean): Course | undefined {
+    const { deck } = this;
+    const lines = [...new Set(this.#given.values())];
+    const own = lines.find((given) => given.step === step);
+    if (followsArc(step)) {
+      if (!own || !own.timing && (largestFactor(step.procedure!.card) ?? 1) === 1) return undefined;
+      const message =
+        "With RIKS, *TEMPERATURE takes no AMPLITUDE, and the largest load factor must be 1. Work them into " +
+        "the values.";
+      throw new PlacedError(message, own.place);
+    }
+    const tables = new Map(lines.map((given) => [given, tableOnPath(given.timing, given.step, step)]));
+    const timed = lines.find((given) => tables.get(given));
+    if (!timed) return undefined;
+    const initial = this.#initial();
+    const ends = this.#atEndOf(step);
+    const starts = this.#atStart ?? initial;
+    const course = hasGradients ? undefined : commonCourse([...tables.values()], initial, (time) => {
+      deck.spend(initial.length);
+      return this.#nodes().map((node, k) => {
+        const given = this.#given.get(node);
+        const table = given && tables.get(given);
+        return table ? given.value * amplitudeAt(table, time) : starts[k] + time * (ends[k] - starts[k]);
+      });
+    });
+    if (course) return course;
+    const fault = "The temperatures of this step do not all rise from the initial ones in one proportion";
+    if (deck.state(Materials).yields) {
+      throw new PlacedError(
+        `${fault}, which is not supported. Give each stretch of the AMPLITUDE a step.`,
+        timed.place,
+      );
+    }
+    deck.report.warn(timed.place, `${fault}, so they ramp to their final values. Read only the end of the step.`);
+    return undefined;
   }
 
   /** The temperatures, where no node keeps that of a heat step. */
@@ -287,7 +343,6 @@ function checkTakesStrain(step: DeckStep): void {
   }
   if (traitsOf(step.procedure!).takes.includes("temperature")) return;
   throw new InputError(
-    "Thermal strain is supported only in a linear *STATIC step, and here the temperature has changed. Remove NLGEOM, " +
-      "or the *EXPANSION.",
+    "Thermal strain is supported only in a *STATIC step, and here the temperature has changed. Remove the *EXPANSION.",
   );
 }

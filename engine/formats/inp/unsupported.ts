@@ -9,11 +9,12 @@ export const FLUIDS = "There are no fluids.";
 export const SPRINGS = "Use SPRING1, SPRING2 or SPRINGA with *SPRING, or their dashpots with *DASHPOT.";
 export const CONTACT = "There is no contact between bodies. Where they stay together, let them share their nodes.";
 export const SURFACE_COUPLING = "Use *COUPLING with *DISTRIBUTING, on a surface.";
-const MATERIALS = "Materials are linear elastic, or plastic in an explicit step.";
+const MATERIALS = "Materials are linear elastic, *PLASTIC or *HYPERELASTIC.";
+const RUBBER = "The laws of rubber are NEO HOOKE, MOONEY-RIVLIN, YEOH and OGDEN, given by their constants, with D1.";
 const VIBRATION = "There is no response by modes or by frequency. *DYNAMIC, EXPLICIT follows motion in time.";
 const SUBROUTINES = "There are no user subroutines: give the values in the deck.";
 const SUBMODELS = "There are no submodels or substructures.";
-const NONLINEAR = "A static step follows its loads up to a limit load, and only a pressure turns with the model.";
+const NONLINEAR = "Only a pressure turns with the model, and nothing damps a static step: RIKS follows a snap.";
 export const NO_REMEDY = "It could change the answer: remove it only if the model holds without it.";
 
 /** A remedy, and the keywords that it is for. */
@@ -42,12 +43,13 @@ const KEYWORDS: [string, string][] = [
   ],
   [
     MATERIALS,
-    "HYPERELASTIC, HYPERFOAM, HYPOELASTIC, VISCOELASTIC, CREEP, VISCO, DEFORMATION PLASTICITY, CYCLIC HARDENING",
+    "HYPERFOAM, HYPOELASTIC, VISCOELASTIC, CREEP, VISCO, DEFORMATION PLASTICITY, MULLINS EFFECT",
   ],
+  [RUBBER, "UNIAXIAL TEST DATA, BIAXIAL TEST DATA, PLANAR TEST DATA, VOLUMETRIC TEST DATA"],
   [MATERIALS, "MOHR COULOMB, MOHR COULOMB HARDENING, DRUCKER PRAGER, CONCRETE, POTENTIAL"],
   ["There is no damage or fracture.", "DAMAGE INITIATION, DAMAGE EVOLUTION, SHEAR FAILURE, CRACK PROPAGATION, HCF"],
   [SUBROUTINES, "USER MATERIAL, USER ELEMENT, USER SECTION, DEPVAR"],
-  ["Move the nodes to the imperfect shape.", "IMPERFECTION"],
+
   [VIBRATION, "MODAL DYNAMIC, MODAL DAMPING, STEADY STATE DYNAMICS, RANDOM RESPONSE, RESPONSE SPECTRUM, BASE MOTION"],
   [VIBRATION, "COMPLEX FREQUENCY, GREEN"],
   ["Model the whole part, or in a static step pair the nodes with *EQUATION.", "CYCLIC SYMMETRY MODEL"],
@@ -78,11 +80,12 @@ const KEYWORDS: [string, string][] = [
   [NO_REMEDY, "FIELD, FOUNDATION, GEOSTATIC, SOILS, CENTROID, SHEAR CENTER, SECTION POINTS, REBAR, JOINT, MOTION"],
 ];
 
-/** A remedy, and the parameters that it is for, with or without a value. */
+/** A remedy, and the parameters that it is for, with or without a value. One may have its keyword before it. */
 const PARAMETERS: [string, string][] = [
   [SUBROUTINES, "USER, HARDENING=USER, DEFINITION=USER"],
   [SUBMODELS, "SUBMODEL, DATA SET"],
-  [NONLINEAR, "RIKS, STABILIZE, FOLLOWER"],
+  [NONLINEAR, "STABILIZE, FOLLOWER"],
+  [RUBBER, "ARRUDA-BOYCE, VAN DER WAALS, MARLOW, TEST DATA INPUT, POISSON"],
   [VIBRATION, "LOAD CASE, OMEGA0"],
   ["Model the whole part.", "SECTOR, CYCLIC SYMMETRY"],
   [FLUIDS, "MASS FLOW, TYPE=FLUID VELOCITY, TYPE=PRESSURE, TYPE=TOTAL PRESSURE, TYPE=MASS FLOW"],
@@ -92,10 +95,16 @@ const PARAMETERS: [string, string][] = [
   ["Properties depend on the temperature alone.", "DEPENDENCIES"],
   ["List the temperatures, or put the *HEAT TRANSFER step before this one in the same deck.", "FILE, BSTEP"],
   ["A transient step runs for its whole duration. For the state that it tends to, use STEADY STATE.", "END=SS"],
-  ["Hardening is isotropic, which gives the same answer only while no load is reversed.", "HARDENING=KINEMATIC"],
-  ["Hardening is isotropic, which gives the same answer only while no load is reversed.", "HARDENING=COMBINED"],
+  [
+    "Kinematic hardening is linear, with one back stress.",
+    "NUMBER BACKSTRESSES, DATA TYPE=HALF CYCLE, DATA TYPE=STABILIZED",
+  ],
   ["Every step starts undeformed and free of stress.", "TYPE=STRESS, TYPE=PLASTIC STRAIN, TYPE=DISPLACEMENT"],
   ["Give the displacement, with an AMPLITUDE.", "TYPE=ACCELERATION"],
+  [
+    "The modes of another run cannot be read. List how far the nodes move, or convert the deck and give its step.nonlinear an imperfection.",
+    "IMPERFECTION FILE, IMPERFECTION STEP, IMPERFECTION INC, IMPERFECTION NSET",
+  ],
   ["Tabulate the curve.", "DEFINITION=PERIODIC, DEFINITION=DECAY, DEFINITION=MODULATED, DEFINITION=EQUALLY SPACED"],
   ["Give the nodes in rectangular coordinates.", "SYSTEM=C, SYSTEM=S"],
   ["Equations are the same in every step: use a deck for each.", "REMOVE, REMOVE ALL"],
@@ -113,5 +122,5 @@ export const UNSUPPORTED_PARAMETERS: ReadonlyMap<string, { name: string; remedy:
 
 /** Whether a card that we lack makes or moves nodes or elements, so that even the mesh cannot be read without it. */
 export function shapesMesh(card: Card): boolean {
-  return card.is("NGEN", "NFILL", "NCOPY", "NMAP", "ELGEN", "ELCOPY", "IMPERFECTION", "IMPORT", "PARAMETER");
+  return card.is("NGEN", "NFILL", "NCOPY", "NMAP", "ELGEN", "ELCOPY", "IMPORT", "PARAMETER");
 }

@@ -22,6 +22,7 @@ import {
   AT_ONCE,
   type DeckDraft,
   followsTime,
+  grouped,
   inexpressible,
   renewingCards,
   rowFor,
@@ -83,10 +84,16 @@ export class DeckConstraints {
     this.#couplings = couplings.filter((coupling) => this.#hasKeyword(coupling, allRows));
     const written = new Set<Condition>(this.#couplings);
     this.#steps = new Map(
-      steps.map((step, k) => [step, this.#split(rows[k].filter((row) => !written.has(row.source)))]),
+      steps.map((step, k) => [step, this.#split(step, rows[k].filter((row) => !written.has(row.source)))]),
     );
     for (const coupling of couplings) {
       if (written.has(coupling)) continue;
+      const finite = steps.find((step) => step.kinematics === "finite" && actsIn(coupling, step));
+      if (finite) {
+        const what = `the coupling ${quote(coupling.name)} in the step ${quote(finite.name)}, since it would become ` +
+          `equations, which do not turn`;
+        throw inexpressible(what, "Couple only free nodes of solids, in every step, or solve it here", coupling.origin);
+      }
       this.#standIn(dofs.blockOf(coupling.reference, "rotation"));
       deck.options.warn(
         `The coupling ${quote(coupling.name)} is written as equations, with an added node whose translations are its ` +
@@ -129,15 +136,19 @@ export class DeckConstraints {
     const lines = this.#boundaryLines(step);
     const earlier = previous && this.#boundaryLines(previous);
     const isTimed = [...lines.values(), ...earlier?.values() ?? []].some(([option]) => option);
-    if (earlier && !isTimed && [...earlier.keys()].every((unknown) => lines.has(unknown))) {
+    if (
+      earlier && (!isTimed || this.deck.followsPath(step)) && [...earlier.keys()].every((unknown) => lines.has(unknown))
+    ) {
       // A buckling step multiplies only the motions that it gives itself, and hands none on.
       const repeats = [step, previous!].some((own) => traitsOf(own).hasLoadFactors);
       const isMotion = (unknown: number): boolean => Boolean(this.#steps.get(step)?.prescribed.get(unknown)?.value);
-      const changed = [...lines].filter(([unknown, [, line]]) =>
-        line !== earlier.get(unknown)?.[1] || repeats && isMotion(unknown)
+      const changed = [...lines].filter(([unknown, [option, line]]) =>
+        option || earlier.get(unknown)?.[0] || line !== earlier.get(unknown)?.[1] || repeats && isMotion(unknown)
       );
-      if (changed.length > 0) yield "*BOUNDARY";
-      for (const [, [, line]] of changed) yield line;
+      for (const [option, group] of grouped(changed, ([, [option]]) => option)) {
+        yield `*BOUNDARY${option}`;
+        for (const [, [, line]] of group) yield line;
+      }
     } else if (earlier && [...earlier.keys(), ...lines.keys()].some((unknown) => this.#turnsBeam(unknown))) {
       throw inexpressible(
         `beams or shells whose supports are taken away in the step ${quote(step.name)}`,
@@ -152,7 +163,9 @@ export class DeckConstraints {
     return new Map([...this.#steps.get(step)!.prescribed].map(([unknown, { value, amplitude }]) => {
       const [node, dof] = this.address(unknown);
       const isZero = value === 0 || vibrates(step);
-      const option = isZero ? "" : this.deck.amplitudeOption(step, amplitude ?? AT_ONCE);
+      const option = isZero
+        ? ""
+        : this.deck.amplitudeOption(step, amplitude ?? (followsTime(step) ? AT_ONCE : undefined));
       return [unknown, [option, dataLine(node, dof, dof, ...isZero ? [] : [value])]];
     }));
   }
@@ -223,10 +236,10 @@ export class DeckConstraints {
     yield* coupling === "distributing" ? ["*DISTRIBUTING", "1, 6"] : ["*KINEMATIC", "1, 3"];
   }
 
-  #split(rows: ConstraintRow[]): StepConstraints {
-    const { dofs, followsMotion } = this.deck;
+  #split(step: Step, rows: ConstraintRow[]): StepConstraints {
+    const { dofs } = this.deck;
     const prescribed: StepConstraints["prescribed"] = new Map();
-    const values = followsMotion ? rows.map(valueBeforeAmplitude) : rowValues(rows, STATIC_TIME);
+    const values = this.deck.keepsAmplitudes(step) ? rows.map(valueBeforeAmplitude) : rowValues(rows, STATIC_TIME);
     const echelon = new Echelon(dofs.size + 3 * rows.length, () => 0);
     const equations: [number, number][][] = [];
     const weight = (unknown: number): number =>

@@ -9,7 +9,7 @@ import type { Model } from "../../model/model.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
 import { elementsAt, isPlaneNode } from "../../model/topology.ts";
 import { Dofs } from "../../system/dofs.ts";
-import { type Lines, NameStock } from "./cards.ts";
+import { dataLines, type Lines, NameStock } from "./cards.ts";
 
 export interface DeckOptions {
   readonly steps: readonly Step[];
@@ -28,6 +28,16 @@ export const AT_ONCE: Amplitude = [[0, 1]];
 
 export const SEPARATE_DECKS = `Export the steps to separate decks, with "steps"`;
 
+interface NamedAmplitude {
+  readonly name: string;
+  readonly table: Amplitude;
+}
+
+export function* amplitudeCards({ name, table }: NamedAmplitude): Lines {
+  yield `*AMPLITUDE, NAME=${name}`;
+  for (const row of table) yield* dataLines(row);
+}
+
 /** What the parts of one deck share while it is written. */
 export class DeckDraft {
   /** The unknowns of the structure. */
@@ -40,7 +50,9 @@ export class DeckDraft {
   readonly setNames: Map<string, string>;
   /** The set of every element, point masses included. */
   readonly allElements: string;
-  readonly amplitudes = new Map<string, { name: string; table: Amplitude }>();
+  readonly amplitudes = new Map<string, NamedAmplitude>();
+  /** The name of each step's *TIME POINTS, once they are written. */
+  readonly timePoints = new Map<Step, string>();
   /** Whether the deck has *PLASTIC. Linear steps are elastic here, and that card would make CalculiX's yield. */
   readonly yields: boolean;
   /** Whether the deck has *HYPERELASTIC, which gives every step of CalculiX finite kinematics. */
@@ -61,11 +73,16 @@ export class DeckDraft {
     this.yields = nonlinear.length > 0 && materials.some(({ plastic }) => plastic);
     this.hasRubber = nonlinear.some(({ kinematics }) => kinematics === "finite") &&
       materials.some(({ rubber }) => rubber);
-    for (const amplitude of options.steps.filter(followsTime).flatMap((step) => writtenAmplitudes(model, step))) {
-      const key = JSON.stringify(amplitude);
-      if (this.amplitudes.has(key)) continue;
-      this.amplitudes.set(key, { name: this.names.take("Amplitude"), table: amplitude });
+    for (const step of options.steps.filter((step) => this.keepsAmplitudes(step))) {
+      for (const amplitude of writtenAmplitudes(model, step)) this.addAmplitude(amplitude);
     }
+  }
+
+  /** Names an amplitude. It returns nothing for one that has a name already. */
+  addAmplitude(table: Amplitude): NamedAmplitude | undefined {
+    const key = JSON.stringify(table);
+    if (this.amplitudes.has(key)) return undefined;
+    return this.amplitudes.set(key, { name: this.names.take("Amplitude"), table }).get(key);
   }
 
   dofsOf(step: Step): Dofs {
@@ -82,7 +99,13 @@ export class DeckDraft {
 
   /** Whether a static step is nonlinear in the deck, so that it has increments and hands on its state. */
   followsPath(step: Step): boolean {
-    return traitsOf(step).hasPseudoTime === true && (step.kinematics === "finite" || this.yields);
+    const isNonlinear = step.kinematics === "finite" || this.yields ||
+      "control" in step && step.control === "arcLength";
+    return traitsOf(step).hasPseudoTime === true && isNonlinear;
+  }
+
+  keepsAmplitudes(step: Step): boolean {
+    return followsTime(step) || this.followsPath(step);
   }
 
   /** The loads of radiation that act in any of the steps. */
@@ -91,9 +114,9 @@ export class DeckDraft {
       .filter((load) => "stefanBoltzmann" in load);
   }
 
-  /** What a keyword line needs in order to follow an amplitude. A static step has the factor in its values instead. */
+  /** What a keyword line needs in order to follow an amplitude. A linear static step has the factor in its values instead. */
   amplitudeOption(step: Step, amplitude: Amplitude | undefined, parameter = "AMPLITUDE"): string {
-    if (!amplitude || !followsTime(step)) return "";
+    if (!amplitude || !this.keepsAmplitudes(step)) return "";
     return `, ${parameter}=${this.amplitudes.get(JSON.stringify(amplitude))!.name}`;
   }
 
@@ -121,7 +144,7 @@ export function followsMotion(step: Step): boolean {
   return axis === "time" && hasInertia;
 }
 
-/** Whether a step runs in real time, so that the deck keeps its amplitudes. */
+/** Whether a step runs in real time. */
 export function followsTime(step: Step): boolean {
   const { axis, hasPseudoTime } = traitsOf(step);
   return axis === "time" && !hasPseudoTime;

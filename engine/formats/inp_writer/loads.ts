@@ -54,6 +54,8 @@ export class DeckLoads {
   /** The element set of each gravity. CalculiX knows one by its set's name, so two in a step cannot share a name. */
   readonly #weighed = new Map<Load, string>();
   readonly #radiates: boolean;
+  /** The loads of the last step that followed a path. */
+  #onPath?: StepLoads;
 
   constructor(private readonly deck: DeckDraft, private readonly constraints: DeckConstraints) {
     this.#radiates = deck.radiation.length > 0;
@@ -65,7 +67,7 @@ export class DeckLoads {
     const onAll = new Set<Step>();
     for (const load of deck.model.loads) {
       const steps = deck.options.steps.filter((step) => actsIn(load, step));
-      const hasKeyword = uniformValue(load) || spinOf(load) && steps.some((step) => stressesModes(deck, step));
+      const hasKeyword = uniformValue(load) || spinOf(load) && steps.some((step) => feelsMotion(deck, step));
       if (!loadTraitsOf(load).isPerMass || !hasKeyword || steps.length === 0) continue;
       const elements = placesOf(load);
       if (!elements && !steps.some((step) => onAll.has(step))) {
@@ -80,7 +82,8 @@ export class DeckLoads {
   }
 
   *stepCards(step: Step): Lines {
-    const lines = new StepLoads(this.deck, step, this.constraints, this.#weighed);
+    const lines = new StepLoads(this.deck, step, this.constraints, this.#weighed, this.#onPath);
+    if (this.deck.followsPath(step)) this.#onPath = lines;
     for (const load of actingIn(this.deck.model.loads, step)) {
       const write = LOAD_WRITERS[load.kind] as LoadWriter<Load["kind"]> | undefined;
       rowFor(write, load.command, load.origin)(load, lines);
@@ -121,7 +124,7 @@ function writePressure(load: Load & LoadOf<"pressure">, lines: StepLoads): void 
 
 function writeAcceleration(load: Load & LoadOf<"acceleration">, lines: StepLoads): void {
   const uniform = uniformValue(load);
-  const spins = load.spin && stressesModes(lines.deck, lines.step);
+  const spins = load.spin && feelsMotion(lines.deck, lines.step);
   if (!uniform && !spins) return writeAsNodalForces(load, lines);
   const { model } = lines.deck;
   const sections = load.elements?.map((element) => model.sections[element]) ?? model.sections;
@@ -135,6 +138,11 @@ function writeAcceleration(load: Load & LoadOf<"acceleration">, lines: StepLoads
 function stressesModes({ options: { steps } }: DeckDraft, step: Step): boolean {
   return traitsOf(step).hasLoadFactors === true ||
     steps.some((other) => hasStressedModes(other) && other.needs?.includes(step.name));
+}
+
+/** Whether it matters to a static step, or to its modes, how a load changes with the motion. */
+function feelsMotion(deck: DeckDraft, step: Step): boolean {
+  return stressesModes(deck, step) || deck.followsPath(step) && step.kinematics === "finite";
 }
 
 /** Nodal forces would lose the softening by spin. */

@@ -6,6 +6,7 @@ import {
   CALCULIX_HARDENING_ROWS,
   CALCULIX_LEAST_COMPRESSIBILITY,
   CALCULIX_RUBBER_TERMS,
+  NO_VOLUME_TERM,
   WRONG_KINEMATIC_HARDENING,
 } from "../calculix_limits.ts";
 import { dataLine, type Lines } from "./cards.ts";
@@ -14,9 +15,6 @@ import { constantLines, elasticCards, propertyLines, tensorCards } from "./prope
 
 /** A table is constant past its end, so linear hardening is tabulated to a strain that no run reaches. */
 const FAR_STRAIN = 100;
-
-/** A D2 or D3 that adds no energy. CalculiX would put values of its own in place of a 0. */
-const NO_VOLUME_TERM = 1e30;
 
 type GroupWriter<Group extends MaterialGroup> = (
   data: NonNullable<Material[Group]>,

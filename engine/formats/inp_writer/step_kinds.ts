@@ -10,9 +10,10 @@ import { solves } from "../../model/step_kinds.ts";
 import { planeElements } from "../../model/topology.ts";
 import { checkSupported } from "../../procedures/nonlinear/refusals.ts";
 import { COUNTLESS, dataLine, type Lines, note } from "./cards.ts";
+import type { DeckConstraints } from "./constraints.ts";
 import { type DeckDraft, followsTime, inexpressible, rowFor } from "./deck.ts";
 import { checkBuckling, checkModes, withPreload } from "./modes.ts";
-import { checkControl, checkPath, pathCards } from "./nonlinear.ts";
+import { checkImperfection, checkPath, pathCards } from "./nonlinear.ts";
 
 const AT_THE_END = `, FREQUENCY=${COUNTLESS}`;
 
@@ -35,16 +36,16 @@ interface StepWriter<S extends Step> {
   /** Refuses what a deck cannot hold in such a step. */
   check?(step: S, deck: DeckDraft): void;
   /** `opening` is the step's *STEP line, to which parameters may be added. */
-  procedureCards(step: S, deck: DeckDraft, opening: string): string[];
-  /** `printedSet` names the nodes whose results go to CalculiX's .dat file. */
-  outputCards(deck: DeckDraft, printedSet?: string): Iterable<string>;
+  procedureCards(step: S, deck: DeckDraft, opening: string, constraints: DeckConstraints): string[];
+  /** `printedSet` names the nodes whose results go to CalculiX's .dat file, and `timePoints` the times of results. */
+  outputCards(deck: DeckDraft, printedSet?: string, timePoints?: string): Iterable<string>;
 }
 
 const STEP_WRITERS: { [Kind in StepKind]?: StepWriter<StepOf<Kind>> } = {
   static: {
     materialGroups: ["elastic"],
     procedureCards: linearCards,
-    outputCards: staticOutput,
+    outputCards: (deck, printedSet) => staticOutput(deck, printedSet),
   },
   modal: {
     materialGroups: ["elastic", "density"],
@@ -73,8 +74,9 @@ const STEP_WRITERS: { [Kind in StepKind]?: StepWriter<StepOf<Kind>> } = {
     materialGroups: ["elastic"],
     check: checkNonlinear,
     // An elastic step with small kinematics is linear, and ends where a static one does.
-    procedureCards: (step, deck, opening) => (deck.followsPath(step) ? pathCards : linearCards)(step, deck, opening),
-    outputCards: (deck, printedSet) => staticOutput(deck, printedSet, AT_THE_END),
+    procedureCards: (step, deck, opening, constraints) =>
+      deck.followsPath(step) ? pathCards(step, constraints, opening) : linearCards(step, deck, opening),
+    outputCards: nonlinearOutput,
   },
   heat: {
     materialGroups: ["conductivity"],
@@ -109,6 +111,13 @@ function* staticOutput(deck: DeckDraft, printedSet?: string, frequency = ""): Li
   if (everyResult && model.mesh.elementCount > 0) {
     yield* [`*EL PRINT, ELSET=${allElements}, TOTALS=ONLY${frequency}`, "ELSE"];
   }
+}
+
+/** Only an output request can name time points, so one stands even if it asks for nothing. */
+function* nonlinearOutput(deck: DeckDraft, printedSet?: string, timePoints?: string): Lines {
+  const frequency = timePoints ? `, TIME POINTS=${timePoints}` : AT_THE_END;
+  yield* staticOutput(deck, printedSet, frequency);
+  if (deck.timePoints.size > 0 && !printedSet && !deck.options.fields) yield `*NODE FILE${frequency}`;
 }
 
 function frequencyCards(step: StepOf<"modal">, _deck: DeckDraft, opening: string): string[] {
@@ -175,7 +184,7 @@ function* dynamicOutput(deck: DeckDraft, printedSet?: string): Lines {
 
 function checkNonlinear(step: StepOf<"nonlinear">, deck: DeckDraft): void {
   checkSupported(deck.model, step);
-  checkControl(step);
+  checkImperfection(step);
   if (!deck.followsPath(step)) return;
   checkNoTimeFormula(step, deck.model);
   checkPath(step, deck);

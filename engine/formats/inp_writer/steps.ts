@@ -4,12 +4,13 @@ import { addAt } from "../../base/vec3.ts";
 import { actingIn, type Step } from "../../model/conditions.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
 import { TEMPERATURE_DOF } from "../deck_elements.ts";
-import { comment, dataLine, dataLines, type Lines, NameStock } from "./cards.ts";
+import { comment, dataLine, type Lines, NameStock } from "./cards.ts";
 import type { DeckConstraints } from "./constraints.ts";
-import type { DeckDraft } from "./deck.ts";
+import { amplitudeCards, type DeckDraft } from "./deck.ts";
 import { constantCards } from "./heat.ts";
 import { DeckLoads } from "./loads.ts";
 import { nodeSet } from "./mesh.ts";
+import { timePointCards } from "./nonlinear.ts";
 import { energyRequest, STEADY_HEAT, writerOf } from "./step_kinds.ts";
 import type { DeckTemperatures } from "./temperatures.ts";
 
@@ -19,10 +20,8 @@ export function* stepCards(deck: DeckDraft, constraints: DeckConstraints, temper
   const names = new NameStock();
   const printedSet = printed && deck.names.take("Printed");
   if (printed) yield* nodeSet(deck, printedSet!, printed);
-  for (const { name, table } of deck.amplitudes.values()) {
-    yield `*AMPLITUDE, NAME=${name}`;
-    for (const row of table) yield* dataLines(row);
-  }
+  for (const amplitude of deck.amplitudes.values()) yield* amplitudeCards(amplitude);
+  yield* timePointCards(deck);
   const loads = new DeckLoads(deck, constraints);
   yield* loads.setCards();
   if (deck.followsMotion) yield* initialVelocities(deck, constraints, steps[0]);
@@ -33,13 +32,13 @@ export function* stepCards(deck: DeckDraft, constraints: DeckConstraints, temper
     if (start) yield* startingStep(deck, names.take(`${step.name}_start`), start, loads.clearingCards(step));
     yield comment(`Step ${quote(step.name)}`);
     const writer = writerOf(step);
-    yield* writer.procedureCards(step, deck, `*STEP, NAME=${names.take(step.name)}`);
+    yield* writer.procedureCards(step, deck, `*STEP, NAME=${names.take(step.name)}`, constraints);
     yield* constraints.boundaryCards(step, start ? undefined : steps[k - 1]);
     if (traitsOf(step).takes.includes("load")) yield* loads.stepCards(step);
     yield* temperatures.stepCards(step);
     // Under *TRANSFORM, CalculiX would print along the nodes' own axes.
     const isTurned = printedSet && !constraints.transforms.isEmpty && solves(step, "structure");
-    yield* writer.outputCards(deck, isTurned ? `${printedSet}, GLOBAL=YES` : printedSet);
+    yield* writer.outputCards(deck, isTurned ? `${printedSet}, GLOBAL=YES` : printedSet, deck.timePoints.get(step));
     yield "*END STEP";
   }
 }

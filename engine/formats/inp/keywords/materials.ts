@@ -3,11 +3,9 @@ import { at, type Card } from "../card.ts";
 import { type Deck, Names } from "../deck.ts";
 import type { Keyword, KeywordRow, PropertyReader } from "../keyword.ts";
 import { putToUse } from "../parameters.ts";
-import type { DataLine } from "../row.ts";
 import { type DeckElasticity, readElastic } from "./elasticity.ts";
-import { byTemperature, constantsOf, type DeckTensor, isByDirection, refuseDecimalComma } from "./tables.ts";
-
-const JOHNSON_COOK = "JOHNSONCOOK";
+import type { DeckPlasticity } from "./plasticity.ts";
+import { constantsOf, type DeckTensor, isByDirection } from "./tables.ts";
 
 export const MATERIAL_KEYWORDS: KeywordRow[] = [
   {
@@ -30,20 +28,6 @@ export const MATERIAL_KEYWORDS: KeywordRow[] = [
     read: { property: { serves: ["structure", "transient heat"], read: readDensity } },
     firstFraction: 0,
   },
-  {
-    name: "PLASTIC",
-    level: "MATERIAL",
-    parameters: "HARDENING=ISOTROPIC|JOHNSON COOK",
-    read: { property: { serves: ["structure"], read: readPlastic } },
-    firstFraction: 0,
-  },
-  {
-    name: "RATE DEPENDENT",
-    level: "MATERIAL",
-    parameters: "TYPE=JOHNSON COOK",
-    read: { property: { serves: ["structure"], read: checkRateDependence } },
-    firstFraction: 0,
-  },
   { name: "DAMPING", level: "MATERIAL", parameters: "ALPHA, BETA" },
 ];
 
@@ -51,12 +35,13 @@ export const MATERIAL_KEYWORDS: KeywordRow[] = [
 export interface DeckMaterial {
   readonly card: Card;
   readonly name: string;
-  /** Left out in a deck of heat steps alone. */
+  /** Left out for rubber, and in a deck of heat steps alone. */
   readonly elastic?: DeckElasticity;
   readonly conductivity?: DeckTensor;
   readonly expansion?: DeckTensor;
   readonly density?: number;
-  readonly plastic?: object;
+  readonly plastic?: DeckPlasticity;
+  readonly rubber?: object;
 }
 
 /** A material is read when a section first uses it, so that an unused one asks for nothing. */
@@ -82,6 +67,10 @@ export class Materials {
     this.#cards.define(card.need("NAME"), card);
   }
 
+  get yields(): boolean {
+    return this.used.some(({ plastic }) => plastic);
+  }
+
   has(name: string): boolean {
     return this.#cards.find(name) !== undefined;
   }
@@ -97,6 +86,11 @@ export class Materials {
     return this.#read.get(card)!;
   }
 
+  /** Whether any material has *HYPERELASTIC, even one that no section uses. */
+  get listsRubber(): boolean {
+    return this.#cards.values().some((card) => card.option("HYPERELASTIC"));
+  }
+
   /** The *DAMPING cards of the materials that no section uses. */
   unusedDampings(): Card[] {
     return this.#cards.values().filter((card) => !this.#read.has(card)).flatMap((card) => card.option("DAMPING") ?? []);
@@ -105,7 +99,9 @@ export class Materials {
   define(material: DeckMaterial): DeckMaterial {
     const { card, ...params } = material;
     this.deck.emit(
-      card.option(this.deck.subjects.has("structure") ? "ELASTIC" : "CONDUCTIVITY") ?? card,
+      card.option(
+        material.rubber ? "HYPERELASTIC" : this.deck.subjects.has("structure") ? "ELASTIC" : "CONDUCTIVITY",
+      ) ?? card,
       "material.define",
       params,
     );
@@ -125,7 +121,9 @@ export class Materials {
 
 function readMaterial(deck: Deck, card: Card, properties: ReadonlyMap<Keyword, PropertyReader>): DeckMaterial {
   const material = { card, name: card.need("NAME") };
+  const replaced = [...properties].flatMap(([{ name }, { replaces }]) => card.option(name) ? replaces ?? [] : []);
   for (const [keyword, { read, required, otherwise }] of properties) {
+    if (replaced.includes(keyword.name)) continue;
     const option = card.option(keyword.name);
     if (!option && required) throw new InputError(`This material has no *${keyword.name}. Add it, with ${required}.`);
     if (option) putToUse(deck, option, keyword);
@@ -142,47 +140,4 @@ export function hasDirections({ elastic, conductivity, expansion }: DeckMaterial
 function readDensity(card: Card): object {
   const [density] = constantsOf(card, ["the density"]);
   return { density };
-}
-
-function readPlastic(card: Card, _deck: Deck, material: Card): object {
-  const isJohnsonCook = card.word("HARDENING") === JOHNSON_COOK;
-  const rate = material.option("RATE DEPENDENT");
-  return { plastic: at(card, () => isJohnsonCook ? johnsonCook(card, rate) : hardeningTable(card)) };
-}
-
-/** The reader of *PLASTIC takes this card's constants. */
-function checkRateDependence(card: Card, _deck: Deck, material: Card): object {
-  if (card.has("TYPE") && material.option("PLASTIC")?.word("HARDENING") === JOHNSON_COOK) return {};
-  throw new InputError("*RATE DEPENDENT is supported only with TYPE=JOHNSON COOK, after hardening of that kind.");
-}
-
-/** Reads a card's one line of `count` values, which a temperature may follow. */
-function constants<T>(card: Card, count: number, read: (row: DataLine) => T): T {
-  const [row] = at(card, () => card.fewRows(1, 1, byTemperature(card)));
-  return at(row, () => {
-    row.atMost(count + 1).real(count, 0);
-    refuseDecimalComma(row, count - 1);
-    return read(row);
-  });
-}
-
-function hardeningTable(card: Card): object {
-  const rows = [...card.rows()].filter((row) => row.length > 0);
-  const table = rows.map((row) =>
-    at(row, () => {
-      if (row.atMost(3).real(2, 0) !== rows[0].real(2, 0)) {
-        throw new InputError(byTemperature(card));
-      }
-      return [row.real(0, "the yield stress"), row.real(1, 0)];
-    })
-  );
-  if (table.length === 0) throw new InputError("*PLASTIC has no data line. Give the yield stress.");
-  return { table };
-}
-
-/** Nothing here heats the material, so it stays below the temperature at which it would soften. */
-function johnsonCook(card: Card, rate?: Card): object {
-  const [A, B, n] = constants(card, 6, (row) => ["A", "B", "n"].map((name, field) => row.real(field, name)));
-  const rates = rate && constants(rate, 2, (row) => ({ C: row.real(0, "C"), referenceRate: row.real(1, "the rate") }));
-  return { johnsonCook: { A, B, n, ...rates } };
 }

@@ -9,6 +9,7 @@ import { EXCHANGE_KEYWORDS } from "./exchange.ts";
 import { HEAT_KEYWORDS } from "./heat.ts";
 import { HEAT_STEP_KEYWORDS } from "./heat_step.ts";
 import { IDLE_KEYWORDS } from "./idle.ts";
+import { IMPERFECTION_KEYWORDS } from "./imperfection.ts";
 import { INITIAL_KEYWORDS } from "./initial.ts";
 import { JOINT_KEYWORDS } from "./joints.ts";
 import { LOAD_KEYWORDS } from "./loads.ts";
@@ -16,13 +17,17 @@ import { MATERIAL_KEYWORDS } from "./materials.ts";
 import { MESH_KEYWORDS } from "./mesh.ts";
 import { ORIENTATION_KEYWORDS } from "./orientations.ts";
 import { OUTPUT_KEYWORDS } from "./output.ts";
+import { PLASTIC_KEYWORDS } from "./plasticity.ts";
 import { PROCEDURE_KEYWORDS } from "./procedures.ts";
+import { RUBBER_KEYWORDS } from "./rubber.ts";
 import { SECTION_KEYWORDS } from "./sections.ts";
 import { SET_KEYWORDS } from "./sets.ts";
 import { SPRING_KEYWORDS } from "./springs.ts";
+import { STATIC_KEYWORDS } from "./statics.ts";
 import { SUPPORT_KEYWORDS } from "./supports.ts";
 import { THERMAL_MATERIAL_KEYWORDS } from "./thermal_materials.ts";
 import { THICKNESS_KEYWORDS } from "./thicknesses.ts";
+import { TIME_POINT_KEYWORDS } from "./time_points.ts";
 import { WALL_KEYWORDS } from "./walls.ts";
 
 /** By canonical name. Within a pass, keywords are read in this order. */
@@ -30,7 +35,10 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
   [
     ...MESH_KEYWORDS,
     ...SET_KEYWORDS,
+    ...IMPERFECTION_KEYWORDS,
     ...MATERIAL_KEYWORDS,
+    ...PLASTIC_KEYWORDS,
+    ...RUBBER_KEYWORDS,
     ...THERMAL_MATERIAL_KEYWORDS,
     ...ORIENTATION_KEYWORDS,
     ...SECTION_KEYWORDS,
@@ -41,6 +49,8 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
     ...JOINT_KEYWORDS,
     ...AMPLITUDE_KEYWORDS,
     ...PROCEDURE_KEYWORDS,
+    ...STATIC_KEYWORDS,
+    ...TIME_POINT_KEYWORDS,
     ...BUCKLING_KEYWORDS,
     ...SUPPORT_KEYWORDS,
     ...LOAD_KEYWORDS,
@@ -58,9 +68,9 @@ export function readersOf(card: Card): Readers {
 }
 
 /** The reader of a card that says what a step does; undefined for any other card. */
-export function procedureOf(card: Card, isFinite = false): ProcedureReader | undefined {
+export function procedureOf(card: Card, isOnPath = false): ProcedureReader | undefined {
   const { procedure } = readersOf(card);
-  return (isFinite ? procedure?.withNlgeom : undefined) ?? procedure;
+  return (isOnPath ? procedure?.onPath : undefined) ?? procedure;
 }
 
 export function readPass(deck: Deck, pass: CardPass, scopes: readonly IdScope[] = deck.scopes): void {

@@ -1,7 +1,6 @@
-// The step, and the procedures that solve a structure.
+// The step, its modes of vibration and its explicit motion; and what all procedures of a structure share.
 import { InputError } from "../../../base/errors.ts";
 import type { Amplitude } from "../../../model/conditions.ts";
-import { CALCULIX_HARDENING_ROWS } from "../../calculix_limits.ts";
 import { at, type Card } from "../card.ts";
 import type { Deck } from "../deck.ts";
 import type { KeywordRow, Query } from "../keyword.ts";
@@ -12,7 +11,8 @@ import type { DataLine } from "../row.ts";
 import type { DeckStep } from "../step.ts";
 import { finalFactor } from "./amplitudes.ts";
 import { constantModuli } from "./elasticity.ts";
-import { type DeckMaterial, Materials } from "./materials.ts";
+import { Materials } from "./materials.ts";
+import { warnOfHardening } from "./plasticity.ts";
 
 export const PROCEDURE_KEYWORDS: KeywordRow[] = [
   {
@@ -26,28 +26,6 @@ export const PROCEDURE_KEYWORDS: KeywordRow[] = [
     },
   },
   { name: "END STEP", level: "group" },
-  {
-    name: "STATIC",
-    level: "step",
-    parameters: "SOLVER, DIRECT",
-    read: {
-      procedure: {
-        kind: "static",
-        withNlgeom: {
-          kind: "nonlinear",
-          durationOf: steadyDuration,
-          define: defineNonlinear,
-          valueOf: valueOnPath,
-          queries: motionQueries,
-        },
-        durationOf: steadyDuration,
-        define: defineStatic,
-        valueOf: finalValue,
-        queries: motionQueries,
-      },
-    },
-    firstFraction: 0,
-  },
   {
     name: "FREQUENCY",
     level: "step",
@@ -118,7 +96,7 @@ function valueInTime({ action, value, timing }: Applied, step: DeckStep): [numbe
   throw new InputError("In an explicit step a displacement cannot jump to its value. Give it an AMPLITUDE.");
 }
 
-function motionQueries({ mesh }: Deck): Query[] {
+export function motionQueries({ mesh }: Deck): Query[] {
   const hasStress = mesh.kinds.some(({ type, dimension }) => type && dimension > 1);
   const stress: Query = ["vonMises", "solve.extreme", { field: "vonMises" }];
   return [
@@ -127,37 +105,6 @@ function motionQueries({ mesh }: Deck): Query[] {
     ["reactions", "solve.reactions", { on: "all", about: [0, 0, 0] }],
     ["energy", "solve.energy", {}],
   ];
-}
-
-function defineStatic(_procedure: Card, deck: Deck, step: DeckStep): void {
-  deck.emit(step.card, "step.static", { name: step.name });
-  if (!step.isPerturbation) refusePlasticity(deck, "linear");
-}
-
-/** An elastic model has one equilibrium on its path, so after a linear step it may as well start from rest. */
-function defineNonlinear(_procedure: Card, deck: Deck, { card, name, base }: DeckStep): void {
-  const after = base?.isFinite ? base.name : undefined;
-  deck.emit(card, "step.nonlinear", { name, after });
-  refusePlasticity(deck, "elastic");
-  refuseVaryingModuli(deck, "under NLGEOM");
-  if (!deck.isAbaqus && !after && !card.has("NLGEOM")) {
-    deck.report.refuse(
-      card.place,
-      "This step takes NLGEOM from an earlier step of another kind, which CalculiX may not. Give it NLGEOM or NLGEOM=NO.",
-    );
-  }
-}
-
-/** The time of a nonlinear step runs from 0 to 1, so an amplitude is scaled to that. A value without one ramps. */
-function valueOnPath(line: Applied, step: DeckStep): [number, Amplitude?] {
-  const { action } = line;
-  if (action.kind === "CENTRIF" || action.kind === "TRVEC") {
-    throw new InputError(
-      `${action.kind} is not supported under NLGEOM, where it would follow the deformation. Give the force as a *CLOAD.`,
-    );
-  }
-  const [value, table] = valueInStep(line, step);
-  return [value, table?.map(([time, factor]) => [time / step.duration, factor])];
 }
 
 /** A line's amplitude in the time of a step. One of an earlier step stands still, unless it is in total time. */
@@ -169,21 +116,12 @@ export function valueInStep(line: Applied, step: DeckStep): [number, Amplitude?]
   return [value, timing.table.map(([time, factor]) => [time - start, factor])];
 }
 
-function refusePlasticity(deck: Deck, nature: string): void {
-  for (const { card } of deck.state(Materials).used.filter(({ plastic }) => plastic)) {
-    deck.report.refuse(
-      card.option("PLASTIC")!.place,
-      `*PLASTIC is not supported in a static step, which is ${nature}. Remove it if nothing yields.`,
-    );
-  }
-}
-
-function refuseVaryingModuli(deck: Deck, where: string): void {
-  for (const { card } of deck.state(Materials).used.filter(({ elastic }) => !constantModuli(elastic))) {
+function refuseVaryingModuli(deck: Deck): void {
+  for (const { card } of deck.state(Materials).used.filter(({ elastic }) => elastic && !constantModuli(elastic))) {
     deck.report.refuse(
       card.option("ELASTIC")!.place,
-      `Elastic constants that depend on the direction or the temperature are not supported ${where}. Give one ` +
-        `Young's modulus and one Poisson's ratio, or use a linear *STATIC step.`,
+      `Elastic constants that depend on the direction or the temperature are not supported in an explicit step. Give one ` +
+        `Young's modulus and one Poisson's ratio, or use a *STATIC step.`,
     );
   }
 }
@@ -231,7 +169,7 @@ function defineExplicit(procedure: Card, deck: Deck, step: DeckStep): void {
     throw new InputError("Implicit dynamics is not supported. Add EXPLICIT if the event is short enough for it.");
   }
   checkDamping(deck, materials);
-  refuseVaryingModuli(deck, "in an explicit step");
+  refuseVaryingModuli(deck);
   for (const material of materials.used) warnOfHardening(deck, material, isFinite);
   const [row] = procedure.fewRows(0, 1);
   const isDirect = (procedure.has("DIRECT") && procedure.word("DIRECT") !== "NO") ||
@@ -270,24 +208,6 @@ function checkDamping(deck: Deck, materials: Materials): void {
     deck.warnOfCalculix(
       card,
       "No element has this material, so nothing is damped here. CalculiX damps the whole model by it. Remove it.",
-    );
-  }
-}
-
-function warnOfHardening(deck: Deck, { card, plastic }: DeckMaterial, isFinite: boolean): void {
-  if (!plastic) return;
-  const warn = (message: string): void => deck.warnOfCalculix(card.option("PLASTIC")!, message);
-  if ("table" in plastic) {
-    if ((plastic.table as unknown[]).length <= CALCULIX_HARDENING_ROWS) return;
-    warn(
-      `Every row of this table counts here, but CalculiX puts ${CALCULIX_HARDENING_ROWS} evenly spaced ones in ` +
-        `their place. For both, give no more than that.`,
-    );
-  } else if (!card.option("RATE DEPENDENT")) {
-    deck.warnOfPassedOver(card.option("PLASTIC")!, "JOHNSON COOK without *RATE DEPENDENT", "add that with C = 0");
-  } else if (!isFinite) {
-    warn(
-      "Without NLGEOM, CalculiX's Johnson-Cook law differs from this one by a share of the strain. For both, add it.",
     );
   }
 }

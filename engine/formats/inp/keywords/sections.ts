@@ -109,6 +109,7 @@ export function checkBarMaterial(deck: Deck, material: DeckMaterial, noun: "beam
       } are not supported in a deck with a heat step, since they conduct nothing here. Use solids.`,
     );
   }
+  if (material.rubber) throw new InputError(`A ${noun} cannot be of *HYPERELASTIC. Give it *ELASTIC, or use solids.`);
   if (!constantModuli(material.elastic) || hasDirections(material)) {
     throw new InputError(
       `A ${noun}'s moduli cannot depend on the temperature, nor its material on the direction. Give it a material of ` +
@@ -121,11 +122,11 @@ export function checkBarMaterial(deck: Deck, material: DeckMaterial, noun: "beam
 function warnOfLocking(
   { place }: Card,
   deck: Deck,
-  { elastic, plastic }: DeckMaterial,
+  { elastic, plastic, rubber }: DeckMaterial,
   cells: readonly number[],
 ): void {
   const { isAbaqus, mesh, report } = deck;
-  if (!isAbaqus || !elastic || (!plastic && (constantModuli(elastic)?.nu ?? 0) < NEARLY_INCOMPRESSIBLE)) return;
+  if (!isAbaqus || (!plastic && !rubber && (constantModuli(elastic)?.nu ?? 0) < NEARLY_INCOMPRESSIBLE)) return;
   if (!cells.some((cell) => mesh.kinds[cell].type!.name === "hex8")) return;
   report.warn(
     place,

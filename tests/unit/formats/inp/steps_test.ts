@@ -65,8 +65,6 @@ Deno.test("a step that needs an earlier one's state is refused", async () => {
     [step("*BOUNDARY\nTop, 3, 3, 1\n", EXPLICIT), /:30: .*cannot jump/],
   ];
   for (const [steps, expected] of cases) match(await refusal(importDeck(CUBE + steps)), expected);
-  const plastic = CUBE.replace("*DENSITY", "*PLASTIC\n10, 0\n*DENSITY");
-  match(await refusal(importDeck(plastic + step(PULL))), /:21: .*\*PLASTIC is not supported in a static step/);
 });
 
 Deno.test("steps keep their names in any case, and a step added later has the model's supports", async () => {

@@ -101,8 +101,6 @@ Deno.test("what cannot be expressed is refused at its line", async () => {
     [cube() + steady(HOT) + step(given("Top", 9)), "*STATIC", /Node 1 keeps its temperature from the step "Step-1"/],
     [cube() + steady(HOT + given("Top", 9)), "*TEMPERATURE", /In a heat step, fix temperatures/],
     [cube() + step(given("Top", 9), EXPLICIT), "*TEMPERATURE", /not supported in an explicit step/],
-    [cube() + step(given("Top", 9), "*STATIC", ", NLGEOM"), "*STATIC", /only in a linear \*STATIC step/],
-    [cube() + steady(HOT) + step("", "*STATIC", ", NLGEOM"), "*STATIC", /only in a linear \*STATIC step/],
     [cube() + step(given("Top", 9), "*STATIC", ", PERTURBATION"), "*TEMPERATURE", /in a perturbation step/],
     [cube() + WARMED + step(given("5", 9) + given("6", 9, ", OP=NEW")), "*TEMPERATURE, OP=NEW", /first \*TEMPERATURE/],
     [cube() + step("*TEMPERATURE\nTop, 9., 2.\n"), "Top, 9., 2.", /varies across a section/],
