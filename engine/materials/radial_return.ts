@@ -4,6 +4,8 @@ import { hardeningSlope, type Plasticity, yieldStress } from "./plasticity.ts";
 /** A stress that passes the yield stress by under this share is elastic, so that a state at rest has the elastic tangent. */
 const SKIN = 1e-9;
 const MAX_ITERATIONS = 100;
+/** A material that does not harden gets this share of its shear modulus as a slope in the tangent, which keeps that regular. */
+const LEAST_SLOPE = 1e-9;
 
 /**
  * The plastic strain that brings a trial stress back to the yield stress, where each unit of it lowers that stress by
@@ -51,7 +53,8 @@ export class RadialReturn {
     for (let c = 0; trial > 0 && c < 6; c++) n[c] /= trial;
     if (increment === 0) return;
     const lost = 3 * mu * increment / trial;
-    const along = 3 * mu * (3 * mu / (3 * mu + kinematic + hardeningSlope(law, strain + increment)) - lost);
+    const slope = kinematic + hardeningSlope(law, strain + increment) || LEAST_SLOPE * mu;
+    const along = 3 * mu * (3 * mu / (3 * mu + slope) - lost);
     for (let c = 0; c < 6; c++) {
       stress[c] -= 3 * mu * increment * n[c];
       for (let d = 0; d < 6; d++) tangent[6 * c + d] = (1 - lost) * tangent[6 * c + d] - along * n[c] * n[d];

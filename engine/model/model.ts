@@ -1,4 +1,5 @@
 import { InputError } from "../base/errors.ts";
+import { sharedFloat64 } from "../base/shared_arrays.ts";
 import { truncateKeys, truncateList, type Undo, undoAll, UndoLog } from "../base/undo.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import type { Section } from "../elements/families.ts";
@@ -89,6 +90,13 @@ export class Model {
       () => mesh.truncate(nodeCount, elementCount),
       () => this.cadFaceNear = cadFaceNear,
     ]);
+  }
+
+  /** A model for solving only, whose nodes are moved by the first three numbers per node. It shares all else with this one. */
+  displacedBy(displacements: Float64Array): Model {
+    const coordinates = sharedFloat64(this.mesh.coordinates.length);
+    this.mesh.coordinates.forEach((x, k) => coordinates[k] = x + displacements[k]);
+    return Object.assign(new Model(), this, { mesh: Object.assign(new Mesh(), this.mesh, { coordinates }) });
   }
 
   /** Everything that acts in steps. */

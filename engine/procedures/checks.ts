@@ -51,9 +51,11 @@ export function checkElements({ mesh, sections }: Model, steps: readonly Step[])
       requireGroup(material, PHYSICS[physics].materialGroup, `the ${kind} step ${quote(name)}`);
     }
   }
-  const nonlinear = steps.find((step) => solves(step, "structure") && !traitsOf(step).isLinear);
-  for (const { material } of nonlinear ? distinct.filter((section) => familyOf(section).fillsVolume) : []) {
-    asIsotropic(material, `the ${nonlinear!.kind} step ${quote(nonlinear!.name)}`);
+  const dynamic = steps.find((step) =>
+    solves(step, "structure") && !traitsOf(step).isLinear && traitsOf(step).hasInertia
+  );
+  for (const { material } of dynamic ? distinct.filter((section) => familyOf(section).fillsVolume) : []) {
+    asIsotropic(material, `the ${dynamic!.kind} step ${quote(dynamic!.name)}`);
   }
 }
 

@@ -2,6 +2,7 @@
 import type { Vec3 } from "../base/vec3.ts";
 import type { Beam } from "../elements/beams/beam.ts";
 import type { Rule } from "../elements/quadrature.ts";
+import type { ElementArrays, MeshHistory } from "../system/element_cursor.ts";
 import type { SpringStrain } from "../system/springs.ts";
 import type { EnergyAccount } from "./reported.ts";
 
@@ -14,7 +15,14 @@ export type PointFiller = (values: Float64Array, element: number) => Rule;
 /** How the numbers inside the elements are found. */
 type ElementOrigin =
   /** Each element works them out from the step's unknowns, which worker threads can do. */
-  | { readonly from: "unknowns"; readonly unknowns: Float64Array }
+  | {
+    readonly from: "unknowns";
+    readonly unknowns: Float64Array;
+    /** A nonlinear step adds these. Its elements may have another shape and temperature than the model's. */
+    readonly arrays?: ElementArrays;
+    readonly isFinite?: boolean;
+    readonly history?: MeshHistory;
+  }
   /** The procedure has stored them for each integration point. */
   | { readonly from: "points"; readonly fill: PointFiller }
   /** Another solver has already averaged them at the nodes. */

@@ -25,6 +25,7 @@ export interface StructuralState extends Pick<Frame, "at" | "isMoved" | "beams" 
   readonly beamLoads?: BeamLoads;
   /** By default the states follow from the displacement by linear elasticity. */
   readonly state?: ElementValues;
+  readonly walls?: ElementValues;
 }
 
 export function structuralFrame(dofs: Dofs, given: StructuralState): Frame {
@@ -51,7 +52,7 @@ export function structuralFrame(dofs: Dofs, given: StructuralState): Frame {
     unknowns: displacement,
     nodal,
     inElements: { state },
-    walls: hasWalls ? { from: "unknowns", unknowns: displacement, size: WALL_STATE.size } : undefined,
+    walls: hasWalls ? given.walls ?? { from: "unknowns", unknowns: displacement, size: WALL_STATE.size } : undefined,
     tensionOf: (strain) => tensionOf(strain, displacement, velocity, isMoved),
     beams,
     energy,
@@ -72,7 +73,7 @@ function aboutAxes(dofs: Dofs, vector: () => Float64Array): NodalValues {
 }
 
 /** The sections follow from the beam's equations, so they need no nodes between its ends. */
-function linearBeamState(
+export function linearBeamState(
   dofs: Dofs,
   displacement: Float64Array,
   element: number,

@@ -1,9 +1,9 @@
 // How far a replica's results may lie from the original's, as a share of their magnitude. docs/replay.md has the reasons.
 import { exp } from "../base/math.ts";
-import type { Solution } from "../procedures/solution.ts";
 import { TOLERANCE as SOLVER_TOLERANCE } from "../linalg/checker.ts";
 import { traitsOf } from "../model/step_kinds.ts";
-import { ROUNDING_TOLERANCE as NEWTON_TOLERANCE } from "../system/newton.ts";
+import type { Solution } from "../procedures/solution.ts";
+import { ROUNDING_TOLERANCE as NEWTON_TOLERANCE } from "../system/newton/iteration.ts";
 import { gapOf } from "./modes.ts";
 
 /** The share that covers sums over a mesh in another order. It is the share that a fixture's band allows. */

@@ -136,7 +136,7 @@ export class NodalAverages implements Averages {
   }
 
   async #fill(values: RecoveryData["values"], pool: Pool): Promise<void> {
-    const arrays = elementArrays(this.dofs);
+    const arrays = values.from === "unknowns" && values.arrays || elementArrays(this.dofs);
     const elements = this.#elements;
     const stride = values.size * MAX_ELEMENT_NODES;
     const batch = sharedFloat64(stride * Math.min(BATCH_ELEMENTS, elements.length));

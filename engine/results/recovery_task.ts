@@ -2,7 +2,7 @@ import { extrapolation } from "../elements/extrapolation.ts";
 import { ELEMENT_TYPES, formulationOf, MAX_ELEMENT_POINTS } from "../elements/types.ts";
 import { type ChunkRunner, chunkStart, type Task } from "../parallel/task.ts";
 import type { ElementValues, PointFiller } from "../procedures/frame.ts";
-import { type ElementArrays, ElementCursor } from "../system/element_cursor.ts";
+import { type ElementArrays, ElementCursor, historyOf } from "../system/element_cursor.ts";
 
 export interface RecoveryData {
   readonly arrays: ElementArrays;
@@ -23,7 +23,7 @@ export const recoveryTask: Task<RecoveryData> = {
     const atPoints = new Float64Array(MAX_ELEMENT_POINTS * size);
     const fill: PointFiller = values.from === "points" ? values.fill : (out, element) => {
       const outputs = cursor.moveTo(element).outputs!;
-      outputs.fill(out, cursor.valuesOf(values.unknowns));
+      outputs.fill(out, cursor.valuesOf(values.unknowns), values.isFinite, historyOf(values.history, element));
       return outputs.rule;
     };
     return (chunk, [chunks, from, to]) => {

@@ -14,7 +14,7 @@ export const FORCE_SOURCES = {
 
 /** Sums a frame's loads or reactions over some nodes, and takes their moment about a point. */
 export function resultant(
-  { model: { mesh }, frame: { nodal, isMoved } }: FrameOfModel,
+  { model: { mesh }, frame: { nodal, nodal: { restingPlace }, isMoved } }: FrameOfModel,
   which: keyof typeof FORCE_SOURCES,
   nodes: Iterable<number>,
   about: Vec3,
@@ -29,7 +29,7 @@ export function resultant(
     if (!raw || raw[0] === 0 && raw[1] === 0 && raw[2] === 0) continue;
     const own = vec3At(raw, 0);
     force = add(force, own);
-    const arm = subtract(mesh.position(node), about);
+    const arm = subtract(restingPlace ? vec3At(restingPlace(node)!, 0) : mesh.position(node), about);
     moment = add(moment, cross(isMoved ? add(arm, vec3At(nodal.displacement!(node)!, 0)) : arm, own));
   }
   return { force, moment };

@@ -1,4 +1,5 @@
 import type { Step } from "../model/conditions.ts";
+import { traitsOf } from "../model/step_kinds.ts";
 import type { Pool } from "../parallel/pool.ts";
 import type { Frame } from "../procedures/frame.ts";
 import type { Peak, Solution, Tracker } from "../procedures/solution.ts";
@@ -14,17 +15,20 @@ const ROUNDING = 1e-8;
 export class StepTracker implements Tracker {
   readonly #solution: Solution;
   readonly #recorder: FrameRecorder;
+  /** The summary of a nonlinear step covers its frames only. */
+  readonly #findsPeaks: boolean;
   readonly #peaks: Record<string, Peak> = {};
   readonly #troughs: Record<string, Peak> = {};
 
   constructor(step: Step, dofs: Dofs, private readonly pool: Pool) {
     this.#solution = { step, dofs, frames: [], summary: { dofs: dofs.size } };
     this.#recorder = new FrameRecorder(step);
+    this.#findsPeaks = !traitsOf(step).hasPseudoTime;
   }
 
   async see(frame: Frame): Promise<void> {
     const view = new View(this.#solution, frame, this.pool);
-    for (const whole of WHOLE_FIELDS.filter((whole) => whole.field.largest && view.gives(whole))) {
+    for (const whole of WHOLE_FIELDS.filter((whole) => this.#findsPeaks && whole.field.largest && view.gives(whole))) {
       const { max, min } = await view.extremes(whole);
       this.#offer(this.#peaks, whole.name, max, frame.at!, 1);
       if (whole.field.least) this.#offer(this.#troughs, whole.name, min, frame.at!, -1);

@@ -19,6 +19,7 @@ import {
   mayCancel,
   type ResponseData,
   SCATTER,
+  WANTED,
 } from "./assembly_task.ts";
 import type { Reduction } from "./constraints/reduction.ts";
 import { type Dofs, unknownsOf } from "./dofs.ts";
@@ -27,7 +28,7 @@ import { addProduct } from "./element_forces.ts";
 import { scatterForce, scatterMatrix } from "./scatter.ts";
 import { springTerm } from "./springs.ts";
 import type { LocalMatrix, Term } from "./term.ts";
-import { fillTransformed } from "./ties.ts";
+import { fillTransformed, sharedTies } from "./ties.ts";
 
 /** The internal force and its tangent, for Newton's method. The pattern and the workers' data are kept between updates. */
 export interface Response {
@@ -37,8 +38,10 @@ export interface Response {
   readonly force: Float64Array;
   /** Tᵀ K T, as of the last update that asked for it. */
   readonly tangent: BlockMatrix;
-  /** Returns false if an element finds the state impossible; the force and the tangent then mean nothing. */
-  update(wanted: { withTangent: boolean }): boolean;
+  /** Returns false if an element finds the state impossible; the force and the tangent then mean nothing. `further` gives matrices that depend on the force. */
+  update(wanted: { withTangent: boolean; further?(force: Float64Array): Iterable<LocalMatrix> }): boolean;
+  /** K x at the present state, on all the unknowns. It leaves `force` and `tangent` as they are. */
+  times(x: Float64Array): Float64Array;
   release(): void;
 }
 
@@ -70,7 +73,7 @@ export class Assembler {
   /** A removed unknown has a lone diagonal entry: a typical one in the stiffness, and zero in the mass. */
   async assemble(kind: MatrixKind): Promise<BlockMatrix> {
     const { matrix, addElements, release } = await this.#open(kind);
-    addElements(true);
+    addElements(WANTED.matrix);
     release();
     for (const term of [...this.terms, springTerm(this.reduction.dofs)]) {
       for (const local of term.matrices(kind)) this.#add(matrix, local);
@@ -89,7 +92,7 @@ export class Assembler {
       arrays: elementArrays(dofs),
       stressedBy: displacement,
     });
-    addElements(true);
+    addElements(WANTED.matrix);
     release();
     for (const local of further) this.#add(matrix, local);
     this.#isolateRemoved(matrix, "mass");
@@ -97,24 +100,53 @@ export class Assembler {
   }
 
   /** Prepares to assemble at any number of states. A formulation or a term with no response of its own is linear. */
-  async response(state: Omit<ResponseData, "values" | "force" | "failed">): Promise<Response> {
+  async response(state: Omit<ResponseData, "values" | "force" | "failed" | "pushed">): Promise<Response> {
     const { isFinite, kind } = state;
     const { size } = this.reduction.dofs;
     const values = sharedFloat64(size);
     const force = sharedFloat64(size);
     const failed = sharedInt32(1);
-    const { matrix: tangent, addElements, release } = await this.#open({ ...state, values, force, failed });
+    const pushed = sharedFloat64(size);
+    const { matrix: tangent, addElements, release } = await this.#open({ ...state, values, force, failed, pushed });
     const terms = [...this.terms, springTerm(this.reduction.dofs, isFinite)];
-    const update = ({ withTangent }: { withTangent: boolean }): boolean => {
+    const update: Response["update"] = ({ withTangent, further }) => {
       failed[0] = 0;
       force.fill(0);
       if (withTangent) tangent.values.fill(0);
-      addElements(withTangent);
+      addElements(withTangent ? WANTED.matrix : WANTED.force);
       for (const term of terms) this.#addResponse(force, withTangent ? tangent : undefined, term, values);
+      for (const local of withTangent && further?.(force) || []) this.#add(tangent, local);
       if (withTangent) this.#isolateRemoved(tangent, kind ?? "stiffness");
       return failed[0] === 0;
     };
-    return { values, force, tangent, update, release };
+    const times = (x: Float64Array): Float64Array => {
+      const kept = force.slice();
+      pushed.set(x);
+      force.fill(0);
+      addElements(WANTED.product);
+      const product = force.slice();
+      force.set(kept);
+      for (const term of terms) {
+        for (const local of term.responses?.(values) ?? term.matrices("stiffness")) {
+          addProduct(product, this.reduction.dofs, local, x);
+        }
+      }
+      return product;
+    };
+    return { values, force, tangent, update, times, release };
+  }
+
+  /** Takes on a reduction whose ties have other factors. It returns false if they differ in more than that. */
+  retie(reduction: Reduction): boolean {
+    const { ties } = this.#batches.plan;
+    const { start, items, factors } = sharedTies(reduction);
+    const same = (a: ArrayLike<number>, b: Int32Array | Uint8Array): boolean =>
+      a.length === b.length && b.every((value, k) => value === a[k]);
+    if (!same(this.reduction.removed, reduction.removed)) return false;
+    if (!ties) return reduction.tied.size === 0;
+    if (!same(ties.start, start) || !same(ties.items, items)) return false;
+    ties.factors.set(factors);
+    return true;
   }
 
   /**
@@ -152,7 +184,7 @@ export class Assembler {
   async #open(
     goal: AssemblyData["goal"],
     stress: Partial<AssemblyData> = {},
-  ): Promise<{ matrix: BlockMatrix; addElements(withMatrix: boolean): void; release(): void }> {
+  ): Promise<{ matrix: BlockMatrix; addElements(wanted: number): void; release(): void }> {
     const { dofs } = this.reduction;
     const { plan, starts, longest, isLarge } = this.#batches;
     const matrix = zeroMatrix(this.pattern);
@@ -161,11 +193,11 @@ export class Assembler {
     const data = { ...plan, ...target, arrays: elementArrays(dofs), batch: sharedFloat64(longest), goal, ...stress };
     const job = await this.pool.share(assemblyTask, data, isLarge);
     const threads = isLarge ? this.pool.threads : 1;
-    const addElements = (withMatrix: boolean): void => {
+    const addElements = (wanted: number): void => {
       for (let batch = 1; batch < starts.length; batch++) {
         const range = [starts[batch - 1], starts[batch]];
-        job.run(4 * threads, FILL, 4 * threads, ...range, +withMatrix);
-        job.run(threads, SCATTER, threads, ...range, +withMatrix);
+        job.run(4 * threads, FILL, 4 * threads, ...range, wanted);
+        job.run(threads, SCATTER, threads, ...range, wanted);
         for (let place = range[0]; place < range[1]; place++) {
           if (mayCancel(data, place)) this.#noteCancelled(data, place);
         }

@@ -4,6 +4,7 @@ import type { ElementState, MatrixKind } from "../elements/formulation.ts";
 import { fillLinearResponse } from "../elements/linear_response.ts";
 import { ELEMENT_TYPES } from "../elements/types.ts";
 import { listAt } from "../linalg/block_matrix.ts";
+import { product } from "../linalg/dense.ts";
 import type { Lists } from "../linalg/lists.ts";
 import { type ChunkRunner, chunkStart, type Task } from "../parallel/task.ts";
 import { type ElementArrays, ElementCursor, fillGeometric, historyOf, type MeshHistory } from "./element_cursor.ts";
@@ -23,6 +24,8 @@ export interface AssemblyPlan {
 /** The state at which forces are assembled, and where they go. All its arrays are shared. */
 export interface ResponseData extends ElementState {
   readonly history?: MeshHistory;
+  /** The motion whose product with the tangent is wanted in place of the force, where that is asked for. */
+  readonly pushed: Float64Array;
   readonly force: Float64Array;
   /** Its one number becomes 1 if an element finds its state impossible. */
   readonly failed: Int32Array;
@@ -39,6 +42,9 @@ export interface AssemblyData extends AssemblyPlan, ScatterTarget {
 
 export const FILL = 0;
 export const SCATTER = 1;
+
+/** What a response is wanted for. */
+export const WANTED = { force: 0, matrix: 1, product: 2 } as const;
 
 /** The length of an element's entry in a batch. `reachedSize` is 0 unless it is tied. */
 export function entryLength(size: number, reachedSize: number): number {
@@ -60,25 +66,26 @@ export function mayCancel({ arrays, elements, reached, goal }: AssemblyData, pla
     ELEMENT_TYPES[arrays.typeCodes[elements[place]]].family.hasRotations;
 }
 
-/** Its arguments are the phase, the number of chunks, the batch's range in `elements`, and 1 if a matrix is wanted. */
+/** Its arguments are the phase, the number of chunks, the batch's range in `elements`, and what is `WANTED`. */
 export const assemblyTask: Task<AssemblyData> = {
   name: "assembly",
   prepare(data: AssemblyData): ChunkRunner {
     const cursor = new ElementCursor(data.arrays);
-    return (chunk, [phase, chunks, from, to, withMatrix]) => {
+    return (chunk, [phase, chunks, from, to, wanted]) => {
       if (phase === SCATTER) {
-        for (let place = from; place < to; place++) addEntry(data, place, withMatrix === 1, chunk, chunks);
+        for (let place = from; place < to; place++) addEntry(data, place, wanted === WANTED.matrix, chunk, chunks);
         return;
       }
       const end = from + chunkStart(chunk + 1, chunks, to - from);
       for (let place = from + chunkStart(chunk, chunks, to - from); place < end; place++) {
-        fillEntry(data, cursor, place, withMatrix === 1);
+        fillEntry(data, cursor, place, wanted);
       }
     };
   },
 };
 
-function fillEntry(data: AssemblyData, cursor: ElementCursor, place: number, withMatrix: boolean): void {
+function fillEntry(data: AssemblyData, cursor: ElementCursor, place: number, wanted: number): void {
+  const withMatrix = wanted !== WANTED.force;
   const { arrays, elements, reached, offsets, ties, batch, goal } = data;
   const formulation = cursor.moveTo(elements[place]);
   const { size } = formulation;
@@ -95,8 +102,11 @@ function fillEntry(data: AssemblyData, cursor: ElementCursor, place: number, wit
     const state = { values, isFinite: goal.isFinite, kind: goal.kind, history, change };
     if (!formulation.fillResponse) fillLinearResponse(force, matrix, formulation, values);
     else if (!formulation.fillResponse(force, withMatrix ? matrix : undefined, state)) goal.failed[0] = 1;
+    if (wanted === WANTED.product) {
+      force.set(product(matrix.subarray(0, size * size), cursor.valuesOf(goal.pushed), size));
+    }
   }
-  if (!isTied || !withMatrix) return;
+  if (!isTied || wanted !== WANTED.matrix) return;
   const cancelled = mayCancel(data, place) ? cancelledAt(data, place) : undefined;
   fillTransformed(out, ties!, matrix, listAt(arrays.slots, elements[place]), listAt(reached, place), cancelled);
 }

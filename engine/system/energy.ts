@@ -4,7 +4,7 @@ import { formulationOf } from "../elements/types.ts";
 import { meanModulusOf } from "../materials/material.ts";
 import { beamStrainEnergy } from "./beams/energy.ts";
 import type { Dofs } from "./dofs.ts";
-import { elementArrays, ElementCursor } from "./element_cursor.ts";
+import { elementArrays, ElementCursor, historyOf, type MeshHistory } from "./element_cursor.ts";
 import { springEnergy } from "./springs.ts";
 
 /** The energy that each displacement puts into each stabilisation that the model has, as `hourglass` and `stabilisation`. */
@@ -12,6 +12,7 @@ export function artificialEnergies(
   dofs: Dofs,
   displacements: readonly Float64Array[],
   isFinite = false,
+  history?: MeshHistory,
 ): Record<string, number>[] {
   const { mesh } = dofs.model;
   const cursor = new ElementCursor(elementArrays(dofs));
@@ -22,7 +23,8 @@ export function artificialEnergies(
       if (STABILISATIONS[mesh.typeOf(element).formulation] !== stabilisation) continue;
       const moved = cursor.moveTo(element);
       displacements.forEach((u, k) => {
-        energies[k][key] = (energies[k][key] ?? 0) + moved.artificialEnergy!(cursor.valuesOf(u), isFinite);
+        energies[k][key] = (energies[k][key] ?? 0) +
+          moved.artificialEnergy!(cursor.valuesOf(u), isFinite, historyOf(history, element));
       });
     }
   }
@@ -39,13 +41,13 @@ export function artificialEnergyWarnings(energies: Record<string, number>, total
 }
 
 /** The elastic energy of the springs, and of the elements that have a stress at integration points. */
-export function solidStrainEnergy(dofs: Dofs, u: Float64Array, isFinite = false): number {
+export function solidStrainEnergy(dofs: Dofs, u: Float64Array, isFinite = false, history?: MeshHistory): number {
   const { mesh } = dofs.model;
   const cursor = new ElementCursor(elementArrays(dofs));
   let energy = springEnergy(dofs, u, isFinite);
   for (let element = 0; element < mesh.elementCount; element++) {
     if (!formulationOf(mesh.typeOf(element), "structure")?.strainEnergy) continue;
-    energy += cursor.moveTo(element).strainEnergy!(cursor.valuesOf(u), isFinite);
+    energy += cursor.moveTo(element).strainEnergy!(cursor.valuesOf(u), isFinite, historyOf(history, element));
   }
   return energy;
 }

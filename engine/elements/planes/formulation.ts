@@ -1,12 +1,18 @@
 import { square } from "../../base/math.ts";
+import { memoized } from "../../base/memo.ts";
+import { addScaled } from "../../linalg/vectors.ts";
+import type { ElementHistory } from "../../materials/history.ts";
 import { STATE } from "../../materials/material.ts";
 import { PlaneStress } from "../../materials/plane_stress.ts";
 import { PointElasticity } from "../../materials/point_elasticity.ts";
+import type { Continuum } from "../continuum/continuum.ts";
 import type { TypeDefinition } from "../family.ts";
-import type { Formulation, Heating, MatrixKind, PointOutputs } from "../formulation.ts";
+import type { ElementState, Formulation, Heating, MatrixKind, PointOutputs } from "../formulation.ts";
 import { addGeometric } from "../geometric.ts";
+import { fillLinearResponse } from "../linear_response.ts";
 import { temperatureAt } from "../point_places.ts";
 import type { StrainMatrix } from "../strain_matrix.ts";
+import { NonlinearPlane } from "./nonlinear_plane.ts";
 import type { PlaneSection } from "./section.ts";
 import { PlaneStrains } from "./strains.ts";
 
@@ -26,6 +32,8 @@ export class PlaneFormulation implements Formulation<PlaneSection> {
   readonly #states: Float64Array;
   readonly #strain = new Float64Array(6);
   readonly #stress = new Float64Array(6);
+  readonly #force: Float64Array;
+  readonly #nonlinearOf = memoized((isRing: boolean) => new NonlinearPlane(this.#strains, isRing));
   #section!: PlaneSection;
   #heating?: Heating;
   #hasLaws = false;
@@ -37,7 +45,14 @@ export class PlaneFormulation implements Formulation<PlaneSection> {
     this.#free = rule.map(() => new PlaneStress());
     this.#centreValues = shape.values(shape.centre);
     this.#states = new Float64Array(STATE.size * rule.length);
-    this.outputs = { rule, fill: (states, u) => void this.#fillStates(states, u) };
+    this.#force = new Float64Array(this.size);
+    this.outputs = {
+      rule,
+      fill: (states, u, isFinite = false, history) => {
+        if (isFinite || history) this.#responded(u, isFinite, history).fillStates(states, isFinite);
+        else this.#fillStates(states, u);
+      },
+    };
   }
 
   moveTo(coordinates: Float64Array, section: PlaneSection, _released: number, heating?: Heating): void {
@@ -60,8 +75,33 @@ export class PlaneFormulation implements Formulation<PlaneSection> {
     this.#withLaws().fillFreeForces(force);
   }
 
-  strainEnergy(u: Float64Array): number {
-    return this.#fillStates(this.#states, u);
+  historySize(): number {
+    return this.#nonlinear.historySize(this.#section.material);
+  }
+
+  fillResponse(force: Float64Array, tangent: Float64Array | undefined, state: ElementState): boolean {
+    if (state.isFinite || state.history) {
+      this.#nonlinear.moveTo(this.#section, this.#heating);
+      return this.#nonlinear.respond(force, tangent, state);
+    }
+    fillLinearResponse(force, tangent, this, state.values);
+    if (!this.#heating) return true;
+    this.fillThermalForces(this.#force);
+    addScaled(force, -1, this.#force);
+    return true;
+  }
+
+  strainEnergy(u: Float64Array, isFinite: boolean, history?: ElementHistory): number {
+    return isFinite || history ? this.#responded(u, isFinite, history).energy : this.#fillStates(this.#states, u);
+  }
+
+  get #nonlinear(): NonlinearPlane {
+    return this.#nonlinearOf(this.#section.theory === "axisymmetric");
+  }
+
+  #responded(values: Float64Array, isFinite: boolean, history?: ElementHistory): Continuum {
+    this.fillResponse(this.#force, undefined, { values, isFinite, history });
+    return this.#nonlinear.continuum;
   }
 
   fillGeometric(out: Float64Array, u: Float64Array): void {

@@ -1,11 +1,13 @@
-import { CellValues } from "../cell_values.ts";
-import { addStiffness, fillStrain, mirrorUpper, type Samples } from "../elasticity.ts";
-import { energyDensity } from "../../materials/elasticity.ts";
-import type { Lame } from "../../materials/elasticity.ts";
+import { lazy } from "../../base/memo.ts";
+import { energyDensity, type Lame } from "../../materials/elasticity.ts";
 import { STATE } from "../../materials/material.ts";
-import type { Rule } from "../quadrature.ts";
+import { CellValues } from "../cell_values.ts";
+import type { Smoothing } from "../continuum/dilatation.ts";
+import { addStiffness, fillStrain, mirrorUpper, type Samples } from "../elasticity.ts";
 import type { TypeDefinition } from "../family.ts";
+import type { Rule } from "../quadrature.ts";
 import { addFiniteResponse, type EnergyPart, fillLogarithmicStrain } from "./finite_strain.ts";
+import type { HourglassMode } from "./hourglass.ts";
 
 /** The plain isoparametric solid. The other formulations change parts of it. */
 export class Solid {
@@ -40,6 +42,21 @@ export class Solid {
   /** Whether its strain can vary linearly in every direction. */
   get hasLinearStrain(): boolean {
     return this.type.shape.order > 1;
+  }
+
+  /**
+   * How its change of volume is smoothed where the material keeps its volume. A quadratic element resists the rest, so that
+   * it bends as it does in a linear step.
+   */
+  readonly smoothing: () => Smoothing | undefined = lazy(() => {
+    const { shape } = this.type;
+    const basis = this.stateRule.map(({ point }) => shape.figure === "hex" ? [1, ...point] : [1]);
+    return shape.order === 2 ? { basis, resistsRipple: true } : undefined;
+  });
+
+  /** The modes that its rule misses, with their stiffness in a material of some shear modulus. */
+  hourglassModes(_mu: number): HourglassMode[] {
+    return [];
   }
 
   /** Fills the six rows that give the small strain at a point of `stateRule`, with engineering shear. */

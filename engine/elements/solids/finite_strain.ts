@@ -3,6 +3,7 @@ import { exp } from "../../base/math.ts";
 import type { Lame } from "../../materials/elasticity.ts";
 import { logRatio, Stretch } from "../../materials/hencky.ts";
 import { invert3 } from "../cell_values.ts";
+import { fillGradient } from "../continuum/gradient.ts";
 import type { Samples } from "../elasticity.ts";
 
 /** One part of a solid's energy: an elastic law, sampled at some points. */
@@ -22,19 +23,6 @@ const moduliTimesB = new Float64Array(18);
 const volumeGradient = new Float64Array(MAX_SIZE);
 const presentGradients = new Float64Array(MAX_SIZE);
 
-/** Fills `gradient` with H = Σ uₐ ⊗ ∇Nₐ, and returns it. */
-function fillGradient(dN: Float64Array, u: Float64Array): Float64Array {
-  gradient.fill(0);
-  for (let a = 0; a < dN.length; a += 3) {
-    for (let i = 0; i < 3; i++) {
-      gradient[3 * i] += u[a + i] * dN[a];
-      gradient[3 * i + 1] += u[a + i] * dN[a + 1];
-      gradient[3 * i + 2] += u[a + i] * dN[a + 2];
-    }
-  }
-  return gradient;
-}
-
 /** Fills `presentGradients` with gₐ = F⁻ᵀ ∇Nₐ from `gradient`, which it destroys, and returns J = det F. */
 function fillPresentGradients(dN: Float64Array): number {
   const inverse = gradient;
@@ -50,7 +38,7 @@ function fillPresentGradients(dN: Float64Array): number {
 
 /** Writes the logarithmic strain at `strain[at]`, as `fillStrain` writes the small one. */
 export function fillLogarithmicStrain(strain: Float64Array, at: number, dN: Float64Array, u: Float64Array): void {
-  stretch.moveTo(fillGradient(dN, u));
+  stretch.moveTo(fillGradient(gradient, dN, u));
   stretch.fillStrain(strain, at);
 }
 
@@ -69,7 +57,7 @@ export function addFiniteResponse(
   for (let q = 0; q < weights.length; q++) {
     const dN = gradients[q];
     const w = weights[q];
-    stretch.moveTo(fillGradient(dN, u));
+    stretch.moveTo(fillGradient(gradient, dN, u));
     if (!(fillPresentGradients(dN) > 0)) return false;
     stretch.fillResponse(stress, tangent && moduli, part);
     for (let a = 0; a < dN.length; a += 3) {
@@ -113,7 +101,7 @@ export function meanDilatation({ gradients, weights }: Samples, u: Float64Array)
   let volume = 0;
   let growth = 0;
   for (let q = 0; q < weights.length; q++) {
-    const [a, b, c, d, e, f, g, h, i] = fillGradient(gradients[q], u);
+    const [a, b, c, d, e, f, g, h, i] = fillGradient(gradient, gradients[q], u);
     // det(I + H) − 1 is the sum of H's three invariants, which keeps the digits of a small strain.
     const second = a * e + e * i + i * a - b * d - f * h - c * g;
     const third = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g);
@@ -142,7 +130,7 @@ export function addMeanDilatation(
   const pressure = bulkModulus * theta / ratio;
   let volume = 0;
   for (let q = 0; q < weights.length; q++) {
-    fillGradient(gradients[q], u);
+    fillGradient(gradient, gradients[q], u);
     const w = weights[q] * fillPresentGradients(gradients[q]);
     volume += w;
     for (let r = 0; r < n; r++) {

@@ -1,18 +1,24 @@
 import { exp } from "../../base/math.ts";
+import { lazy } from "../../base/memo.ts";
+import { addScaled } from "../../linalg/vectors.ts";
+import type { ElementHistory } from "../../materials/history.ts";
 import { lawOf, type SolidLaw } from "../../materials/law.ts";
-import { asIsotropic, type Material, STATE } from "../../materials/material.ts";
+import { type Material, STATE } from "../../materials/material.ts";
 import { CellValues } from "../cell_values.ts";
+import type { Continuum } from "../continuum/continuum.ts";
 import type { TypeDefinition } from "../family.ts";
 import type { ElementState, Formulation, Heating, MatrixKind, PointOutputs, SectionBase } from "../formulation.ts";
 import { addGeometric } from "../geometric.ts";
 import { fillLinearResponse } from "../linear_response.ts";
 import type { Solid } from "./displacement.ts";
 import { GeneralElasticity } from "./general_elasticity.ts";
+import { NonlinearSolid } from "./nonlinear_solid.ts";
 import { solidOf } from "./variants.ts";
 
 /**
  * A solid in a structural step. Its type's `Solid` gives the strain, and its material's law gives the stress. An element
- * that is heated, or whose material has no Lamé constants, goes through `GeneralElasticity`, at small strain only.
+ * that is heated, or whose material has no Lamé constants, goes through `GeneralElasticity` at small strain. It goes through
+ * `NonlinearSolid` at finite strain, as rubber does, and as a yielding one always does.
  */
 export class SolidFormulation implements Formulation {
   readonly fields = ["displacement"] as const;
@@ -23,6 +29,8 @@ export class SolidFormulation implements Formulation {
   readonly #relative: Float64Array;
   readonly #states: Float64Array;
   #general?: GeneralElasticity;
+  readonly #nonlinear: () => NonlinearSolid = lazy(() => new NonlinearSolid(this.#solid));
+  readonly #force: Float64Array;
   #coordinates!: Float64Array;
   #section!: SectionBase;
   #heating?: Heating;
@@ -37,10 +45,14 @@ export class SolidFormulation implements Formulation {
     this.size = this.#solid.size;
     this.outputs = {
       rule: this.#solid.stateRule,
-      fill: (states, u, isFinite = false) => this.#fillStates(states, u, isFinite),
+      fill: (states, u, isFinite = false, history) => {
+        if (this.#isNonlinear(isFinite, history)) this.#responded(u, isFinite, history).fillStates(states, isFinite);
+        else this.#fillStates(states, u, isFinite);
+      },
     };
     this.#massCell = new CellValues(type.shape, type.massRule);
     this.#relative = new Float64Array(this.size);
+    this.#force = new Float64Array(this.size);
     this.#states = new Float64Array(STATE.size * this.#solid.stateRule.length);
   }
 
@@ -61,10 +73,28 @@ export class SolidFormulation implements Formulation {
     else this.#movedGeneral().fillStiffness(out);
   }
 
-  fillResponse(force: Float64Array, tangent: Float64Array | undefined, { values, isFinite }: ElementState): boolean {
-    if (!isFinite) return fillLinearResponse(force, tangent, this, values);
-    const { lame } = asIsotropic(this.#material, "finite strain");
-    return this.#movedSolid().fillFiniteResponse(force, tangent, this.#relativeMotion(values), lame);
+  historySize(): number {
+    return this.#material.plastic ? this.#nonlinear().historySize(this.#material) : 0;
+  }
+
+  fillResponse(force: Float64Array, tangent: Float64Array | undefined, state: ElementState): boolean {
+    const { values, isFinite, history, change } = state;
+    if (this.#isNonlinear(isFinite, history)) {
+      return this.#movedNonlinear().respond(force, tangent, {
+        values: this.#relativeMotion(values),
+        isFinite,
+        history,
+        change,
+      });
+    }
+    if (isFinite) {
+      return this.#movedSolid().fillFiniteResponse(force, tangent, this.#relativeMotion(values), this.#material.lame!);
+    }
+    fillLinearResponse(force, tangent, this, values);
+    if (!this.#heating) return true;
+    this.fillThermalForces(this.#force);
+    addScaled(force, -1, this.#force);
+    return true;
   }
 
   fillGeometric(out: Float64Array, u: Float64Array): void {
@@ -81,7 +111,8 @@ export class SolidFormulation implements Formulation {
     this.#movedGeneral().fillThermalForces(force);
   }
 
-  strainEnergy(u: Float64Array, isFinite: boolean): number {
+  strainEnergy(u: Float64Array, isFinite: boolean, history?: ElementHistory): number {
+    if (this.#isNonlinear(isFinite, history)) return this.#responded(u, isFinite, history).energy;
     const law = this.#law;
     if (!law || this.#heating) return this.#movedGeneral().respond(this.#relativeMotion(u));
     this.#fillStates(this.#states, u, isFinite);
@@ -89,9 +120,28 @@ export class SolidFormulation implements Formulation {
       .reduce((energy, weight, q) => energy + weight * law.energyDensity(this.#states, q * STATE.size), 0);
   }
 
-  artificialEnergy(u: Float64Array, isFinite = false): number {
+  artificialEnergy(u: Float64Array, isFinite = false, history?: ElementHistory): number {
+    if (this.#isNonlinear(isFinite, history)) {
+      return this.#movedNonlinear().addControl(undefined, undefined, this.#relativeMotion(u));
+    }
     const lame = this.#material.lame ?? this.#movedGeneral().meanLame;
     return this.#movedSolid().artificialEnergy(this.#relativeMotion(u), lame, isFinite);
+  }
+
+  #isNonlinear(isFinite: boolean, history?: ElementHistory): boolean {
+    const { lame, rubber } = this.#material;
+    return history !== undefined || isFinite && (!lame || rubber !== undefined || this.#heating !== undefined);
+  }
+
+  #movedNonlinear(): NonlinearSolid {
+    this.#movedSolid();
+    this.#nonlinear().moveTo(this.#coordinates, this.#section, this.#heating);
+    return this.#nonlinear();
+  }
+
+  #responded(u: Float64Array, isFinite: boolean, history?: ElementHistory): Continuum {
+    this.#movedNonlinear().respond(this.#force, undefined, { values: this.#relativeMotion(u), isFinite, history });
+    return this.#nonlinear().continuum;
   }
 
   #movedSolid(): Solid {

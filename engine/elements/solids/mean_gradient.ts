@@ -1,11 +1,15 @@
-import type { CellValues } from "../cell_values.ts";
-import type { Samples } from "../elasticity.ts";
+import { lazy } from "../../base/memo.ts";
+import { dot } from "../../linalg/vectors.ts";
 import type { Lame } from "../../materials/elasticity.ts";
 import { STATE } from "../../materials/material.ts";
-import { hex8 } from "../shapes.ts";
+import type { CellValues } from "../cell_values.ts";
+import type { Smoothing } from "../continuum/dilatation.ts";
+import type { Samples } from "../elasticity.ts";
 import type { TypeDefinition } from "../family.ts";
+import { hex8 } from "../shapes.ts";
 import { Solid } from "./displacement.ts";
 import { addFiniteResponse, addMeanDilatation, type EnergyPart, meanDilatation } from "./finite_strain.ts";
+import type { HourglassMode } from "./hourglass.ts";
 
 /**
  * The hourglass stiffness as a fraction of 16 μ V b·b / 9, at which a cube with ν = 0 would bend exactly.
@@ -39,6 +43,8 @@ function fillMean({ gradients: [mean], weights }: Samples, cell: CellValues): vo
 
 /** hex8b: the deviatoric strain of each point with the element's mean dilatation, which does not lock as ν → ½. */
 export class MeanDilatationBrick extends AveragedBrick {
+  override readonly smoothing = lazy((): Smoothing => ({ basis: this.stateRule.map(() => [1]), resistsRipple: false }));
+
   protected override energyParts({ lambda, mu }: Lame): EnergyPart[] {
     return [
       { samples: this.cell, lambda: -2 * mu / 3, mu },
@@ -118,6 +124,13 @@ export class MeanGradientBrick extends AveragedBrick {
         this.#gamma[mode][a] = (h[a] - hx * b[3 * a] - hy * b[3 * a + 1] - hz * b[3 * a + 2]) / 8;
       }
     }
+  }
+
+  override hourglassModes(mu: number): HourglassMode[] {
+    const [b] = this.mean.gradients;
+    const stiffness = this.hourglassStiffness(mu);
+    const strainPerAmplitude = Math.sqrt(dot(b, b));
+    return this.#gamma.map((gamma) => ({ gamma, stiffness, strainPerAmplitude }));
   }
 
   hourglassStiffness(mu: number): number {

@@ -5,7 +5,7 @@ import { Breakdown, createSolver, type LinearSolution, type Solver } from "../..
 import { addScaled, dot, maxNorm } from "../../linalg/vectors.ts";
 import type { HeatStep } from "../../model/conditions.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
-import { ROUNDING_TOLERANCE } from "../../system/newton.ts";
+import { ROUNDING_TOLERANCE } from "../../system/newton/iteration.ts";
 import type { Runtime } from "../../system/runtime.ts";
 import { geometryOf, mechanismError } from "../../system/stiffness_solver.ts";
 import type { HeatBalance } from "./balance.ts";

@@ -7,12 +7,11 @@ import { temperatureAt } from "../../elements/point_places.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import { hasTabulatedElasticity, requireGroup } from "../../materials/material.ts";
 import { isDirectional } from "../../materials/property.ts";
-import { amplitudeAt, describeCondition, type Step } from "../../model/conditions.ts";
+import { describeCondition, type Step } from "../../model/conditions.ts";
 import type { Model } from "../../model/model.ts";
-import { STATIC_TIME } from "../../model/step_kinds.ts";
 import { beamElements, beamOf } from "../../system/beams/beam_of.ts";
 import { warpingOf } from "../../system/beams/thermal_strain.ts";
-import type { StepHeating } from "./mod.ts";
+import { amplitudeFactorOf, type StepHeating } from "./mod.ts";
 
 /** A difference under this share of the greatest rise above the reference is not worth a word. */
 const NOTICEABLE = 0.05;
@@ -143,7 +142,7 @@ function missInside(heating: StepHeating, element: number): number {
   if (typeof value !== "function" || value.constant !== undefined) return 0;
   const { shape, rule } = mesh.typeOf(element);
   const positions = mesh.positionsOf(mesh.nodesOf(element));
-  const factor = amplitudeAt(amplitude, STATIC_TIME);
+  const factor = amplitudeFactorOf(heating.step, amplitude);
   const missAt = (N: Float64Array): number => {
     const reference = temperatureAt(N, heating.temperaturesOf(element, "references"));
     const scaled = reference + factor * (value(...interpolate(N, positions), 0) - reference);

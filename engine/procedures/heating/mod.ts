@@ -7,10 +7,11 @@ import type { Beam } from "../../elements/beams/beam.ts";
 import { asWall } from "../../elements/families.ts";
 import { thermalStrain } from "../../materials/point_elasticity.ts";
 import type { Property } from "../../materials/property.ts";
+import type { Amplitude } from "../../model/amplitude.ts";
 import { actingIn, amplitudeAt, describeCondition, type Step } from "../../model/conditions.ts";
 import { cellOf, faceNormal } from "../../model/integration.ts";
 import type { Mesh } from "../../model/mesh.ts";
-import { STATIC_TIME } from "../../model/step_kinds.ts";
+import { STATIC_TIME, traitsOf } from "../../model/step_kinds.ts";
 import {
   type AppliedTemperature,
   isByNode,
@@ -65,23 +66,12 @@ export class StepHeating {
     return !Number.isNaN(this.#heating.temperatures[this.#mesh.connectivity.start[element]]);
   }
 
-  /** Where parts of different temperatures meet, a node has the mean of its elements'. */
-  nodalTemperatures(): NodalValues {
-    const { nodeCount, connectivity: { items } } = this.#mesh;
-    const means = new Float64Array(nodeCount);
-    const counts = new Int32Array(nodeCount);
-    this.#heating.temperatures.forEach((value, k) => {
-      if (!Number.isNaN(value)) means[items[k]] += (value - means[items[k]]) / ++counts[items[k]];
-    });
-    return (node) => counts[node] > 0 ? means.subarray(node, node + 1) : undefined;
-  }
-
   /** A formula is read across a beam's section too. Values at nodes run linearly along its axis. */
   readonly beamStrains = (element: number, beam: Beam): StrainInBeam | undefined => {
     if (!this.isHeated(element)) return undefined;
     const { value, reference, amplitude, origin } = this.conditions[element]!;
     const { material } = beam.section;
-    const factor = amplitudeAt(amplitude, STATIC_TIME);
+    const factor = amplitudeFactorOf(this.step, amplitude);
     const along = (which: NodalTemperature, s: number): number => {
       const [first, second] = this.temperaturesOf(element, which);
       return first + (second - first) * s / beam.length;
@@ -106,7 +96,7 @@ export class StepHeating {
     const mesh = this.#mesh;
     const { start, items } = mesh.connectivity;
     const { temperatures, references } = this.#heating;
-    const factor = amplitudeAt(applied.amplitude, STATIC_TIME);
+    const factor = amplitudeFactorOf(this.step, applied.amplitude);
     const referenceAt = temperatureByNode(mesh, applied.reference);
     const solved = applied.from && frameAt(this.solutions.get(applied.from.step), applied.from.time)!.nodal.temperature;
     const valueAt: TemperatureByNode = solved
@@ -166,4 +156,20 @@ export class StepHeating {
         `${describeCondition(other)}. Give each element one, with "on" or "step".`,
     );
   }
+}
+
+/** A step in time applies an amplitude itself, as it goes. */
+export function amplitudeFactorOf(step: Step, amplitude?: Amplitude): number {
+  return traitsOf(step).axis === "time" ? 1 : amplitudeAt(amplitude, STATIC_TIME);
+}
+
+/** Where parts of different temperatures meet, a node has the mean of its elements'. */
+export function nodalTemperatures({ model: { mesh }, heating }: Dofs): NodalValues {
+  const { nodeCount, connectivity: { items } } = mesh;
+  const means = new Float64Array(nodeCount);
+  const counts = new Int32Array(nodeCount);
+  heating!.temperatures.forEach((value, k) => {
+    if (!Number.isNaN(value)) means[items[k]] += (value - means[items[k]]) / ++counts[items[k]];
+  });
+  return (node) => counts[node] > 0 ? means.subarray(node, node + 1) : undefined;
 }

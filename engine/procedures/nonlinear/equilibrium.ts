@@ -6,104 +6,140 @@
 import { seededRandom } from "../../base/math.ts";
 import { spun, withWholeTurns } from "../../base/rotation.ts";
 import type { Undo } from "../../base/undo.ts";
-import { add, distance, norm, vec3At } from "../../base/vec3.ts";
+import { vec3At } from "../../base/vec3.ts";
 import { solveNearIdentity } from "../../linalg/conjugate_residuals.ts";
-import { Breakdown, createSolver, type Solver } from "../../linalg/solve.ts";
-import { addScaled, dot, scale } from "../../linalg/vectors.ts";
-import { Assembler, type Response } from "../../system/assembly.ts";
-import type { Reduction } from "../../system/constraints/reduction.ts";
+import { Breakdown, type Solver } from "../../linalg/solve.ts";
+import { addScaled, dot, maxNorm, scale } from "../../linalg/vectors.ts";
+import type { NonlinearStep } from "../../model/nonlinear_step.ts";
+import type { Pool } from "../../parallel/pool.ts";
+import { Reduction } from "../../system/constraints/reduction.ts";
+import type { ConstraintRow } from "../../system/constraints/row.ts";
+import type { Dofs } from "../../system/dofs.ts";
+import { freshHistory, type MeshHistory } from "../../system/element_cursor.ts";
 import { addProduct } from "../../system/element_forces.ts";
-import type { Equations, Trouble } from "../../system/newton.ts";
-import type { Runtime } from "../../system/runtime.ts";
+import type { ArcEquations } from "../../system/newton/arc_length.ts";
+import type { Trouble } from "../../system/newton/equations.ts";
 import { mechanismError } from "../../system/stiffness_solver.ts";
 import type { LocalMatrix } from "../../system/term.ts";
+import { inexactnessOf } from "./flow.ts";
+import type { HeatingRamp } from "./heating_ramp.ts";
 import { PresentLoads } from "./loading.ts";
-import type { EndState, Schedule } from "./schedule.ts";
+import { MotionSizes } from "./motion_sizes.ts";
+import { type EndState, Schedule } from "./schedule.ts";
+import { TangentSystem } from "./tangent_system.ts";
+import { jointForces, TurningCouplings } from "./turning_couplings.ts";
 
 /** The relative residual of each linear solve. Newton's next iteration makes up for what it leaves. */
 const SOLVE_TOLERANCE = 1e-8;
-/** The share of the model's size by which supports are moved to find the forces of their motion. */
-const NUDGE = 1e-8;
+/** The share of an increment by which the temperatures are moved to find their forces. */
+const NUDGE = 1e-5;
+const MAX_RESTORATIONS = 8;
 
-export class Equilibrium implements Equations {
+/** What a step starts from. */
+export interface StepStart {
+  readonly step: NonlinearStep;
+  readonly dofs: Dofs;
+  readonly rows: ConstraintRow[];
+  readonly heating?: HeatingRamp;
+  readonly earlier?: EndState;
+}
+
+export class Equilibrium implements ArcEquations {
   /** The last state that an element found impossible. */
   impossibleValues?: Float64Array;
+  /** The change of the last increment. */
+  lastChange?: Float64Array;
   readonly travel: Float64Array;
-  /** The blocks of the unknowns from this one on are rotations. */
-  readonly #firstRotation: number;
-  /** The size of the model. A rotation counts as the displacement that it gives over this length. */
-  readonly #lever: number;
-  readonly #elementSizes: Float64Array;
+  readonly sizes: MotionSizes;
+  readonly isFinite: boolean;
+  readonly schedule: Schedule;
+  readonly loading: PresentLoads;
+  readonly history?: MeshHistory;
+  /** Whether the last equilibrium is unstable. */
+  isUnstable = false;
+  /** Whether the path may go on through unstable states. */
+  toleratesInstability = false;
+  readonly #couplings?: TurningCouplings;
+  readonly #firstReduction: Reduction;
+  #system!: TangentSystem;
   #reach: number;
   #time: number;
-  #skewParts: LocalMatrix[] = [];
-  #solver?: Solver;
+  #acceptedTravel: Float64Array;
+  /** The parts of the tangent that are not in K. */
+  #otherParts: LocalMatrix[] = [];
   /** The mode in which K has become singular, and the time up to which the whole tangent is tested in it. */
   #doubt?: { mode: Float64Array; until: number };
 
-  private constructor(
-    readonly reduction: Reduction,
-    private readonly schedule: Schedule,
-    readonly loading: PresentLoads,
-    private readonly response: Response,
-    readonly isFinite: boolean,
-    earlier?: EndState,
-  ) {
-    const { size, model: { mesh } } = reduction.dofs;
-    if (earlier) response.values.set(earlier.values);
-    this.travel = earlier?.travel.slice() ?? new Float64Array(size);
+  private constructor({ step, dofs, rows, heating, earlier }: StepStart) {
+    this.isFinite = step.kinematics === "finite";
+    this.travel = earlier?.travel.slice() ?? new Float64Array(dofs.size);
+    this.#acceptedTravel = this.travel.slice();
     this.#reach = earlier?.reach ?? 0;
-    this.#time = schedule.start;
-    this.#firstRotation = mesh.nodeCount;
-    const spanOf = (nodes: Int32Array): number =>
-      nodes.reduce((most, node) => Math.max(most, distance(mesh.position(node), mesh.position(nodes[0]))), 0);
-    this.#lever =
-      spanOf(mesh.elementCount > 0 ? mesh.connectivity.items : Int32Array.from(reduction.dofs.attached.keys())) || 1;
-    this.#elementSizes = new Float64Array(mesh.elementCount).map((_, element) => spanOf(mesh.nodesOf(element)));
+    this.sizes = new MotionSizes(dofs);
+    this.#couplings = this.isFinite ? TurningCouplings.among(dofs, rows) : undefined;
+    this.#firstReduction = new Reduction(dofs, earlier && this.#couplings?.rowsAt(earlier.values).rows || rows);
+    this.schedule = new Schedule(this.#firstReduction, step, earlier);
+    this.#time = this.schedule.start;
+    this.loading = new PresentLoads(dofs, this.schedule, this.isFinite, heating);
+    this.loading.setTime(this.#time);
+    this.history = freshHistory(dofs);
+    if (earlier?.history) this.history!.accepted.set(earlier.history);
   }
 
   /** Starts from rest, or from where an earlier step ended, and linearises there. Release it after use. */
-  static async create(
-    reduction: Reduction,
-    schedule: Schedule,
-    { isFinite, earlier }: { isFinite: boolean; earlier?: EndState },
-    { pool }: Runtime,
-  ): Promise<Equilibrium> {
-    const loading = new PresentLoads(reduction.dofs, schedule, isFinite);
-    loading.setTime(schedule.start);
-    const response = await new Assembler(reduction, pool, loading.terms).response({ isFinite });
-    const equilibrium = new Equilibrium(reduction, schedule, loading, response, isFinite, earlier);
+  static async create(start: StepStart, pool: Pool): Promise<Equilibrium> {
+    const equilibrium = new Equilibrium(start);
+    const { loading: { terms }, isFinite, history, schedule } = equilibrium;
+    const reserved = equilibrium.#couplings?.couples() ?? [];
+    const system = equilibrium.#system = await TangentSystem.create(equilibrium.#firstReduction, {
+      pool,
+      terms,
+      reserved,
+      isFinite,
+      history,
+    });
     try {
+      if (start.earlier) equilibrium.values.set(start.earlier.values);
       equilibrium.#assemble(schedule.start);
-      equilibrium.#solver = await createSolver(response.tangent, { pool, kind: "indefinite" });
+      await system.factorise();
+      equilibrium.isUnstable = equilibrium.unstableCount() > 0 && start.earlier?.isUnstable === true;
       return equilibrium;
     } catch (error) {
       equilibrium.release();
-      throw error instanceof Breakdown ? mechanismError(reduction.dofs, error.unknown) : error;
+      throw error instanceof Breakdown ? mechanismError(start.dofs, error.unknown) : error;
     }
   }
 
   release(): void {
-    this.#solver?.release();
-    this.response.release();
+    this.#system.release();
+  }
+
+  get remembers(): boolean {
+    return this.history !== undefined;
+  }
+
+  get reduction(): Reduction {
+    return this.#system.reduction;
   }
 
   get solver(): Solver {
-    return this.#solver!;
+    return this.#system.solver;
   }
 
   /** Displacements, and rotation vectors of at most half a turn. */
   get values(): Float64Array {
-    return this.response.values;
+    return this.#system.response.values;
   }
 
-  async linearise(time: number): Promise<Trouble | undefined> {
-    if (!this.#assemble(time)) {
+  async linearise(time: number, keepsTangent = false): Promise<Trouble | undefined> {
+    await this.#restoreCouplings();
+    const isKept = keepsTangent && this.solver !== undefined;
+    if (!(isKept ? this.#updateForce(time) : this.#assemble(time))) {
       this.impossibleValues = this.values.slice();
       return "impossible";
     }
     try {
-      await this.solver.refresh();
+      if (!isKept) await this.#system.factorise();
       return undefined;
     } catch (error) {
       if (error instanceof Breakdown) return "lost";
@@ -115,11 +151,20 @@ export class Equilibrium implements Equations {
     return this.#solve(this.#imbalance().map((force) => -force));
   }
 
+  slopeAlong(change: Float64Array): number {
+    return dot(change, this.#imbalance());
+  }
+
+  residual(): number {
+    const left = maxNorm(this.reduction.project(this.#imbalance()));
+    return left === 0 ? 0 : left / Math.max(left, maxNorm(this.#system.response.force), maxNorm(this.loading.fixed));
+  }
+
   async prediction(from: number, to: number): Promise<Float64Array> {
     const { schedule, loading, values } = this;
-    const prescribed = schedule.prescribedAt(to);
-    addScaled(prescribed, -1, schedule.prescribedAt(from));
-    const load = this.#forceOfMotion(prescribed);
+    const prescribed = this.reduction.particular(schedule.rowChanges(from, to));
+    const load = this.#forceOfHeating(from, to);
+    if (maxNorm(prescribed) > 0) addScaled(load, -1, this.#forceOfMotion(prescribed));
     for (const [time, sign] of [[from, -1], [to, 1]]) {
       loading.setTime(time);
       addScaled(load, sign, loading.applied(values));
@@ -130,8 +175,19 @@ export class Equilibrium implements Equations {
     return change;
   }
 
+  constrain(change: Float64Array, from: number, to: number): Float64Array {
+    const { reduction } = this;
+    reduction.removed.forEach((isRemoved, i) => change[i] = isRemoved ? 0 : change[i]);
+    addScaled(reduction.expand(change), 1, reduction.particular(this.schedule.rowChanges(from, to)));
+    return change;
+  }
+
+  unstableCount(): number {
+    return this.solver.negativePivots;
+  }
+
   async isStable(): Promise<boolean> {
-    if (this.solver.negativePivots === 0) return true;
+    if (this.unstableCount() === 0 || this.toleratesInstability) return true;
     if (!this.#doubt) return false;
     const { mode, until } = this.#doubt;
     return this.#time > until || dot(mode, await this.#solve(mode.slice())) > 0;
@@ -145,34 +201,41 @@ export class Equilibrium implements Equations {
     this.#doubt = { mode: this.softestMode(), until };
   }
 
+  inexactness(): number {
+    return this.history ? inexactnessOf(this.history, this.isFinite) : 0;
+  }
+
+  accept(time: number): void {
+    this.isUnstable = this.unstableCount() > 0 && !this.#doubt;
+    this.lastChange = this.travel.map((value, i) => value - this.#acceptedTravel[i]);
+    this.#acceptedTravel = this.travel.slice();
+    this.#reach = this.reach();
+    this.#updateForce(time);
+    this.history?.accepted.set(this.history.trial);
+    this.#system.change.fill(0);
+  }
+
   move(change: Float64Array): void {
     const { values } = this;
+    const turning = this.isFinite ? 3 * this.sizes.firstRotation : values.length;
     addScaled(this.travel, 1, change);
-    for (let block = 0; 3 * block < values.length; block++) {
-      const compose = this.isFinite && block >= this.#firstRotation ? spun : add;
-      values.set(compose(vec3At(values, block), vec3At(change, block)), 3 * block);
+    addScaled(this.#system.change, 1, change);
+    for (let i = 0; i < turning; i++) values[i] += change[i];
+    for (let block = turning / 3; 3 * block < values.length; block++) {
+      values.set(spun(vec3At(values, block), vec3At(change, block)), 3 * block);
     }
   }
 
   sizeOf(change: Float64Array): number {
-    let size = 0;
-    for (let block = 0; 3 * block < change.length; block++) {
-      size = Math.max(size, norm(vec3At(change, block)) * (block < this.#firstRotation ? 1 : this.#lever));
-    }
-    return size;
+    return this.sizes.of(change);
   }
 
-  /** For each element, the most that a node moves from the first one, over the element's size, or else turns. */
   localSizesOf(change: Float64Array): Float64Array {
-    const { dofs } = this.reduction;
-    return this.#elementSizes.map((length, element) => {
-      const blocks = dofs.blocksOf(element);
-      const first = vec3At(change, blocks[0]);
-      return blocks.reduce((most, block) => {
-        const moved = vec3At(change, block);
-        return Math.max(most, block < this.#firstRotation ? distance(moved, first) / length : norm(moved));
-      }, 0);
-    });
+    return this.sizes.local(change);
+  }
+
+  product(a: Float64Array, b: Float64Array): number {
+    return this.sizes.product(a, b);
   }
 
   reach(): number {
@@ -180,27 +243,24 @@ export class Equilibrium implements Equations {
   }
 
   checkpoint(): Undo {
-    const reach = this.#reach = this.reach();
-    const values = this.values.slice();
-    const travel = this.travel.slice();
+    const [values, travel, change] = [this.values, this.travel, this.#system.change].map((vector) => vector.slice());
     return () => {
       this.values.set(values);
       this.travel.set(travel);
-      this.#reach = reach;
+      this.#system.change.set(change);
     };
   }
 
   /** The present state, with rotation vectors that count the whole turns that their nodes have made. */
   fillMotion(motion: Float64Array): void {
     motion.set(this.values);
-    for (let block = this.#firstRotation; this.isFinite && 3 * block < motion.length; block++) {
+    for (let block = this.sizes.firstRotation; this.isFinite && 3 * block < motion.length; block++) {
       motion.set(withWholeTurns(vec3At(motion, block), vec3At(this.travel, block)), 3 * block);
     }
   }
 
-  /** What the supports put on the body in the present state, those that are being taken away included. */
+  /** What the supports put on the body at the last equilibrium, those that are being taken away included. */
   reactions(): Float64Array {
-    this.#updateForce();
     const reactions = this.reduction.reactions(this.#imbalance());
     addScaled(reactions, 1, this.schedule.releasedAt(this.#time));
     return reactions;
@@ -217,51 +277,91 @@ export class Equilibrium implements Equations {
     return mode;
   }
 
+  /** A change meets the couplings only to first order. This moves the state back to them, and takes their rows there. */
+  async #restoreCouplings(): Promise<void> {
+    if (!this.#couplings) return;
+    for (let count = 1;; count++) {
+      const { rows, gaps } = this.#couplings.rowsAt(this.values);
+      const reduction = new Reduction(this.reduction.dofs, rows);
+      const change = reduction.particular(gaps);
+      const isMet = !(this.sizeOf(change) > 1e-12 * this.reach());
+      if (isMet || count === MAX_RESTORATIONS) return await this.#system.constrainBy(reduction);
+      const newton = this.#system.change.slice();
+      this.move(change);
+      this.#system.change.set(newton);
+    }
+  }
+
   #assemble(time: number): boolean {
-    const { response, loading } = this;
+    const { loading, reduction, values } = this;
+    const { response, change } = this.#system;
+    const parts: LocalMatrix[] = this.#otherParts = [];
     this.#time = time;
     loading.setTime(time);
-    if (!response.update({ withTangent: true })) return false;
-    this.#skewParts = loading.skewParts(this.values);
-    // Spins about different axes do not commute, so a spin w changes a node's moment m by −½ m × w beyond K w.
-    for (let block = this.#firstRotation; this.isFinite && 3 * block < response.force.length; block++) {
-      const [x, y, z] = vec3At(response.force, block).map((moment) => moment / 2);
-      this.#skewParts.push({ slots: [block], matrix: Float64Array.of(0, z, -y, -z, 0, x, y, -x, 0) });
+    const further = (): LocalMatrix[] => {
+      const { narrow = [], wide = [] } = this.#couplings?.matrices(reduction, this.#imbalance(), values) ?? {};
+      for (const part of wide) parts.push(part);
+      return narrow;
+    };
+    const isPossible = response.update({ withTangent: true, further });
+    change.fill(0);
+    if (!isPossible) return false;
+    for (const part of loading.skewParts(values)) parts.push(part);
+    // Spins about different axes do not commute, so a spin w changes a node's moment m by −½ m × w beyond K w. The moment
+    // that a coupling carries counts as an element's does.
+    const carried = this.#couplings ? jointForces(reduction, this.#imbalance()) : undefined;
+    for (let block = this.sizes.firstRotation; this.isFinite && 3 * block < values.length; block++) {
+      const [x, y, z] = vec3At(response.force, block).map((moment, i) =>
+        (moment - (carried?.[3 * block + i] ?? 0)) / 2
+      );
+      parts.push({ slots: [block], matrix: Float64Array.of(0, z, -y, -z, 0, x, y, -x, 0) });
     }
     return true;
   }
 
-  #updateForce(): Float64Array {
-    this.loading.setTime(this.#time);
-    this.response.update({ withTangent: false });
-    return this.response.force;
+  #updateForce(time: number): boolean {
+    this.loading.setTime(this.#time = time);
+    return this.#system.response.update({ withTangent: false });
   }
 
   /** The internal forces less the applied ones, on all the unknowns, as of the last update. */
   #imbalance(): Float64Array {
-    const imbalance = this.response.force.slice();
+    const imbalance = this.#system.response.force.slice();
+    this.loading.setTime(this.#time);
     addScaled(imbalance, -1, this.loading.fixed);
     addScaled(imbalance, -1, this.schedule.releasedAt(this.#time));
     return imbalance;
   }
 
-  /** Minus the tangent times a motion of the supports. The assembled tangent lacks those columns, so this differences. */
+  /** The whole tangent times a motion of the supports. The assembled tangent lacks those columns. */
   #forceOfMotion(motion: Float64Array): Float64Array {
-    const share = NUDGE * this.#lever / this.sizeOf(motion);
-    if (share === Infinity) return new Float64Array(motion.length);
-    const force = this.#updateForce().slice();
-    const undo = this.checkpoint();
-    this.move(motion.map((value) => share * value));
-    addScaled(force, -1, this.#updateForce());
-    undo();
-    scale(force, 1 / share);
+    this.loading.setTime(this.#time);
+    const force = this.#system.response.times(motion);
+    const ofCouplings = this.#couplings?.matrices(this.reduction, this.#imbalance(), this.values).narrow ?? [];
+    for (const part of [...this.#otherParts, ...ofCouplings]) addProduct(force, this.reduction.dofs, part, motion);
+    return force;
+  }
+
+  /** Minus what the change of temperature between two times adds to the internal forces, by a small difference. */
+  #forceOfHeating(from: number, to: number): Float64Array {
+    const { loading, schedule, values } = this;
+    const { response } = this.#system;
+    const force = new Float64Array(values.length);
+    // The difference is taken within the increment, from the end at which the state is.
+    const nudge = NUDGE * (this.#time === to ? from - to : to - from);
+    for (const [time, sign] of loading.heating ? [[this.#time + nudge, -1], [this.#time, 1]] : []) {
+      loading.setTime(this.#time);
+      loading.heating!.setTime(schedule, time);
+      response.update({ withTangent: false });
+      addScaled(force, sign * (to - from) / nudge, response.force);
+    }
     return force;
   }
 
   /** Tᵀ S x, for a motion x of all the unknowns. */
   #skewTimes(x: Float64Array): Float64Array {
     const force = new Float64Array(x.length);
-    for (const part of this.#skewParts) addProduct(force, this.reduction.dofs, part, x);
+    for (const part of this.#otherParts) addProduct(force, this.reduction.dofs, part, x);
     return this.reduction.project(force);
   }
 
@@ -269,6 +369,7 @@ export class Equilibrium implements Equations {
   async #solve(load: Float64Array): Promise<Float64Array> {
     const { reduction, solver } = this;
     const { x } = await solver.solveTo(reduction.project(load), SOLVE_TOLERANCE);
+    if (this.#otherParts.length === 0) return reduction.expand(x);
     const flexibilityTimesSkew = (q: Float64Array): Float64Array => {
       const force = this.#skewTimes(reduction.expand(q.slice()));
       solver.approximate(force);

@@ -1,27 +1,51 @@
 import { lazy } from "../../base/memo.ts";
 import { sharedFloat64 } from "../../base/shared_arrays.ts";
-import type { Beam } from "../../elements/beams/beam.ts";
 import { TurnedBeam } from "../../elements/beams/turned_beam.ts";
+import { WALL_STATE } from "../../elements/shells/wall_state.ts";
 import { STATE } from "../../materials/material.ts";
 import { beamElements, beamOf, nodalMotion } from "../../system/beams/beam_of.ts";
 import { beamStrainEnergy } from "../../system/beams/energy.ts";
 import type { BeamLoads } from "../../system/beams/loads.ts";
 import type { Dofs } from "../../system/dofs.ts";
-import { elementArrays, ElementCursor } from "../../system/element_cursor.ts";
+import { elementArrays, type MeshHistory } from "../../system/element_cursor.ts";
 import { artificialEnergies, solidStrainEnergy } from "../../system/energy.ts";
-import type { BeamState, ElementValues, Frame } from "../frame.ts";
+import type { BeamState, Frame } from "../frame.ts";
+import { nodalTemperatures } from "../heating/mod.ts";
 import type { EnergyAccount } from "../reported.ts";
-import { structuralFrame } from "../structural_frame.ts";
+import { linearBeamState, structuralFrame } from "../structural_frame.ts";
 import type { Equilibrium } from "./equilibrium.ts";
+import { plasticWorkOf } from "./flow.ts";
 
-/** The frame of the present state, which is that of `time`. It refers to none of the solver's memory. */
-export function frameOf(equilibrium: Equilibrium, time: number): Frame {
-  const { reduction: { dofs }, loading, isFinite } = equilibrium;
+/** The frame of the last equilibrium, which is that of `time`. `perfect` is the model without its imperfection. */
+export function frameOf(equilibrium: Equilibrium, time: number, perfect: Dofs): Frame {
+  const { loading, schedule, isFinite, isUnstable } = equilibrium;
+  const dofs = loading.heating?.stateAt(schedule, time).dofs ?? equilibrium.reduction.dofs;
   const displacement = sharedFloat64(dofs.size);
   equilibrium.fillMotion(displacement);
   const reactions = equilibrium.reactions();
   const loads = loading.applied(equilibrium.values);
-  return frameFrom(dofs, { time, isFinite, displacement, reactions, loads, beamLoads: loading.onBeamsAt(time) });
+  const history = equilibrium.history && copyOf(equilibrium.history);
+  const frame = frameFrom(dofs, {
+    time,
+    isFinite,
+    displacement,
+    reactions,
+    loads,
+    beamLoads: loading.onBeamsAt(time),
+    history,
+  });
+  const { coordinates } = dofs.model.mesh;
+  const restingPlace = dofs.model === perfect.model
+    ? undefined
+    : (node: number): Float64Array => coordinates.subarray(3 * node, 3 * node + 3);
+  return { ...frame, nodal: { ...frame.nodal, restingPlace }, ...isUnstable && { isUnstable } };
+}
+
+/** The frames of a step share the room in which their elements write. */
+function copyOf(history: MeshHistory): MeshHistory {
+  const accepted = sharedFloat64(history.accepted.length);
+  accepted.set(history.accepted);
+  return { ...history, accepted };
 }
 
 interface ConvergedState {
@@ -31,47 +55,58 @@ interface ConvergedState {
   readonly reactions: Float64Array;
   readonly loads: Float64Array;
   readonly beamLoads: BeamLoads;
+  readonly history?: MeshHistory;
 }
 
 function frameFrom(dofs: Dofs, snapshot: ConvergedState): Frame {
-  const { time, isFinite, displacement, reactions, loads, beamLoads } = snapshot;
-  const energy = lazy(() => energyOf(dofs, snapshot));
-  const common = { at: time, isMoved: isFinite, displacement, loads, reactions: () => reactions, energy };
-  if (!isFinite) return structuralFrame(dofs, { ...common, beamLoads });
-  const beams = (element: number, beam: Beam): BeamState => {
-    const turned = new TurnedBeam(beam, nodalMotion(dofs, element, displacement));
-    const load = beamLoads(element, beam);
-    return {
-      isLoaded: load !== undefined,
-      forces: turned.sectionForces(load),
-      motion: (fraction) => turned.motionAt(fraction),
-      turnedAxes: (fraction) => turned.axesAt(fraction),
-    };
-  };
-  return structuralFrame(dofs, { ...common, beams, state: finiteStates(dofs, displacement) });
+  const { time, isFinite, displacement, reactions, loads, history } = snapshot;
+  const inElements = {
+    from: "unknowns",
+    unknowns: displacement,
+    arrays: elementArrays(dofs),
+    isFinite,
+    history,
+  } as const;
+  return structuralFrame(dofs, {
+    at: time,
+    isMoved: isFinite,
+    displacement,
+    loads,
+    reactions: () => reactions,
+    temperature: dofs.heating && nodalTemperatures(dofs),
+    energy: lazy(() => energyOf(dofs, snapshot)),
+    // The beam of the results lacks the imperfection.
+    beams: (element) => beamStateOf(dofs, snapshot, element),
+    state: { ...inElements, size: STATE.size, mayYield: history !== undefined },
+    walls: { ...inElements, size: WALL_STATE.size },
+  });
 }
 
-/** The true stress and the logarithmic strain at the integration points. */
-function finiteStates(dofs: Dofs, displacement: Float64Array): ElementValues {
-  const cursor = new ElementCursor(elementArrays(dofs));
+function beamStateOf(dofs: Dofs, { isFinite, displacement, beamLoads }: ConvergedState, element: number): BeamState {
+  const beam = beamOf(dofs.model, element);
+  if (!isFinite) return linearBeamState(dofs, displacement, element, beam, beamLoads);
+  const turned = new TurnedBeam(beam, nodalMotion(dofs, element, displacement));
+  const load = beamLoads(element, beam);
   return {
-    from: "points",
-    size: STATE.size,
-    fill: (states, element) => {
-      const outputs = cursor.moveTo(element).outputs!;
-      outputs.fill(states, cursor.valuesOf(displacement), true);
-      return outputs.rule;
-    },
+    isLoaded: load !== undefined,
+    forces: turned.sectionForces(load),
+    motion: (fraction) => turned.motionAt(fraction),
+    turnedAxes: (fraction) => turned.axesAt(fraction),
   };
 }
 
-/** An elastic body stores all the work that is done on it, so the external work needs no sum over the increments. */
+/** All the work that is done on a body is stored or has made it flow, so the external work needs no sum over the increments. */
 function energyOf(dofs: Dofs, snapshot: ConvergedState): EnergyAccount {
-  const { displacement, isFinite } = snapshot;
-  const [artificial] = artificialEnergies(dofs, [displacement], isFinite);
-  const strain = solidStrainEnergy(dofs, displacement, isFinite) + energyOfBeams(dofs, snapshot);
-  const external = Object.values(artificial).reduce((sum, energy) => sum + energy, strain);
-  return { strain, kinetic: 0, external, ...artificial };
+  const { displacement, isFinite, history } = snapshot;
+  const [artificial] = artificialEnergies(dofs, [displacement], isFinite, history);
+  const strain = solidStrainEnergy(dofs, displacement, isFinite, history) + energyOfBeams(dofs, snapshot);
+  const others = { ...history && { plastic: plasticWorkOf(history) }, ...artificial };
+  return {
+    strain,
+    kinetic: 0,
+    external: Object.values(others).reduce((sum, energy) => sum + energy, strain),
+    ...others,
+  };
 }
 
 function energyOfBeams(dofs: Dofs, { displacement, isFinite, beamLoads }: ConvergedState): number {

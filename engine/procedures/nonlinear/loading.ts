@@ -3,6 +3,7 @@ import { memoized } from "../../base/memo.ts";
 import { addScaled } from "../../linalg/vectors.ts";
 import { type Load, usesTime } from "../../model/conditions.ts";
 import { type BeamLoads, beamLoadsAt } from "../../system/beams/loads.ts";
+import { withThermalStrain } from "../../system/beams/thermal_strain.ts";
 import { TurningBeamLoads } from "../../system/beams/turning_loads.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import type { FollowerTerm } from "../../system/loads/kind.ts";
@@ -10,6 +11,7 @@ import { loadKindOf } from "../../system/loads/kinds.ts";
 import { addLoad } from "../../system/loads/mod.ts";
 import { scatterForce } from "../../system/scatter.ts";
 import type { LocalMatrix, Term } from "../../system/term.ts";
+import type { HeatingRamp } from "./heating_ramp.ts";
 import type { Schedule } from "./schedule.ts";
 
 /** The loads of a nonlinear step at one time: forces that are fixed in space, and terms that follow the deformation. */
@@ -28,7 +30,12 @@ export class PresentLoads {
     return { unknowns, forces: Float64Array.from(unknowns, (unknown) => pattern[unknown]) };
   });
 
-  constructor(private readonly dofs: Dofs, private readonly schedule: Schedule, isFinite: boolean) {
+  constructor(
+    private readonly dofs: Dofs,
+    private readonly schedule: Schedule,
+    isFinite: boolean,
+    readonly heating?: HeatingRamp,
+  ) {
     this.fixed = new Float64Array(dofs.size);
     for (const load of isFinite ? schedule.loads : []) {
       const term = loadKindOf(load).followerTerm?.(dofs, load);
@@ -42,6 +49,7 @@ export class PresentLoads {
     if (time === this.#time) return;
     this.#time = time;
     this.fixed.fill(0);
+    this.heating?.setTime(this.schedule, time);
     for (const load of this.schedule.loads) {
       try {
         this.#setLoad(load, time);
@@ -68,7 +76,8 @@ export class PresentLoads {
 
   onBeamsAt(time: number): BeamLoads {
     const { schedule } = this;
-    return beamLoadsAt(this.dofs.model, schedule.loads, (load) => schedule.levelsOf(load, time));
+    const loads = beamLoadsAt(this.dofs.model, schedule.loads, (load) => schedule.levelsOf(load, time));
+    return this.heating ? withThermalStrain(loads, this.heating.beamStrainsAt(schedule, time)) : loads;
   }
 
   /** All the nodal forces of the loads on a state. */

@@ -1,20 +1,25 @@
 // What a nonlinear step cannot solve is refused by name, and never linearised or left out.
 import { InputError, type Origin } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import { sectionAs } from "../../elements/families.ts";
-import { actingIn, describeCondition } from "../../model/conditions.ts";
+import { materialsIn, sectionAs } from "../../elements/families.ts";
+import { formulationOf } from "../../elements/types.ts";
+import { isDirectional } from "../../materials/property.ts";
+import { actingIn, actsIn, describeCondition } from "../../model/conditions.ts";
 import { couplingsOf } from "../../model/constraint_kinds.ts";
 import { loadTraitsOf, spinOf } from "../../model/load_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { surfaceElements } from "../../model/topology.ts";
 import { checkRecords } from "../checks.ts";
+import { hasOwnTiming } from "./schedule.ts";
 
 export function checkSupported(model: Model, step: NonlinearStep): void {
   const refuse = (what: string, remedy: string, origin?: Origin): never => {
     throw new InputError(`The nonlinear step ${quote(step.name)} does not support ${what}. ${remedy}`, origin);
   };
-  const [surface] = model.mesh.derived(surfaceElements);
+  const surface = model.mesh.derived(surfaceElements).find((element) =>
+    !formulationOf(model.mesh.typeOf(element), "structure")!.fillResponse
+  );
   if (surface !== undefined) {
     refuse(
       `${model.mesh.typeOf(surface).kind} elements, such as ${model.mesh.describeElement(surface)}`,
@@ -28,18 +33,38 @@ export function checkSupported(model: Model, step: NonlinearStep): void {
       "An elastic bar is a spring.define of stiffness E A / L.",
     );
   }
-  const plastic = model.sections.find(({ material }) => material.plastic);
-  if (plastic) {
+  const plastic = model.sections.findIndex(({ material }, element) =>
+    material.plastic && !formulationOf(model.mesh.typeOf(element), "structure")!.historySize
+  );
+  if (plastic >= 0) {
     refuse(
-      `plastic materials, such as ${quote(plastic.material.name)}`,
-      `Leave out its "plastic" if it stays elastic, or load solids slowly in step.explicit.`,
+      `a plastic material in ${model.mesh.describeElement(plastic)}`,
+      `Leave out its "plastic" if it stays elastic.`,
     );
   }
-  for (const coupling of couplingsOf(actingIn(model.constraints, step))) {
+  for (const { name, plastic, rubber, moduli, expansion } of materialsIn(model.sections)) {
+    if (plastic && moduli) {
+      refuse(`yielding in a material with directions, such as ${quote(name)}`, `Give it one "E" and one "nu".`);
+    }
+    if (rubber && isDirectional(expansion)) {
+      refuse(`a rubber whose expansion has directions, such as ${quote(name)}`, "Give it one coefficient.");
+    }
+  }
+  const earlier = step.after === undefined ? step : model.steps.get(step.after);
+  for (const coupling of couplingsOf(model.constraints)) {
+    if (actsIn(coupling, step) === actsIn(coupling, earlier)) continue;
     refuse(
-      `couplings, such as ${describeCondition(coupling)}`,
-      "Load or hold the faces themselves, or join the nodes with stiff beams.",
+      `a coupling that acts in only one of it and the step before, such as ${describeCondition(coupling)}`,
+      "Let it act in both, and hold or free its reference node instead.",
       coupling.origin,
+    );
+  }
+  const timed = step.control === "arcLength" ? model.conditionsIn(step).find(hasOwnTiming) : undefined;
+  if (timed) {
+    refuse(
+      `an amplitude or a formula of the time under arc-length control, as in ${describeCondition(timed)}`,
+      `Apply that in an earlier step, and name it in "after".`,
+      timed.origin,
     );
   }
   for (const element of model.releases.keys()) {
@@ -65,4 +90,20 @@ export function checkSupported(model: Model, step: NonlinearStep): void {
     }
   }
   checkRecords(step);
+}
+
+/** Names the parts of materials that a step leaves out. */
+export function materialWarnings({ sections }: Model, { name: step, kinematics }: NonlinearStep): string[] {
+  return materialsIn(sections).flatMap(({ name, plastic, rubber }) => [
+    ...plastic?.kind === "johnsonCook" && (plastic.C > 0 || plastic.softening)
+      ? [
+        `The step ${quote(step)} is static, so it uses the yield stress of ${
+          quote(name)
+        } at the reference rate and the room temperature.`,
+      ]
+      : [],
+    ...rubber && kinematics === "small"
+      ? [`The step ${quote(step)} has small kinematics, so it uses only the first slope of the rubber ${quote(name)}.`]
+      : [],
+  ]);
 }

@@ -7,8 +7,11 @@ import { maxNorm } from "../../linalg/vectors.ts";
 import { actingIn, amplitudeAt, type Condition, type Load, type Step, usesTime } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
+import type { ConstraintRow } from "../../system/constraints/row.ts";
 import { rowValues } from "../../system/constraints/rows.ts";
+import type { Dofs } from "../../system/dofs.ts";
 import type { Level } from "../../system/loads/kind.ts";
+import type { HeatingState } from "./heating_ramp.ts";
 
 /** Where a nonlinear step has left the model. The vectors are laid out by `Dofs`. */
 export interface EndState {
@@ -20,12 +23,22 @@ export interface EndState {
   readonly reactions: Float64Array;
   /** The size of the largest state up to then. */
   readonly reach: number;
+  /** How strongly each load acts there. */
+  readonly levels: ReadonlyMap<Load, readonly Level[]>;
+  /** What the elements remember. */
+  readonly history?: Float64Array;
+  readonly heating?: HeatingState;
+  readonly isUnstable: boolean;
+  /** The model with its imperfection. */
+  readonly dofs: Dofs;
+  /** Where a path has ended before its loads were whole, the change in which it was heading. */
+  readonly heading?: Float64Array;
 }
 
 /** A constraint's value at the start is taken as zero below this share of the largest motion. */
 const ROUNDING = 1e-12;
 
-function hasOwnTiming(condition: Condition): boolean {
+export function hasOwnTiming(condition: Condition): boolean {
   return condition.amplitude !== undefined || usesTime(condition);
 }
 
@@ -35,71 +48,93 @@ export class Schedule {
   /** The time at which the path starts: −1 if a condition may start with a jump, and otherwise 0. */
   readonly start: number;
   readonly #own: Set<Load>;
-  readonly #earlier: Set<Load>;
+  readonly #earlier: EndState["levels"];
   /** The value that each constraint row has in the state from which the step starts. */
   readonly #startValues: Float64Array;
   /** The forces of the earlier supports, in the directions that this step leaves free. */
   readonly #released: Float64Array;
   readonly #conditions: Condition[];
+  readonly #largestReaction: number;
 
-  constructor(private readonly reduction: Reduction, private readonly step: NonlinearStep, earlier?: EndState) {
+  readonly #rows: readonly ConstraintRow[];
+
+  constructor(reduction: Reduction, private readonly step: NonlinearStep, earlier?: EndState) {
+    this.#rows = reduction.rows;
     const { model, size } = reduction.dofs;
     const { travel, reactions } = earlier ?? { travel: new Float64Array(size), reactions: new Float64Array(size) };
     this.#own = new Set(actingIn(model.loads, step));
-    this.#earlier = new Set(earlier && actingIn(model.loads, earlier.step));
-    this.loads = [...this.#own, ...[...this.#earlier].filter((load) => !this.#own.has(load))];
+    this.#earlier = earlier?.levels ?? new Map();
+    this.loads = [...this.#own, ...[...this.#earlier.keys()].filter((load) => !this.#own.has(load))];
     this.#conditions = model.conditionsIn(step);
     this.start = this.#conditions.some(hasOwnTiming) ? -1 : 0;
     const noise = ROUNDING * maxNorm(travel);
-    this.#startValues = Float64Array.from(reduction.rows, ({ unknowns, factors }) => {
+    this.#startValues = Float64Array.from(reduction.rows, ({ unknowns, factors, isJoint }) => {
+      if (isJoint) return 0;
       const value = unknowns.reduce((sum, unknown, k) => sum + factors[k] * travel[unknown], 0);
       return Math.abs(value / factors[0]) > noise ? value : 0;
     });
+    this.#largestReaction = maxNorm(reactions);
     const stillHeld = reduction.reactions(reactions);
     this.#released = reactions.map((force, i) => force - stillHeld[i]);
   }
 
   /** The times that increments must land on, ascending: those of the frames, and the corners of amplitudes. */
-  stops(): { time: number; isFrame: boolean }[] {
-    const { frames } = this.step;
-    const corners = this.#conditions.flatMap(({ amplitude = [] }) => amplitude.map(([time]) => time))
-      .filter((time) => time > 0 && time < 1 && Math.abs(time * frames - Math.round(time * frames)) > 1e-9);
-    return [
-      ...Array.from({ length: frames + 1 }, (_, k) => ({ time: k / frames, isFrame: true })),
-      ...[...new Set(corners)].map((time) => ({ time, isFrame: false })),
-    ].sort((a, b) => a.time - b.time);
+  stops(): { time: number; isFrame: boolean; isCorner: boolean }[] {
+    const { frames, times = Array.from({ length: frames }, (_, k) => (k + 1) / frames) } = this.step;
+    const corners = new Set(this.#conditions.flatMap(({ amplitude = [] }) => amplitude.map(([time]) => time)));
+    const stops = [0, ...times].map((time) => ({ time, isFrame: true, isCorner: time === 0 }));
+    for (const time of [...corners].filter((time) => time > 0 && time < 1)) {
+      const frame = stops.find((stop) => stop.isFrame && Math.abs(stop.time - time) * frames <= 1e-9);
+      if (frame) frame.isCorner = true;
+      else stops.push({ time, isFrame: false, isCorner: true });
+    }
+    return stops.sort((a, b) => a.time - b.time);
+  }
+
+  /** Whether any force changes over the step, so that it is not driven by motions and temperatures alone. */
+  get changesForces(): boolean {
+    const isSteady = (load: Load): boolean =>
+      !hasOwnTiming(load) && this.#own.has(load) && this.#earlier.get(load)?.[0]?.factor === 1;
+    return !this.loads.every(isSteady) || maxNorm(this.#released) > 1e-6 * this.#largestReaction;
+  }
+
+  /**
+   * A condition is the share `kept` of its earlier value, plus `ownShare` of its own value at `ownTime`. One that does not act
+   * in this step only fades. Under arc-length control the time is the load factor, and may have any value.
+   */
+  sharesAt(time: number, own?: Condition): { kept: number; ownTime: number; ownShare: number } {
+    const ownTime = this.start < 0 ? Math.max(time, 0) : time;
+    const ownShare = own && hasOwnTiming(own) ? Math.min(1, 1 + time) : ownTime;
+    return { kept: 1 - ownShare, ownTime, ownShare: own ? ownShare : 0 };
   }
 
   /** A load at a time is the sum of itself at these levels. */
   levelsOf(load: Load, time: number): Level[] {
-    const { kept, ownTime, ownShare } = sharesAt(load, time);
-    const isOwn = this.#own.has(load);
-    const earlierShare = isOwn ? kept : 1 - Math.max(time, 0);
-    return [
-      { time: 1, factor: this.#earlier.has(load) ? earlierShare * amplitudeAt(load.amplitude, 1) : 0 },
-      { time: ownTime, factor: isOwn ? ownShare * amplitudeAt(load.amplitude, ownTime) : 0 },
+    const { kept, ownTime, ownShare } = this.sharesAt(time, this.#own.has(load) ? load : undefined);
+    const levels = [
+      ...(this.#earlier.get(load) ?? []).map((level) => ({ ...level, factor: kept * level.factor })),
+      { time: ownTime, factor: ownShare * amplitudeAt(load.amplitude, ownTime) },
     ].filter(({ factor }) => factor !== 0);
+    if (usesTime(load) || levels.length < 2) return levels;
+    return [{ time: 1, factor: levels.reduce((sum, { factor }) => sum + factor, 0) }];
   }
 
-  /** A displacement that meets the constraints at a time. */
-  prescribedAt(time: number): Float64Array {
-    const { rows } = this.reduction;
-    const own = rowValues(rows, Math.max(time, 0));
-    return this.reduction.particular(own.map((value, i) => {
-      const { kept, ownShare } = sharesAt(rows[i].source, time);
-      return kept * this.#startValues[i] + ownShare * value;
-    }));
+  /** How much the values of the constraints' rows change between two times. */
+  rowChanges(from: number, to: number): Float64Array {
+    const before = this.#rowValuesAt(from);
+    return this.#rowValuesAt(to).map((value, i) => value - before[i]);
+  }
+
+  #rowValuesAt(time: number): Float64Array {
+    return rowValues(this.#rows, Math.max(time, 0)).map((value, i) => {
+      const { kept, ownShare } = this.sharesAt(time, this.#rows[i].source);
+      return kept === 0 || value !== this.#startValues[i] ? kept * this.#startValues[i] + ownShare * value : value;
+    });
   }
 
   /** The force of a support that this step takes away fades as a load does. */
   releasedAt(time: number): Float64Array {
-    return this.#released.map((force) => force * (1 - Math.max(time, 0)));
+    const { kept } = this.sharesAt(time);
+    return this.#released.map((force) => force * kept);
   }
-}
-
-/** A condition is the share `kept` of its earlier value, plus `ownShare` of its own value at `ownTime`. */
-function sharesAt(condition: Condition, time: number): { kept: number; ownTime: number; ownShare: number } {
-  const ownTime = Math.max(time, 0);
-  const ownShare = hasOwnTiming(condition) ? Math.min(1, 1 + time) : ownTime;
-  return { kept: 1 - ownShare, ownTime, ownShare };
 }

@@ -1,23 +1,61 @@
 // What the user is told when the path of equilibria ends before the step does.
-import { SolveError } from "../../base/errors.ts";
 import { formatNumber, quote } from "../../base/text.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
-import { elementArrays, ElementCursor } from "../../system/element_cursor.ts";
-import { MAX_INCREMENTS, type Stall } from "../../system/newton.ts";
+import { elementArrays, ElementCursor, historyOf } from "../../system/element_cursor.ts";
+import type { Stall } from "../../system/newton/equations.ts";
+import { MAX_INCREMENTS } from "../../system/newton/path.ts";
 import type { Equilibrium } from "./equilibrium.ts";
+import { mostYielded } from "./flow.ts";
 
 /** `equilibrium` must be linearised at the last state that was reached, which is that of `time`. */
-export function stallError(stall: Stall, equilibrium: Equilibrium, step: NonlinearStep, time: number): SolveError {
-  return new SolveError(`The step ${quote(step.name)} stops ${describeTime(time)}: ${CAUSES[stall](equilibrium)}`);
+export function stallCause(stall: Stall, equilibrium: Equilibrium, step: NonlinearStep, time: number): string {
+  return `The step ${quote(step.name)} stops ${describeTime(time)}: ${describeStall(stall, equilibrium, step.control)}`;
+}
+
+export function describeStall(
+  stall: Stall,
+  equilibrium: Equilibrium,
+  control: NonlinearStep["control"] = "load",
+): string {
+  const yielded = mostYielded(equilibrium.history);
+  const place = yielded === undefined ? undefined : equilibrium.reduction.dofs.model.mesh.describeElement(yielded);
+  if (control === "arcLength" && stall !== "impossible") {
+    return `no equilibrium lies further along its path, which may end or fold sharply there, most of all in ${
+      place ?? weakestPlace(equilibrium)
+    }. ` +
+      `Refine the mesh there, or give the step an "imperfection".`;
+  }
+  if (!place || stall === "slow" || stall === "impossible" && !equilibrium.schedule.changesForces) {
+    return CAUSES[stall](equilibrium);
+  }
+  const cause = stall === "unstable"
+    ? "its equilibrium becomes unstable there, so it buckles or collapses as it yields"
+    : "no equilibrium lies just beyond. It has probably reached its plastic limit load";
+  return `${cause}. It flows most in ${place}, and moves most in ${
+    weakestPlace(equilibrium)
+  }. Lower the loads, or strengthen it ` +
+    `there. To follow the collapse, prescribe a displacement or use "control": "arcLength".`;
+}
+
+/** The warning for a yielding step that goes on along an unstable path. */
+export function passedInstability(equilibrium: Equilibrium, step: NonlinearStep, time: number): string {
+  const place = equilibrium.reduction.dofs.model.mesh.describeElement(mostYielded(equilibrium.history)!);
+  return `The equilibrium of step ${quote(step.name)} is unstable from ${
+    describeTime(time).replace(/^at /, "")
+  }, where it flows most in ` +
+    `${place}. A real part would neck or buckle from there, and carry less. To follow that, taper the part slightly or give it an "imperfection".`;
 }
 
 const CAUSES: Record<Stall, (equilibrium: Equilibrium) => string> = {
+  coarse: (equilibrium) => CAUSES.lost(equilibrium),
   unstable: (equilibrium) =>
     `its equilibrium becomes unstable there, and it buckles, most of all in ${weakestPlace(equilibrium)}. Brace it ` +
-    `or lower the loads. To follow it into the buckled shape, add a small load or a bow in that direction.`,
+    `or lower the loads. To follow it into the buckled shape, give the step an "imperfection", or add a small load in that direction.`,
   lost: (equilibrium) =>
     `no equilibrium lies just beyond. It has probably reached a limit load, at which it snaps or collapses, most of ` +
-    `all in ${weakestPlace(equilibrium)}. Lower the loads, or prescribe a displacement in place of the force.`,
+    `all in ${
+      weakestPlace(equilibrium)
+    }. Lower the loads, prescribe a displacement in place of the force, or use "control": "arcLength".`,
   impossible: (equilibrium) => describeImpossible(equilibrium),
   slow: (equilibrium) =>
     `${MAX_INCREMENTS} increments did not reach its next frame. It is softest in ${weakestPlace(equilibrium)}. Look ` +
@@ -43,21 +81,27 @@ function describeTime(time: number): string {
 /** The unknown that moves most in the softest mode. A rotation is named only where next to nothing translates. */
 function weakestPlace(equilibrium: Equilibrium): string {
   const { dofs } = equilibrium.reduction;
-  const mode = equilibrium.softestMode().map(Math.abs);
+  // At rest a yielded body has the stiffness of unloading, so its last motion shows more.
+  const mode =
+    (mostYielded(equilibrium.history) === undefined
+      ? equilibrium.softestMode()
+      : equilibrium.lastChange ?? equilibrium.travel)
+      .map(Math.abs);
   const largestOf = (end: number): number =>
     mode.subarray(0, end).reduce((best, size, unknown) => size > mode[best] ? unknown : best, 0);
   const translation = largestOf(3 * dofs.model.mesh.nodeCount);
-  return dofs.describe(mode[translation] > 1e-3 ? translation : largestOf(mode.length));
+  return dofs.describe(mode[translation] > 1e-3 * equilibrium.sizeOf(mode) ? translation : largestOf(mode.length));
 }
 
-function describeImpossible({ reduction: { dofs }, impossibleValues }: Equilibrium): string {
+function describeImpossible({ reduction: { dofs }, impossibleValues, isFinite, history }: Equilibrium): string {
   const { mesh } = dofs.model;
   const cursor = new ElementCursor(elementArrays(dofs));
   const element = mesh.typeCodes.findIndex((_, element) => {
     const formulation = cursor.moveTo(element);
-    const state = { values: cursor.valuesOf(impossibleValues!), isFinite: true };
-    return !formulation.fillResponse!(new Float64Array(formulation.size), undefined, state);
+    const state = { values: cursor.valuesOf(impossibleValues!), isFinite, history: historyOf(history, element) };
+    return formulation.fillResponse?.(new Float64Array(formulation.size), undefined, state) === false;
   });
+  if (element < 0) return "an element would be too distorted. Check the loads and their units.";
   const fault = mesh.typeOf(element).family.hasAxis
     ? "would bend or twist by over 120°, or shrink to nothing. Divide the beam into more elements"
     : "would be crushed or turned inside out. Spread the load there, or improve the mesh";

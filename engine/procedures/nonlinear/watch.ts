@@ -19,6 +19,8 @@ const LARGE_BEAM_STRAIN = 0.05;
 const NOTICEABLE_ANGLE = 1e-3;
 /** The factor by which the model may move further between two frames than in any frame. */
 const TOLERATED_PEAK = 1.01;
+/** A turn or a strain of this size errs by about as much with small kinematics. */
+const SMALL_MOTION = 0.1;
 
 /** Looks at each frame while its state is the present one. The frame that has moved most is examined at the end. */
 export class Watch {
@@ -59,7 +61,8 @@ export class Watch {
 
   async warnings(): Promise<string[]> {
     const { frame, size } = this.#largest!;
-    const { external, strain: _, kinetic: __, ...artificial } = frame.energy!();
+    const { external, strain: _, kinetic: __, plastic = 0, ...artificial } = frame.energy!();
+    const time = frame.loadFactor ?? frame.at!;
     const ofTiming = [...this.#cutAmplitudes(), ...this.#missedPeak(size)];
     if (size === 0 && external === 0) {
       if (this.#peakBetweenFrames.size > 0) return ofTiming;
@@ -70,19 +73,23 @@ export class Watch {
     const total = Math.max(external, roundingEnergy(this.equilibrium.reduction.dofs, frame.unknowns!));
     return [
       ...artificialEnergyWarnings(artificial, total, this.#where),
-      ...this.equilibrium.isFinite ? this.#ofFiniteMotion(frame) : await this.#beyondLinearTheory(frame),
+      ...this.equilibrium.isFinite
+        ? this.#ofFiniteMotion(frame, time)
+        : plastic > 0
+        ? this.#beyondSmallMotion(frame)
+        : await this.#beyondLinearTheory(frame, time),
       ...this.#driftWarning ? [this.#driftWarning] : [],
       ...ofTiming,
     ];
   }
 
-  #ofFiniteMotion(frame: Frame): string[] {
+  #ofFiniteMotion(frame: Frame, time: number): string[] {
     const { reduction: { dofs }, loading } = this.equilibrium;
-    const acting = this.schedule.loads.filter((load) => this.schedule.levelsOf(load, frame.at!).length > 0);
+    const acting = this.schedule.loads.filter((load) => this.schedule.levelsOf(load, time).length > 0);
     return [
       ...this.#stretchedBeams(frame),
       this.#compressionWarning,
-      sagWarning(dofs, frame.unknowns!, loading.onBeamsAt(frame.at!), this.#where),
+      sagWarning(dofs, frame.unknowns!, loading.onBeamsAt(time), this.#where),
       ...turnedCoupleWarnings(dofs, frame.unknowns!, acting, this.#where),
     ].filter((warning) => warning !== undefined);
   }
@@ -137,15 +144,28 @@ export class Watch {
     ];
   }
 
+  /** A body that has yielded is not judged by its stiffness, but only by how far its elements have turned or strained. */
+  #beyondSmallMotion({ unknowns }: Frame): string[] {
+    const sizes = this.equilibrium.localSizesOf(unknowns!);
+    const element = sizes.reduce((most, size, element) => size > sizes[most] ? element : most, 0);
+    if (!(sizes[element] > SMALL_MOTION)) return [];
+    return [
+      `In ${this.#where}, ${
+        this.equilibrium.reduction.dofs.model.mesh.describeElement(element)
+      } turns or strains by about ` +
+      `${formatNumber(sizes[element], 2)}, which is not small. Give the step finite "kinematics".`,
+    ];
+  }
+
   /** With small kinematics the step is linear, and has the doubts of a static step. */
-  #beyondLinearTheory({ unknowns, at, energy }: Frame): Promise<string[]> {
+  #beyondLinearTheory({ unknowns, energy }: Frame, time: number): Promise<string[]> {
     const { reduction, reduction: { dofs }, loading, solver } = this.equilibrium;
-    loading.setTime(at!);
+    loading.setTime(time);
     const imbalance = loading.fixed.map((load) => -load);
     addInternalForces(imbalance, dofs, unknowns!, dofs.nodesWhere(reduction.constrained));
     const answer = {
       displacement: unknowns!,
-      beamLoads: loading.onBeamsAt(at!),
+      beamLoads: loading.onBeamsAt(time),
       imbalance,
       energy: energy!().external,
     };

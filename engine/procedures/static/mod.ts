@@ -31,7 +31,7 @@ import { type StiffnessSolver, stiffnessSolver } from "../../system/stiffness_so
 import { thermalForces } from "../../system/thermal_forces.ts";
 import { judgeError } from "../accuracy.ts";
 import { checkExpansions, checkModuliAreKnown, thermalStrainWarnings } from "../heating/checks.ts";
-import { StepHeating } from "../heating/mod.ts";
+import { nodalTemperatures, StepHeating } from "../heating/mod.ts";
 import { amplitudeWarnings } from "../idle_conditions.ts";
 import type { Solution } from "../solution.ts";
 import { structuralFrame } from "../structural_frame.ts";
@@ -167,7 +167,7 @@ async function solveCase(
     displacement,
     loads,
     thermalForces: thermal,
-    temperature: heating?.nodalTemperatures(),
+    temperature: heating && nodalTemperatures(dofs),
     beamLoads,
     reactions: () => reactions,
     energy,

@@ -52,15 +52,13 @@ export class PressureTerm implements FollowerTerm {
     }
   }
 
-  /**
-   * On the face of a plane element, fₐ = ∫ p Nₐ depth (yᵣ, −xᵣ). Such faces stay at rest in every step that takes them, so
-   * this gives only the derivative there.
-   */
-  #edgeMatrix(face: number): Float64Array {
+  /** On the face of a plane element, fₐ = ∫ p Nₐ depth (yᵣ, −xᵣ). A ring's depth follows its radius, and a plate keeps its own. */
+  #edgeResponse(face: number, values: Float64Array): LocalResponse {
     const { shape, nodes, element } = this.#faces[face];
     const section = this.mesh.sections[element];
     const n = 3 * nodes.length;
-    const x = this.mesh.positionsOf(nodes);
+    const x = this.mesh.positionsOf(nodes).map((X, k) => X + values[3 * nodes[k / 3 | 0] + k % 3]);
+    const force = new Float64Array(n);
     const matrix = new Float64Array(n * n);
     const J = new Float64Array(9);
     followerPoints(shape).forEach(({ weight, N, dN }, q) => {
@@ -70,6 +68,8 @@ export class PressureTerm implements FollowerTerm {
       fillJacobian(J, x, dN);
       for (let a = 0; a < nodes.length; a++) {
         const push = senseOf(this.mesh, element) * weight * this.#pressures[face][q] * N[a];
+        force[3 * a] += push * depth * J[3];
+        force[3 * a + 1] -= push * depth * J[0];
         for (let b = 0; b < nodes.length; b++) {
           const at = 3 * (a * n + b);
           matrix[at] += push * growth * N[b] * J[3];
@@ -78,7 +78,7 @@ export class PressureTerm implements FollowerTerm {
         }
       }
     });
-    return matrix;
+    return { slots: nodes, matrix, force };
   }
 
   /**
@@ -87,12 +87,13 @@ export class PressureTerm implements FollowerTerm {
    */
   #wholeResponse(face: number, values: Float64Array): LocalResponse {
     const { shape, nodes } = this.#faces[face];
+    if (shape.dimension === 1) return this.#edgeResponse(face, values);
     const n = 3 * nodes.length;
     const rest = this.mesh.positionsOf(nodes);
     const x = rest.map((X, k) =>
       X - rest[k % 3] + (values[3 * nodes[(k / 3) | 0] + k % 3] - values[3 * nodes[0] + k % 3])
     );
-    if (shape.dimension === 1) return { slots: nodes, matrix: this.#edgeMatrix(face), force: new Float64Array(n) };
+
     const matrix = new Float64Array(n * n);
     const J = new Float64Array(9);
     followerPoints(shape).forEach(({ weight, N, dN }, q) => {

@@ -133,7 +133,7 @@ const responseOf = (dofs: Dofs, isFinite: boolean) =>
 
 const largest = (values: Float64Array) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 
-const TURN: Vec3 = [1.1, -1.9, 0.7];
+const turnOf = ({ family }: ElementType): Vec3 => family.isPlane ? [0, 0, 2.3] : [1.1, -1.9, 0.7];
 
 const rotationBlocks = ({ blockCount, model }: Dofs) => [...Array(blockCount).keys()].slice(model.mesh.nodeCount);
 
@@ -205,7 +205,7 @@ for (const physics of Object.keys(PHYSICS) as Physics[]) {
         const random = seededRandom(1 + type.code);
         const randomVector = (size: number) => values.map((_, i) => dofs.takesPart(i) ? size * (random() - 0.5) : 0);
         const state = isFinite
-          ? turned(dofs, randomVector(type.family.hasAxis ? 0.6 : 0.08), TURN)
+          ? turned(dofs, randomVector(type.family.hasAxis ? 0.6 : 0.08), turnOf(type))
           : randomVector(0.04);
         const turning = isFinite ? rotationBlocks(dofs) : [];
         const direction = randomVector(1);
@@ -249,12 +249,12 @@ for (const physics of Object.keys(PHYSICS) as Physics[]) {
       values.set(values.map(() => 0.08 * (random() - 0.5)));
       ok(update({ withTangent: false }));
       const before = force.slice();
-      values.set(turned(dofs, values, TURN));
+      values.set(turned(dofs, values, turnOf(type)));
       ok(update({ withTangent: false }));
       for (let block = 0; block < dofs.blockCount; block++) {
         assertAllClose(
           vec3At(force, block),
-          rotate(quaternionOf(TURN), vec3At(before, block)),
+          rotate(quaternionOf(turnOf(type)), vec3At(before, block)),
           1e-11 * largest(before),
         );
       }

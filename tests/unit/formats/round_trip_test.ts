@@ -246,7 +246,8 @@ Deno.test("point masses weigh and spin in a deck as they do here", async () => {
 const CONSIDERED: Record<string, string> = {
   "step.static": "name solver",
   "step.heat": "name solver duration increment maxIncrement after frames record field at on material",
-  "step.nonlinear": "name kinematics after frames times control until displacement imperfection step mode size record field at on material side layer",
+  "step.nonlinear":
+    "name kinematics after frames times control until displacement imperfection step mode size record field at on material side layer",
   "step.modal": "name modes range min max preload",
   "step.buckling": "name modes preload",
   "step.explicit":
@@ -255,7 +256,7 @@ const CONSIDERED: Record<string, string> = {
   "material.define": "name elastic E nu density plastic yield hardening table johnsonCook A B n C referenceRate m " +
     "meltingTemperature roomTemperature specificHeat heatFraction conductivity expansion expansionFrom " +
     "kinematic rubber neoHooke mooneyRivlin yeoh ogden C10 C01 C20 C30 mu alpha bulkModulus " +
- "E1 E2 E3 nu12 nu13 nu23 G12 G13 G23 matrix",
+    "E1 E2 E3 nu12 nu13 nu23 G12 G13 G23 matrix",
   "section.solid": "on material orientation x y cylinder point axis",
   "section.beam":
     "on material up profile shape width height radius thickness web flange A Iy Iz J ky kz fibres cy cz Wt Ay Az",

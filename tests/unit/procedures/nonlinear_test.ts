@@ -2,6 +2,7 @@ import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { quaternionOf, rotate } from "../../../engine/base/rotation.ts";
 import { add, addScaled, cross, norm, normalize, scale, subtract, type Vec3 } from "../../../engine/base/vec3.ts";
 import { type Engine, SolveError } from "../../../engine/mod.ts";
+import { LAWS } from "../materials/laws.ts";
 import { assertAllClose, assertClose } from "../assert_close.ts";
 import { assertRefused, block, box, engineWith, type Entry, material, SOLVE } from "../models.ts";
 
@@ -353,11 +354,22 @@ Deno.test("what a nonlinear step lacks is refused by name", async () => {
   const start = [...beam(2), step(), CLAMP];
   const refusals: [Entry[], RegExp][] = [
     [[["beam.release", { on: "b", at: [L, 0, 0], dofs: ["ry"] }]], /does not support beam.release/],
-    [[["constraint.coupling", { name: "c", on: "b.end", at: [L, 3, 0], kind: "kinematic" }]], /not support couplings/],
+    [[step("T", { after: "S" }), ["constraint.coupling", {
+      name: "c",
+      on: "b.end",
+      at: [L, 3, 0],
+      kind: "kinematic",
+      step: "T",
+    }]], /acts in only one/],
     [[["load.centrifugal", { point: [0, 0, 0], axis: [0, 0, 1], speed: 2 }]], /does not support load.centrifugal/],
     [[["contact.wall", { point: [0, 0, -1], normal: [0, 0, 1], step: "S" }]], /cannot take contact.wall/],
-    [[step("T", { control: "arcLength" })], /Arc-length control is not supported/],
-    [[step("T", { imperfection: {} })], /Imperfections from a mode are not supported/],
+    [
+      [step("T", { control: "arcLength" }), ["load.line", { on: "b", value: [0, 0, "t"], step: "T" }]],
+      /under arc-length control/,
+    ],
+    [[step("T", { until: { on: "b.end", displacement: [0, 0, 2] } })], /"until" needs "control"/],
+    [[step("T", { imperfection: { step: "S", mode: 1, size: 2 } })], /has no modes/],
+    [[step("T", { times: [0.5, 0.2] })], /times must ascend/],
     [[["step.static", { name: "T" }], step("U", { after: "T" })], /cannot continue the static step "T"/],
     [[step("T", { after: "S", kinematics: "small" })], /has finite kinematics, so a step after it/],
     [[step("T", { after: "T" })], /There is no step "T"/],
@@ -374,10 +386,10 @@ Deno.test("what a nonlinear step lacks is refused by name", async () => {
   for (const [entries, message] of refusals) await assertRefused([...start, ...entries, SOLVE], message);
   await assertRefused([
     block("c", box([0, 0, 0], [2, 1, 1])),
-    ["material.define", { name: "steel", elastic: { E, nu: 0.3 }, plastic: { yield: 5 } }],
+    ["material.define", { name: "steel", ...LAWS.orthotropy, plastic: { yield: 5 } }],
     ["section.solid", { on: "c", material: "steel" }],
     step(),
     SOLVE,
-  ], /does not support plastic materials, such as "steel"/);
+  ], /does not support yielding in a material with directions, such as "steel"/);
   await rejects(engineWith([...beam(2), step(), SOLVE]), /can move freely in step "S"/);
 });
