@@ -35,6 +35,8 @@ export interface Context extends Runtime {
   /** Warns of a place in a file that the command reads. */
   warnAt(origin: Origin, message: string): void;
   reportIncrement?(report: IncrementReport): void;
+  /** Sees each solution before another step starts from it, and may turn its modes round. */
+  onSolved?(solution: Solution): void;
   /** Runs other commands as part of this one. */
   runScript(script: Script): Promise<unknown>;
 }

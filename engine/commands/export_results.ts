@@ -9,6 +9,7 @@ import { labelsOfStep, modeKeyOf, unitLabels } from "../formats/unit_labels.ts";
 import type { Model } from "../model/model.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import type { Solution } from "../procedures/solution.ts";
+import { chainOf, loadPathOf } from "../results/load_path.ts";
 import { View } from "../results/view.ts";
 import { flag, list, name, names, optional, path, point, type ValuesOf } from "../script/params.ts";
 import { orientation } from "./axes.ts";
@@ -30,7 +31,10 @@ export const RESULT_PARAMS = {
     "For .csv, .vtu and .pvd: where the stress of walls is read. By default a table has their top, and a grid both faces.",
   ),
   axes: optional(orientation, "For .csv: the axes of vectors and tensors."),
-  history: optional(names, "For .csv: records and walls of a dynamic step."),
+  history: optional(
+    names,
+    'For .csv: records and walls of a step in time. In a nonlinear step, "path" alone gives its load against deflection.',
+  ),
   mirrorWedges: optional(flag, "For .vtu and .pvd: true for VTK 9.6 and older, and false (the default) for newer."),
   title: optional(name, "For .html: its heading; by default the file's name."),
 };
@@ -144,6 +148,7 @@ async function warnOfWedges({ model: { mesh }, warn }: Context): Promise<void> {
 /** If nothing is picked, the table holds the step's histories, or its frequencies, or else every node. */
 async function writeTable(context: Context, { path, history, ...probed }: Params): Promise<ResultFiles> {
   const { historyCsv, rowsCsv } = await import("../formats/csv/mod.ts");
+  const { pathCsv, statusOf } = await import("../formats/csv/path.ts");
   const { seriesOf } = await import("../formats/series.ts");
   const { step, at, on } = probed;
   const solution = solutionOf(context, step);
@@ -152,7 +157,9 @@ async function writeTable(context: Context, { path, history, ...probed }: Params
   const units = labelsOfStep(solution.step, unitLabels(context.scope.units));
   if (history && probing) throw new InputError(`Give either "history" or ${quote(probing)}.`);
   let chunks: Iterable<string>;
-  if (history || (series.length > 0 && !probing)) {
+  if (wantsPath(solution, history)) {
+    chunks = pathCsv(loadPathOf(chainOf(solution, [...context.solutions.values()])), units);
+  } else if (history || (series.length > 0 && !probing)) {
     const picked = history?.flatMap((wanted) => {
       const found = series.filter(({ name }) => name === wanted);
       if (found.length > 0) return found;
@@ -178,7 +185,7 @@ async function writeTable(context: Context, { path, history, ...probed }: Params
   return { files: [path], step: solution.step.name };
 }
 
-/** The words for the last column of a table whose numbers are not to be taken at face value. */
-function statusOf({ incomplete }: Solution, isUnstable?: boolean): string {
-  return [incomplete !== undefined && "incomplete", isUnstable && "unstable"].filter(Boolean).join(" ");
+/** A record of that name comes first. */
+function wantsPath({ step, histories }: Solution, history?: readonly string[]): boolean {
+  return history?.join() === "path" && traitsOf(step).hasPseudoTime === true && !histories?.has("path");
 }

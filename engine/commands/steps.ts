@@ -4,6 +4,7 @@ import type { Step } from "../model/conditions.ts";
 import { withNeededSteps } from "../model/step_order.ts";
 import type { StepFigures } from "../procedures/reported.ts";
 import { frameAt, IncompleteStep, type ProcedureRuntime, type Solution } from "../procedures/solution.ts";
+import { withPath } from "../results/load_path.ts";
 import { linearReader, withHistories } from "../results/records.ts";
 import { StepTracker } from "../results/tracker.ts";
 import { name, names, oneOf, optional } from "../script/params.ts";
@@ -58,7 +59,7 @@ const run = command({
     const readLinearly: ProcedureRuntime["linearReader"] = (step, dofs, record) =>
       linearReader({ step, dofs, frames: [], summary: { dofs: dofs.size } }, record, pool);
     const runtime = { pool, warn, progress, reportIncrement, track, linearReader: readLinearly };
-    const solved = await solveSteps(model, steps, runtime, solutions).catch(async (error) => {
+    const solved = await solveSteps(model, steps, runtime, solutions, context.onSolved).catch(async (error) => {
       if (!(error instanceof IncompleteStep)) throw error;
       const { solution } = error;
       const output = await keep(context, [...error.solved, ...solution.frames.length > 0 ? [solution] : []]);
@@ -77,7 +78,7 @@ function canBeContinued(solution: Solution | undefined, time?: number): boolean 
 async function keep(context: Context, found: readonly Solution[]): Promise<{ steps: SolvedStep[] }> {
   const { model: { mesh }, solutions, pool } = context;
   const solved: Solution[] = [];
-  for (const solution of found) solved.push(await withHistories(solution, pool));
+  for (const solution of found) solved.push(withPath(await withHistories(solution, pool), solution.recordedFrames));
   for (const solution of solved) {
     coldWarnings(solution, context.scope).forEach(context.warn);
     (await unevenHeatingWarnings(solution, pool)).forEach(context.warn);

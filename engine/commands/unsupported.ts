@@ -8,13 +8,13 @@ const SPRINGS = "Springs and dampers are made by spring.define.";
 const CONTACT =
   "Contact between bodies and friction are not supported. contact.wall is a rigid plane in an explicit step.";
 const FLOW = "Fluid flow is not supported.";
-const NONLINEAR = "Large deflections are followed by step.nonlinear, and yielding by a slow step.explicit.";
-const ARC_LENGTH =
-  "Arc-length control is not supported. To pass a limit load, prescribe a displacement in step.nonlinear.";
+const NONLINEAR = "Large deflections are followed by step.nonlinear, and so are yielding and rubber.";
+const ARC_LENGTH = 'To follow a snap past its limit load, give step.nonlinear "control": "arcLength".';
+const RUBBER = 'Rubber is the "rubber" of material.define, with one of neoHooke, mooneyRivlin, yeoh and ogden.';
 const BUCKLING = 'Buckling is found by step.buckling. That and step.modal take a static step as their "preload".';
 const TRUSS = "A truss is made of beam2 elements, with section.truss.";
 
-const DYNAMIC_OR_PLASTIC = /^(velocity|acceleration|[va][xyz]|momentum|plasticStrain|(kinetic|plastic|total)Energy)$/;
+const DYNAMIC = /^(velocity|acceleration|[va][xyz]|momentum|(kinetic|total)Energy)$/;
 
 /** Patterns match in any letter case. */
 const COMMANDS: Remedies = [
@@ -35,6 +35,7 @@ const COMMANDS: Remedies = [
   [/truss|cable/, TRUSS],
   [/buckl|preload|prestress/, BUCKLING],
   [/riks|arc.?length/, ARC_LENGTH],
+  [/rubber|hyperelastic/, RUBBER],
   [/static.*nonlinear|nonlinear.*static|nlgeom|large.?de/, NONLINEAR],
   [/bolt|pretension/, "Bolt loads are not supported."],
   [/flow|fluid|\b(gas|fsi|cfd)\b|^initial\.state$/, FLOW],
@@ -65,18 +66,19 @@ const KEYS: Remedies = [
     /^after$/,
     "Only step.nonlinear and step.heat can continue another step. The others start from the undeformed model.",
   ],
-  [/^(control|riks|arcLength)$/, ARC_LENGTH],
-  [/^imperfection$/, "Imperfections from a mode are not supported. Add a small load, or mesh the bowed shape."],
+  [/^(control|riks|arcLength|until)$/, ARC_LENGTH],
+  [/^imperfection$/, "Only step.nonlinear takes an imperfection, from a mode of a buckling or a modal step."],
   [
     /^(E[123xyz]|(nu|G)([123]{2}|[xyz]{2})|orthotropic)$/,
     'An orthotropic "elastic" has E1, E2, E3, nu12, nu13, nu23, G12, G13 and G23.',
   ],
   [/^layers$/, 'Layers belong to section.shell. With solids, mesh each ply, and give each its "orientation".'],
   [
-    /^(rubber|hyperelastic|neoHooke|mooneyRivlin|creep|viscoelastic|damage)$/,
+    /^(creep|viscoelastic|damage|arrudaBoyce|hyperfoam)$/,
     "That kind of material is not supported.",
   ],
-  [/^kinematic(Hardening)?$/, "Kinematic hardening is not supported: hardening is isotropic."],
+  [/^(rubber|hyperelastic|neoHooke(an)?|mooneyRivlin|yeoh|ogden)$/, RUBBER],
+  [/^kinematic(Hardening)?$/, 'The slope of kinematic hardening is the "kinematic" of a material\'s "plastic".'],
   [/^(viscosity|gas)$/, FLOW],
   [/^massScal/, "Mass scaling is not supported."],
 ];
@@ -148,8 +150,8 @@ export function remedyForKey(command: string, key: string): string | undefined {
 }
 
 export function remedyForValue(command: string, key: string, value: string): string | undefined {
-  if (command === "step.nonlinear" && key === "field" && DYNAMIC_OR_PLASTIC.test(value)) {
-    return "A nonlinear step is static and elastic, so it has no such field. step.explicit has.";
+  if (command === "step.nonlinear" && key === "field" && DYNAMIC.test(value)) {
+    return "A nonlinear step is static, so it has no such field. step.explicit has.";
   }
   if (command !== "step.heat" && command.startsWith("step.") && /^(temperature|heat(Flux)?|q[xyz])$/.test(value)) {
     return "Only step.heat records that field.";

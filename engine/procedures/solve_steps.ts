@@ -23,6 +23,7 @@ export async function solveSteps(
   steps: Step[],
   runtime: ProcedureRuntime,
   known: ReadonlyMap<string, Solution>,
+  onSolved?: (solution: Solution) => void,
 ): Promise<Solution[]> {
   checkModel(model);
   checkElements(model, steps);
@@ -37,12 +38,15 @@ export async function solveSteps(
   for (const batch of inBatches(model, steps)) {
     const solve = await procedureOf(batch[0]);
     try {
-      solved.push(...await solve(dofsOf(batch[0]), batch, runtime, solutions));
+      for (const solution of await solve(dofsOf(batch[0]), batch, runtime, solutions)) {
+        onSolved?.(solution);
+        solved.push(solution);
+        solutions.set(solution.step.name, solution);
+      }
     } catch (error) {
       if (error instanceof IncompleteStep) error.solved.unshift(...solved);
       throw error;
     }
-    for (const solution of solved) solutions.set(solution.step.name, solution);
   }
   return steps.map(({ name }) => solutions.get(name)!);
 }

@@ -136,7 +136,7 @@ const MEANINGS: Readonly<Record<string, OutputRule>> = {
     `name names kind type types elementTypes step steps mode field material materials units system temperatureScale sets ignored offsets
      unsolvedSteps files spreadOver side layer nodes edges faces elements equations dofs merged frames framesSearched increments rigidModes
      beamsWithoutStress inverted parts innerFaces boundaryFaces misjoinedFaces boundaryClosed eulerCharacteristic
-     nonDelaunayFaces slivers sliversAtSharpAngles steinerPoints`,
+     nonDelaunayFaces slivers sliversAtSharpAngles steinerPoints unstable`,
   ),
   ...all(INCIDENTAL, "solver iterations residual errorEstimate sturm bound imbalance"),
   ...all(POINT, "position center centreOfMass about"),
@@ -144,8 +144,8 @@ const MEANINGS: Readonly<Record<string, OutputRule>> = {
   ...all(number("number"), "frequencies factors reversed ky kz"),
   ...all(number("number"), "minDihedralDegrees maxDihedralDegrees meanMinDihedralDegrees"),
   ...all(number("number"), "minDihedralAwayFromSharpDegrees minIncrement maxIncrement"),
-  ...all(number("share"), "volumeError energyError"),
-  ...all(number("time"), "time duration start end"),
+  ...all(number("share"), "volumeError energyError loadFactor limitLoads"),
+  ...all(number("time"), "time duration start end unstableTimes"),
   ...all(number("length"), "size largestGap"),
   ...all(number("area"), "area boundaryArea A"),
   ...all(number("volume"), "volume enclosedVolume"),

@@ -33,7 +33,8 @@ export class Replica {
   #isShuffled = false;
   #isRemeshed = false;
   #exportCount = 0;
-  readonly #solved = new Set<Solution>();
+  /** The original's solutions that have been matched, since a step may be solved more than once. */
+  readonly #matched = new Set<Solution>();
 
   /** Its commands, too, may throw an `Obstacle`. */
   constructor(readonly original: Original, readonly variation: Variation) {
@@ -60,14 +61,16 @@ export class Replica {
       transformation,
       asWritten: () => command.params.read(raw, context.scope) as Output,
       restated: () => this.#restated(command, context, raw),
-      run: async (params, within = context) => await command.run(within, params) ?? {},
+      // An imperfection takes its mode within the same solve.run, so modes are matched as soon as they are found.
+      run: async (params, within = context) =>
+        await command.run({ ...within, onSolved: (own) => this.#matchModes(own) }, params) ?? {},
     };
     const isRemeshing = remeshes && exception?.meshesBody === true;
     const isAsWritten = exception?.writesFile === true || exception?.placesNodes === true && !isRemeshing;
     this.#isRemeshed ||= isRemeshing;
     const output = isAsWritten ? await this.#runAsWritten(command, call) : await this.#runRestated(command, call);
     this.#settle(context.model);
-    for (const solution of context.solutions.values()) if (!this.#solved.has(solution)) this.#matchModes(solution);
+
     const ordered = this.#isShuffled ? inOriginalOrder(command.name, raw, output, this) : output;
     this.answers.set(ordered, { ...answerOf(command, raw, context), isAsWritten, isRemeshed: this.#isRemeshed });
     return ordered;
@@ -111,9 +114,11 @@ export class Replica {
   }
 
   #matchModes(own: Solution): void {
-    this.#solved.add(own);
     if (traitsOf(own.step).axis !== "mode" || this.#isRemeshed) return;
-    const original = [...this.original.solved][this.#solved.size - 1];
+    const original = [...this.original.solved].find((other) =>
+      other.step.name === own.step.name && !this.#matched.has(other)
+    )!;
+    this.#matched.add(original);
     const { transformation } = this.variation;
     const from = original.dofs;
     const to = own.dofs;

@@ -139,7 +139,7 @@ export interface Ran {
 /** The peaks of a step in time are those of all its increments. */
 async function readingsOfStep(
   engine: Engine,
-  { name: step, kind, largest, least, energy }: StepSummary,
+  { name: step, kind, largest, least, energy, loadFactor, limitLoads = [] }: StepSummary,
 ): Promise<StepReadings> {
   const readings: StepReadings = new Map();
   if (traitsOf({ kind }).axis === "mode") {
@@ -150,7 +150,15 @@ async function readingsOfStep(
     );
     return readings;
   }
+  limitLoads.forEach((limit, k) =>
+    addNumbers(readings, `${step}: limit load ${k + 1}`, limit, { family: "loadFactor" })
+  );
+  // A step that ends under its whole load has the factor 1 on every mesh.
+  if (loadFactor !== 1) addNumbers(readings, `${step}: load factor`, loadFactor, { family: "loadFactor" });
   addNumbers(readings, `${step}: strain energy`, energy?.strain, { family: "energy" });
+  if (traitsOf({ kind }).hasPseudoTime) {
+    addNumbers(readings, `${step}: plastic work`, energy?.plastic, { family: "energy" });
+  }
   for (const field of fieldsFor("study")) {
     for (const [word, found] of [["peak", largest?.[field.name]], ["least", least?.[field.name]]] as const) {
       const about = { ...aboutQuantity(field), position: found?.position };

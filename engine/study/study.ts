@@ -8,13 +8,22 @@ import type { Summary } from "../results/summary.ts";
 import { energySampler } from "./energy_shares.ts";
 import { Evidence, type Findings, momentKey } from "./evidence.ts";
 import { describeLevel, type Levels, refinedParams } from "./levels.ts";
+import { ModeSenses } from "./mode_senses.ts";
 import { type Ran, readOutput, readStep, type StudyReading, type StudyReadings } from "./readings.ts";
 import type { EnergyShare } from "./refinement.ts";
 import { TrussLines } from "./truss_lines.ts";
 import { assess, type Assessment } from "./verdict.ts";
 
 /** A result under this share of the largest of its family in its step is zero but for the mesh, and has no relative error. */
-const NEGLIGIBLE = { default: 1e-2, frequency: 1e-4, factor: 0, load: 1e-6, energy: 1e-6, heat: 1e-6 };
+const NEGLIGIBLE = {
+  default: 1e-2,
+  frequency: 1e-4,
+  factor: 0,
+  loadFactor: 1e-6,
+  load: 1e-6,
+  energy: 1e-6,
+  heat: 1e-6,
+};
 
 /** A step whose results are all under this share of another step's holds nothing but rounding. */
 const ROUNDING = 1e-9;
@@ -54,8 +63,9 @@ export async function runStudy(path: string, levels: Levels, accuracy: number, o
   let models: Model[] = [];
   let shares = new Map<string, EnergyShare[]>();
   const bars = new TrussLines();
+  const leveled = { ...options, adaptCommand: new ModeSenses().adapt };
   for (const value of levels.values) {
-    const run = await bars.retrying(() => runLevel(path, levels, value, options, bars));
+    const run = await bars.retrying(() => runLevel(path, levels, value, leveled, bars));
     const last = runs.at(-1);
     if (last && run.dofs <= last.dofs) {
       throw new InputError(

@@ -1,7 +1,7 @@
 // The result page: the text of its tables, and the numbers that its viewer is given, in the model's coordinates.
 import type { PageData, PageExtreme, PageFrame, PageStep } from "../../engine/cli/process.ts";
-import { decoded, elementsOf, unescaped } from "./markup.ts";
-import { lengthOfLines, measureTriangles, readPlot } from "./page_pictures.ts";
+import { decoded, type Element, elementsOf, unescaped } from "./markup.ts";
+import { lengthOfLines, measureTriangles, readPath, readPlot } from "./page_pictures.ts";
 
 /** A value is a 16-bit code between its frame's least and greatest. The one code above this means that there is none. */
 const TOP_CODE = 65534;
@@ -66,7 +66,9 @@ export function readPage(text: string): PageRecord {
     };
   }
 
-  return {
+  const figures = elementsOf(text, "figure");
+const isPath = ({ attributes }: Element): boolean => attributes.class?.startsWith("path") === true;
+return {
     title: unescaped(elementsOf(text, "h1")[0].content),
     warnings: elementsOf(text, "li").length,
     centre: data.centre,
@@ -78,7 +80,8 @@ export function readPage(text: string): PageRecord {
       outline: lengthOfLines(drawn("outline")),
       ...drawn("coils").length > 0 && { coils: lengthOfLines(drawn("coils")) },
     },
-    plots: elementsOf(text, "figure").map(({ content }) => readPlot(content)),
+    plots: figures.filter((figure) => !isPath(figure)).map(({ content }) => readPlot(content)),
+    ...figures.some(isPath) && { paths: figures.filter(isPath).map(({ content }) => readPath(content)) },
     steps: data.steps.map(readStep),
     tables: elementsOf(text, "dl").map(({ content }) => readTable(content)),
   };

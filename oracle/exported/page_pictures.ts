@@ -30,19 +30,38 @@ function lengthOf(from: number[], to: number[]): number {
  * the time at which the viewer puts its cursor on the last label.
  */
 export function readPlot(figure: string): { times: number[]; levels: number[]; curves: number[][][]; cursor: number } {
-  const labels = elementsOf(figure, "text").filter(({ content }) => Number.isFinite(Number(content)));
-  const [times, levels] = ["middle", "end"].map((anchor) =>
-    labels.filter(({ attributes }) => attributes["text-anchor"] === anchor)
-  );
-  const curves = elementsOf(figure, "polyline").map(({ attributes }) =>
-    attributes.points.split(" ").map((point) => {
-      const [x, y] = point.split(",").map(Number);
-      return [valueOnAxis(times, "x", x), valueOnAxis(levels, "y", y)];
-    })
-  );
+  const [times, levels] = labelsOfAxes(figure);
+  const curves = curvesOf(figure);
   const [, pixelsPerTime, start] = /data-pixels-per-time="(.*?)" d="M(\S+)/.exec(figure)!.map(Number);
   const cursor = (Number(times.at(-1)!.attributes.x) - start) / pixelsPerTime;
   return { times: times.map(numberOf), levels: levels.map(numberOf), curves, cursor };
+}
+
+/** A plot of load against deflection. Its curves and its dots are lists of [deflection, load]. */
+export function readPath(figure: string): { curves: number[][][]; dots: number[][]; limits: number[] } {
+  const [across, up] = labelsOfAxes(figure);
+  const dots = elementsOf(figure, "circle").map(({ attributes: { cx, cy } }) => [
+    valueOnAxis(across, "x", Number(cx)),
+    valueOnAxis(up, "y", Number(cy)),
+  ]);
+  const limits = [...figure.matchAll(/<path class="limit" d="M\S+ ([\d.]+)H/g)].map(([, y]) => valueOnAxis(up, "y", Number(y)));
+  return { curves: curvesOf(figure), dots, limits };
+}
+
+/** The numbers along the horizontal axis, and along the vertical one. */
+function labelsOfAxes(figure: string): Element[][] {
+  const labels = elementsOf(figure, "text").filter(({ content }) => Number.isFinite(Number(content)));
+  return ["middle", "end"].map((anchor) => labels.filter(({ attributes }) => attributes["text-anchor"] === anchor));
+}
+
+function curvesOf(figure: string): number[][][] {
+  const [across, up] = labelsOfAxes(figure);
+  return elementsOf(figure, "polyline").map(({ attributes }) =>
+    attributes.points.split(" ").map((point) => {
+      const [x, y] = point.split(",").map(Number);
+      return [valueOnAxis(across, "x", x), valueOnAxis(up, "y", y)];
+    })
+  );
 }
 
 function numberOf({ content }: Element): number {

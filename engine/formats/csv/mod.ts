@@ -4,7 +4,7 @@ import { chunksOfLines } from "../chunks.ts";
 import { componentNames, type Series } from "../series.ts";
 import { type UnitLabels, unitOf } from "../unit_labels.ts";
 
-type CsvCell = string | number | undefined;
+export type CsvCell = string | number | undefined;
 
 /**
  * A line for each row, such as a probe's. A cell is empty where its row lacks the quantity. With `hasOwnAxes` the
@@ -42,11 +42,11 @@ export function historyCsv(series: Series[], units: UnitLabels, status?: string)
   ]);
 }
 
-function heading(name: string, component: string, unit: string): string {
+export function heading(name: string, component: string, unit: string): string {
   return [name, component, unit && `[${unit}]`].filter(Boolean).join(" ");
 }
 
-function csv(header: string[], rowCount: number, rowAt: (row: number) => CsvCell[]): Iterable<string> {
+export function csv(header: string[], rowCount: number, rowAt: (row: number) => CsvCell[]): Iterable<string> {
   function* lines(): Generator<string> {
     for (let row = -1; row < rowCount; row++) yield (row < 0 ? header : rowAt(row)).map(cellText).join(",");
   }

@@ -53,15 +53,19 @@ export interface SidePanel {
   readonly warnings: readonly string[];
   /** Why steps stopped before their end. */
   readonly stops: readonly string[];
+  /** The plots of load against deflection, each of which may span several steps. */
+  readonly paths: readonly Markup[];
   /** The sections that tell of the model, and not of one step. */
   readonly general: ReportSection[];
   readonly steps: { readonly report: ReportSection; readonly plots: Plot[] }[];
 }
 
-export function sidePanel({ title, warnings, stops, general, steps }: SidePanel): Markup {
+export function sidePanel({ title, warnings, stops, paths, general, steps }: SidePanel): Markup {
   const state = stops.length > 0 ? "incomplete" : warnings.length > 0 ? "read the warnings" : "no warnings";
   return markup`<aside>
-<header><h1>${title}</h1><p>ModelCraft results · ${state}</p></header>${stops.map(stopSection)}
+<header><h1>${title}</h1><p>ModelCraft results · ${state}</p></header>${stops.map(stopSection)}${
+    paths.map((figure) => markup`<section>${figure}</section>`)
+  }
 ${warnings.length > 0 ? warningSection(warnings) : ""}
 ${
     steps.map(({ report, plots }, k) =>

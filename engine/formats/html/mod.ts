@@ -3,6 +3,7 @@ import type { Model } from "../../model/model.ts";
 import { traitsOf } from "../../model/step_kinds.ts";
 import type { Solution } from "../../procedures/solution.ts";
 import { frameCost, thinned } from "../../results/largest.ts";
+import { chainsOf } from "../../results/load_path.ts";
 import { type StepSummary, summarise } from "../../results/summary.ts";
 import { View } from "../../results/view.ts";
 import type { Runtime } from "../../system/runtime.ts";
@@ -16,6 +17,7 @@ import { offeredFields } from "./fields.ts";
 import { codesPerFrame, encodeFrame } from "./frames.ts";
 import { MAIN, sidePanel } from "./layout.ts";
 import { DATA_IDS, type PageData, type PageFrame, type PageStep } from "./page_data.ts";
+import { pathFigure } from "./path_plot.ts";
 import type { Plot } from "./plot.ts";
 import { qualityReport } from "./quality.ts";
 import { Scene } from "./scene.ts";
@@ -61,6 +63,7 @@ export async function pageChunks(content: PageContent, runtime: Runtime): Promis
     title,
     warnings,
     stops: solutions.flatMap(({ incomplete }) => incomplete ?? []),
+    paths: chainsOf(solutions).flatMap((chain) => pathFigure(chain, solutions, units) ?? []),
     general: [general, ...qualityReport(model)],
     steps: reports.map((report, k) => ({ report, plots: plotsOf(solutions[k], units) })),
   });
@@ -130,7 +133,7 @@ async function encodeStep(
     const label = axis === "mode"
       ? `${k + 1}: ${hasLoadFactors ? factorText(frame.at!) : frequencyText(frame.at!, units)}`
       : time !== undefined
-      ? `t = ${quantity(time, units.time)}`
+      ? labelOfTime(view, units)
       : name;
     arrays.set(DATA_IDS.frame(index, k), codes);
     frames.push({ label, time, ...encoded });
@@ -140,6 +143,15 @@ async function encodeStep(
     { name, side, label, group, unit: axis === "mode" ? "" : units[measure] }
   ));
   return { name, kind, fields, frames };
+}
+
+function labelOfTime({ solution, frame, time }: View, units: UnitLabels): string {
+  return [
+    `t = ${quantity(time!, units.time)}`,
+    frame.loadFactor !== undefined && `load factor ${quantity(frame.loadFactor, "")}`,
+    frame.isUnstable && "unstable",
+    solution.incomplete !== undefined && "incomplete",
+  ].filter(Boolean).join(", ");
 }
 
 function withPeaks(step: PageStep, largest: StepSummary["largest"], units: UnitLabels): PageStep {
@@ -157,7 +169,8 @@ function plotsOf(solution: Solution, units: UnitLabels): Plot[] {
   const { frames, step } = solution;
   const titled = (name: string, unit: string): string => unit ? `${name} (${unit})` : name;
   const { axis, hasPseudoTime } = traitsOf(step);
-  if (axis !== "time") return [];
+  // A step may stop before any time has passed.
+  if (axis !== "time" || !(frames.at(-1)!.at! > 0)) return [];
   const timeLabel = hasPseudoTime ? "share of the step" : "time (s)";
   const histories = seriesOf(solution).map(({ name, field, ...rest }) => (
     { title: titled(`${name}: ${field}`, unitOf(field, units)), timeLabel, ...rest }

@@ -9,13 +9,23 @@ export interface Plot {
   readonly curves: { readonly label: string; readonly values: ArrayLike<number> }[];
 }
 
-const WIDTH = 360;
+export const WIDTH = 360;
 const HEIGHT = 160;
-const LEFT = 52;
-const RIGHT = WIDTH - 18;
-const TOP = 8;
+export const LEFT = 52;
+export const RIGHT = WIDTH - 18;
+export const TOP = 8;
 const BOTTOM = HEIGHT - 30;
-const COLOURS = ["#2a5bd7", "#e4532e", "#1a9a6c", "#8a4fd0", "#c28a00", "#17202e", "#d24f9b", "#2aa5bd", "#7d8794"];
+export const COLOURS = [
+  "#2a5bd7",
+  "#e4532e",
+  "#1a9a6c",
+  "#8a4fd0",
+  "#c28a00",
+  "#17202e",
+  "#d24f9b",
+  "#2aa5bd",
+  "#7d8794",
+];
 /** A longer curve is cut into this many pieces, of which each keeps its least and its greatest value. */
 const PIECES = 600;
 
@@ -50,7 +60,7 @@ export function plotFigure({ title, time, timeLabel, curves }: Plot): Markup {
 <path class="cursor" data-pixels-per-time="${pixelsPerTime}" d="M${LEFT} ${TOP}V${BOTTOM}"/></svg></figure>`;
 }
 
-function tickText(value: number, largest: number): string {
+export function tickText(value: number, largest: number): string {
   return largest >= 1e5 && value !== 0
     ? Number(value.toPrecision(6)).toExponential().replace("+", "")
     : formatNumber(value);

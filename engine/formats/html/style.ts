@@ -81,6 +81,18 @@ figure svg { width: 100%; font-size: 10px; fill: var(--soft); }
 .curve { fill: none; stroke-width: 1.5; stroke-linejoin: round; }
 .cursor { stroke: var(--ink); stroke-dasharray: 3 2; display: none; }
 
+.path { margin: 0; }
+.path .curve { stroke: currentColor; }
+.gaps { fill: none; stroke: #fff; stroke-width: 2.5; stroke-dasharray: 3 3; }
+.state { fill: currentColor; }
+.state.unstable { fill: #fff; stroke: #b9202b; r: 2.5px; }
+.dense .state:not(.present) { display: none; }
+.state.present { r: 5.5px; stroke: var(--ink); stroke-width: 2; }
+.state.present.unstable { stroke: #b9202b; }
+path.limit { stroke: var(--soft); stroke-dasharray: 1 2; }
+text.limit { fill: var(--ink); }
+.stop { stroke: #b9202b; stroke-width: 2; }
+.alarm { color: #b9202b; }
 body[data-kind=static] #play { display: none; }
 
 @media (max-width: 860px), print {

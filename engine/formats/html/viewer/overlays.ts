@@ -73,6 +73,9 @@ export function turnTriad(camera: Camera): void {
 
 /** Marks the step in the summary, and the time in its plots. */
 export function markSummary(stepIndex: number, time: number | undefined): void {
+  for (const { classList, dataset } of document.querySelectorAll<SVGElement>(".state")) {
+    classList.toggle("present", Number(dataset.step) === stepIndex && Number(dataset.time) === time);
+  }
   for (const section of document.querySelectorAll<HTMLElement>("section[data-step]")) {
     const isShown = Number(section.dataset.step) === stepIndex;
     section.classList.toggle("shown", isShown);
