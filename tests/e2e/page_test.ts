@@ -1,5 +1,5 @@
 // The result page, in headless Chromium.
-import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
+import { deepEqual, equal, match, notEqual, ok, rejects } from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
@@ -7,6 +7,7 @@ import { assertClose } from "../unit/assert_close.ts";
 import { AWKWARD, bar, BENT, frame, IMPACT, MODES, Session } from "../unit/formats/export_models.ts";
 import { BUCKLES, CHAIN, PUSHED, sheet, SHELL } from "../unit/formats/surface_models.ts";
 import { SOLVE } from "../unit/models.ts";
+import { CYCLE, OVERLOADED, snap } from "../unit/results/path_models.ts";
 import { PULLED, wall } from "../unit/results/step_models.ts";
 import { inScratchFolder, onPath, testsWith } from "./programs.ts";
 
@@ -141,6 +142,42 @@ test("an explicit step has a time slider, and plots with a cursor", async () => 
     const cursor = await page.locator(".cursor").last().boundingBox();
     const curve = await page.locator(".curve").last().boundingBox();
     assertClose(cursor!.x + cursor!.width / 2, curve!.x + curve!.width / 2, 2, "the cursor at half time");
+  });
+});
+
+test("a snap has a curve of load against deflection, whose ring follows the frames as they play", async () => {
+  await inPage(await Session.of(snap(), [SOLVE]), {}, async (page) => {
+    match(await page.innerText(".path figcaption"), /Applied force along -z \(N\).*unstable/s);
+    equal(await page.locator("path.limit").count(), 2);
+    const ring = () => page.locator(".state.present").getAttribute("data-time");
+    equal(await ring(), "1");
+    const time = await page.locator(".state.unstable").first().getAttribute("data-time");
+    await page.fill("#time", String(Math.round(12 * Number(time))));
+    equal(await ring(), time);
+    match(await page.innerText("#time-label"), /load factor \S+, unstable$/);
+    await page.click("#play");
+    await page.waitForSelector(".state.present:not(.unstable)");
+  });
+});
+
+test("a chain of steps has one curve, and shows its plastic strain", async () => {
+  await inPage(await Session.of(CYCLE, [SOLVE]), {}, async (page) => {
+    deepEqual([await page.locator(".path").count(), await page.locator(".path .curve").count()], [1, 2]);
+    await page.selectOption("#step", "Release");
+    await page.selectOption("#field", "plasticStrain");
+    await assertShows(page, ".ticks span", 0.005);
+    equal(await page.locator(".state.present").getAttribute("data-step"), "1");
+  });
+});
+
+test("the page of a step that stopped says so first", async () => {
+  const session = await Session.of(OVERLOADED);
+  await rejects(session.run("solve.run"), /limit load/);
+  await inPage(session, {}, async (page) => {
+    match(await page.locator("aside section").first().innerText(), /^Incomplete\s+The step "Over"/);
+    equal(await page.locator(".stop").count(), 1);
+    await page.selectOption("#step", "Over");
+    match(await page.innerText("#time-label"), /^t = 0\.41\d+, .*incomplete$/);
   });
 });
 

@@ -1,6 +1,7 @@
 // Small models that between them use every command, selector and kind of parameter. None has a symmetry, so no two
 // places tie for an extreme.
 import type { Entry } from "../../unit/models.ts";
+import { NONLINEAR_MODELS } from "./nonlinear_models.ts";
 import { SURFACE_MODELS } from "./surface_models.ts";
 
 const STEEL = { name: "steel", elastic: { E: "210 GPa", nu: 0.3 }, density: "7850 kg/m^3" };
@@ -291,4 +292,5 @@ export const MODELS: Record<string, Entry[]> = {
   "a Gmsh mesh": MESH,
   "a deck": DECK,
   ...SURFACE_MODELS,
+  ...NONLINEAR_MODELS,
 };
