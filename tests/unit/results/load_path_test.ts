@@ -1,6 +1,6 @@
 // The curve of load against deflection that the page draws and a table lists.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { seededRandom } from "../../../engine/base/random.ts";
+import { seededRandom } from "../../../engine/base/math.ts";
 import { normalize, scale } from "../../../engine/base/vec3.ts";
 import { readCsv } from "../../../oracle/exported/csv.ts";
 import { assertClose } from "../assert_close.ts";
