@@ -19,8 +19,8 @@ export class IncompleteRun extends SolveError {
 }
 
 export function stopOf({ step, frames, incomplete }: Solution): Stop {
-  const { at = 0, loadFactor } = frames.at(-1) ?? {};
-  return { step: step.name, time: Math.max(0, at), ...loadFactor !== undefined && { loadFactor }, cause: incomplete! };
+  const { at, loadFactor } = frames.at(-1)!;
+  return { step: step.name, time: at!, ...loadFactor !== undefined && { loadFactor }, cause: incomplete! };
 }
 
 /** Marks an output that names an incomplete step, whichever command gave it. */

@@ -55,17 +55,23 @@ const run = command({
     if (steps.length === 0) throw new InputError("There is no step to solve. Add one first, as with step.static.");
     const { solveSteps } = await import("../procedures/solve_steps.ts");
     const { pool, warn, progress, reportIncrement } = context;
-    const track: ProcedureRuntime["track"] = (step, dofs) => new StepTracker(step, dofs, pool);
+    const paths = new Map<Step, PathTracker>();
+    const track: ProcedureRuntime["track"] = (step, dofs) => {
+      const tracker = new StepTracker(step, dofs, pool);
+      if (!traitsOf(step).hasPseudoTime) return tracker;
+      paths.set(step, new PathTracker(tracker, model.mesh.nodeCount));
+      return paths.get(step)!;
+    };
+    const withPath = (solution: Solution): Solution => paths.get(solution.step)?.completed(solution) ?? solution;
     const readLinearly: ProcedureRuntime["linearReader"] = (step, dofs, record) =>
       linearReader({ step, dofs, frames: [], summary: { dofs: dofs.size } }, record, pool);
     const runtime = { pool, warn, progress, reportIncrement, track, linearReader: readLinearly };
     const solved = await solveSteps(model, steps, runtime, solutions, context.onSolved).catch(async (error) => {
       if (!(error instanceof IncompleteStep)) throw error;
-      const { solution } = error;
-      const output = await keep(context, [...error.solved, ...solution.frames.length > 0 ? [solution] : []]);
-      throw new IncompleteRun(stopOf(solution), output, error.origin);
+      const output = await keep(context, [...error.solved, error.solution].map(withPath));
+      throw new IncompleteRun(stopOf(error.solution), output, error.origin);
     });
-    return await keep(context, solved);
+    return await keep(context, solved.map(withPath));
   },
 });
 
@@ -78,7 +84,7 @@ function canBeContinued(solution: Solution | undefined, time?: number): boolean 
 async function keep(context: Context, found: readonly Solution[]): Promise<{ steps: SolvedStep[] }> {
   const { model: { mesh }, solutions, pool } = context;
   const solved: Solution[] = [];
-  for (const solution of found) solved.push(withPath(await withHistories(solution, pool), solution.recordedFrames));
+  for (const solution of found) solved.push(await withHistories(solution, pool));
   for (const solution of solved) {
     coldWarnings(solution, context.scope).forEach(context.warn);
     (await unevenHeatingWarnings(solution, pool)).forEach(context.warn);

@@ -41,6 +41,8 @@ interface ComparedValue {
 }
 
 const UNSHUFFLED = new Shuffle();
+/** The members of a summary that tell of every stored frame. */
+const OF_ALL_FRAMES = ["largest", "least", "unstableTimes", "frames", "framesSearched"];
 
 /** A finding for each value at or under a JSON pointer. */
 export function compareOutputs(replica: Replica, original: Output, replayed: Output, pointer = ""): Finding[] {
@@ -90,7 +92,7 @@ class Comparison {
     const rule = ruleOf(command, keys, field ?? (place.parent!.original as Output).field);
     if (!rule) throw new Error(`A replay does not know how ${quote(pointer)} of ${command} behaves`);
     const way = this.#wayBack(place.mode);
-    const reason = obstacleTo(rule, way, place) ?? this.#otherIncrements(place);
+    const reason = obstacleTo(rule, way, place) ?? this.#otherIncrements(place) ?? this.#otherFrames(place);
     if (reason) return { pointer, verdict: "incomparable", reason, isAlongAxes: way.back.slants };
     const restored = place.replayed === undefined
       ? undefined
@@ -123,6 +125,14 @@ class Comparison {
     if (this.before.command !== "solve.history" || !this.#adaptsIncrements(place)) return undefined;
     const [before, after] = [place.parent!.original, place.parent!.replayed].map((output) => (output as Output).time);
     return `${before}` === `${after}` ? undefined : "the step took other increments, so it recorded other times";
+  }
+
+  /** The end of a step is the same state on any path, but the summary's largest values are those of all its frames. */
+  #otherFrames(place: ComparedValue): string | undefined {
+    if (!hasOtherFrames(place.step, this.before.solutions, this.after.solutions)) return undefined;
+    const root = ({ parent, original }: ComparedValue): Output => parent ? root(parent) : original as Output;
+    const isOfEnd = (root(place).time ?? 1) === 1 && !place.path.some((key) => OF_ALL_FRAMES.includes(key));
+    return isOfEnd ? undefined : "the step took other increments, so its frames are other states";
   }
 
   #bodySize({ parent, original }: ComparedValue): number {
@@ -159,8 +169,9 @@ class Comparison {
       reachInEdges: reach / original.magnitudes().shortestEdge,
       solutions: before && after && [before, after],
     };
-    const shareAt = (mode?: number): number =>
-      this.#isOfBody ? allowedShareOfBody(this.#bodySize(place)) : allowedShare({ ...arithmetic, mode });
+    const ofPath = pathError(place.step, this.before.solutions, this.after.solutions, place.path.at(-1));
+const shareAt = (mode?: number): number =>
+      this.#isOfBody ? allowedShareOfBody(this.#bodySize(place)) : allowedShare({ ...arithmetic, mode }) + ofPath;
     const sizeOf = (name: MeasureName): number => (MEASURES[name] as ReplayScale).sizeIn?.(magnitudes) || 0;
     if (typeof measure === "string") {
       const allowed = shareAt("degree" in MEASURES[measure] ? place.mode : undefined) *

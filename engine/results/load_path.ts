@@ -29,31 +29,13 @@ export interface LoadPath {
   readonly limits: readonly LimitLoad[];
 }
 
-interface SolutionWithPath extends Solution {
-  /** Some or all of the increments between the stored frames. */
-  readonly pathFrames?: readonly Frame[];
-}
 
-/** The increments that are kept for a curve hold at most this many unknowns in all, and are no more than a plot shows. */
-const KEPT_UNKNOWNS = 2_000_000;
-const KEPT_INCREMENTS = 400;
 /** Motions that differ by less than this share are equal, and the first node counts. */
 const ROUNDING = 1e-8;
 /** A load that lies this near to a straight line, as a share of its range, is in proportion to the load factor. */
 const STRAIGHT = 1e-3;
 
-/** Keeps, of the increments that a step has recorded, what its curve needs, and the load factor as a history. */
-export function withPath(solution: Solution, increments: readonly Frame[] = []): SolutionWithPath {
-  if (!traitsOf(solution.step).hasPseudoTime || increments.length === 0) return solution;
-  const pathFrames = thinned(increments, Math.min(KEPT_INCREMENTS, KEPT_UNKNOWNS / solution.dofs.size));
-  const histories = new Map(solution.histories);
-  const lacksFactor = [...histories].every(([name, { field }]) => name !== "loadFactor" && field !== "loadFactor");
-  if (histories.size > 0 && lacksFactor && increments[0].loadFactor !== undefined) {
-    const values = increments.map(({ loadFactor }) => loadFactor!);
-    histories.set("loadFactor", { field: "loadFactor", time: increments.map(({ at }) => at!), values });
-  }
-  return { ...solution, histories, pathFrames };
-}
+
 
 /** A nonlinear step, preceded by those of the solutions that it continues. */
 export function chainOf(last: Solution, solutions: readonly Solution[]): Solution[] {

@@ -21,7 +21,7 @@ export function pathCsv(path: LoadPath, units: UnitLabels): Iterable<string> {
     frame.loadFactor ?? frame.at,
     deflection,
     load,
-    frame.energy?.().plastic ?? 0,
+    frame.energy && (frame.energy().plastic ?? 0),
     statusOf(solution, frame.isUnstable),
   ];
   const limits = path.limits.map((
