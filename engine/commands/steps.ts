@@ -1,10 +1,11 @@
 import { InputError } from "../base/errors.ts";
 import { ELEMENT_TYPES } from "../elements/types.ts";
 import type { Step } from "../model/conditions.ts";
+import { traitsOf } from "../model/step_kinds.ts";
 import { withNeededSteps } from "../model/step_order.ts";
 import type { StepFigures } from "../procedures/reported.ts";
 import { frameAt, IncompleteStep, type ProcedureRuntime, type Solution } from "../procedures/solution.ts";
-import { withPath } from "../results/load_path.ts";
+import { PathTracker } from "../results/path_tracker.ts";
 import { linearReader, withHistories } from "../results/records.ts";
 import { StepTracker } from "../results/tracker.ts";
 import { name, names, oneOf, optional } from "../script/params.ts";

@@ -7,6 +7,7 @@ import { traitsOf } from "../model/step_kinds.ts";
 import { allowedShare, allowedShareOfBody, type Arithmetic } from "./allowance.ts";
 import { type MeasureName, MEASURES, type ReplayScale } from "./measures.ts";
 import type { Answer } from "./original.ts";
+import { hasOtherFrames, pathError } from "./other_paths.ts";
 import { hasMembers, type OutputRule, ruleOf, type WayBack } from "./outputs.ts";
 import type { Replica, ReplicaAnswer } from "./replica.ts";
 import { Shuffle } from "./shuffle.ts";
@@ -170,7 +171,7 @@ class Comparison {
       solutions: before && after && [before, after],
     };
     const ofPath = pathError(place.step, this.before.solutions, this.after.solutions, place.path.at(-1));
-const shareAt = (mode?: number): number =>
+    const shareAt = (mode?: number): number =>
       this.#isOfBody ? allowedShareOfBody(this.#bodySize(place)) : allowedShare({ ...arithmetic, mode }) + ofPath;
     const sizeOf = (name: MeasureName): number => (MEASURES[name] as ReplayScale).sizeIn?.(magnitudes) || 0;
     if (typeof measure === "string") {

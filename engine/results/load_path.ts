@@ -3,8 +3,8 @@ import { distance, dot, norm, normalize, type Vec3, vec3At } from "../base/vec3.
 import { traitsOf } from "../model/step_kinds.ts";
 import type { Frame } from "../procedures/frame.ts";
 import type { Solution } from "../procedures/solution.ts";
-import { thinned } from "./largest.ts";
 import { LOAD_FACTOR, type LoadMeasure, loadMeasureOf } from "./load_measure.ts";
+import type { SolutionWithPath } from "./path_tracker.ts";
 
 export interface PathPoint {
   readonly solution: Solution;
@@ -29,13 +29,10 @@ export interface LoadPath {
   readonly limits: readonly LimitLoad[];
 }
 
-
 /** Motions that differ by less than this share are equal, and the first node counts. */
 const ROUNDING = 1e-8;
 /** A load that lies this near to a straight line, as a share of its range, is in proportion to the load factor. */
 const STRAIGHT = 1e-3;
-
-
 
 /** A nonlinear step, preceded by those of the solutions that it continues. */
 export function chainOf(last: Solution, solutions: readonly Solution[]): Solution[] {

@@ -255,6 +255,16 @@ const SURFACES_SPRINGS_AND_BUCKLING: Row[] = [
     "(stretch - link.stretch) / elapsed", "(stretch - link.stretch)", "springs-dynamic"],
 ];
 
+// deno-fmt-ignore
+const REPORTS_OF_PATHS: Row[] = [
+  ["a limit load is placed by the wrong line", "results/load_path.ts",
+    "rise * (factor - factorOf(low))", "rise * (factor - factorOf(high))", "nonlinear-path-reports"],
+  ["a result calls every frame stable", "commands/moment.ts",
+    "...isUnstable && { unstable", "...!isUnstable && { unstable", "nonlinear-path-reports"],
+  ["the force of moving supports is that of the others", "results/load_measure.ts",
+    "Math.abs(works[node]) > ROUNDING", "Math.abs(works[node]) < ROUNDING", "nonlinear-set-reports"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -262,6 +272,7 @@ export const FAULTS: Fault[] = [
   ...MODES,
   ...EXPLICIT_DYNAMICS,
   ...LARGE_DEFLECTION,
+  ...REPORTS_OF_PATHS,
   ...MESHING,
   ...HEAT,
   ...THERMAL_STRAIN_AND_DIRECTIONS,

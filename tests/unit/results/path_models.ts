@@ -14,7 +14,7 @@ export const TRUSS: Entry[] = [
   ["section.beam", {
     on: "all",
     material: "m",
-    profile: { shape: "general", A: AREA, Iy: 40, Iz: 40, J: 0.9, ky: 0.8, kz: 0.8, fibres: [[0, 0]] },
+    profile: { shape: "general", A: AREA, Iy: 40, Iz: 40, J: 0.9, ky: 0.8, kz: 0.8, fibres: { cy: 2, cz: 3, Wt: 4 } },
     up: [0, 0, 1],
   }],
   ["constraint.fix", { on: "b.start", dofs: ["ux", "uy", "uz", "rx", "rz"] }],
