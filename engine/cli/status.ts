@@ -48,6 +48,7 @@ export class Status {
   /** Ends the current activity. */
   clear(): void {
     this.#switchTo(undefined);
+    for (const line of this.#increments.finish()) this.say(line);
     this.#erase();
   }
 

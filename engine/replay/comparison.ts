@@ -42,6 +42,8 @@ interface ComparedValue {
 }
 
 const UNSHUFFLED = new Shuffle();
+/** Under arc length the times follow from the states, so the same increments give them only to Newton's tolerance. */
+const SAME_TIME = 1e-6;
 /** The members of a summary that tell of every stored frame. */
 const OF_ALL_FRAMES = ["largest", "least", "unstableTimes", "frames", "framesSearched"];
 
@@ -124,8 +126,11 @@ class Comparison {
 
   #otherIncrements(place: ComparedValue): string | undefined {
     if (this.before.command !== "solve.history" || !this.#adaptsIncrements(place)) return undefined;
-    const [before, after] = [place.parent!.original, place.parent!.replayed].map((output) => (output as Output).time);
-    return `${before}` === `${after}` ? undefined : "the step took other increments, so it recorded other times";
+    const [before, after] = [place.parent!.original, place.parent!.replayed].map((output) =>
+      (output as Output).time as number[]
+    );
+    const isSame = before.length === after.length && before.every((time, k) => Math.abs(time - after[k]) <= SAME_TIME);
+    return isSame ? undefined : "the step took other increments, so it recorded other times";
   }
 
   /** The end of a step is the same state on any path, but the summary's largest values are those of all its frames. */

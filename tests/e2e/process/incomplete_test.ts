@@ -22,7 +22,10 @@ shellTest("--json says that the run is incomplete, while a terminal follows the 
     `script -qec "$(printf '%q ' "\${program[@]}") run model.json --json > out.json" /dev/null`,
   );
   equal(code, 1);
-  match(terminal, /Step "First"\s+increment +load +iterations +residuals\s+1 .*Step "Over".*cut back: .*error: /s);
+  match(
+    terminal,
+    /Step "First"\s+increment +time or load +iterations +residuals\s+1 .*Step "Over".*cut back: .*error: /s,
+  );
   const { incomplete, ...rest } = JSON.parse(shell.read("out.json"));
   deepEqual([incomplete.step, Object.keys(incomplete), rest], ["Over", ["step", "time", "cause"], {}]);
 });

@@ -83,7 +83,7 @@ Deno.test("every file of an incomplete step says so", async () => {
   for (const params of [{}, { on: "b.end" }, { history: "path" }]) {
     match(readCsv(await exported("a.csv", params)).rows.at(-1)!.status as string, /^incomplete/);
   }
-  match(await exported("a.html"), /<h2>Incomplete<\/h2><p>The step &\w+;Over.*Over: INCOMPLETE/s);
+  match(await exported("a.html"), /<h2>Incomplete<\/h2><p>The step &#34;Over.*Over: INCOMPLETE/s);
 });
 
 Deno.test("a recipe's exports are still written, but its queries and whatever follows a change are not", async () => {

@@ -64,6 +64,8 @@ export class Controls {
     this.#mode.replaceChildren(...step.frames.map(({ label }) => new Option(label)));
     this.#time.max = String(step.frames.length - 1);
     this.#time.value = this.#time.max;
+    // The slider must keep its length while it is dragged, whatever its label says.
+    byId("time-label").style.width = `${0.9 * Math.max(...step.frames.map(({ label }) => label.length))}ch`;
     this.#listFields(step);
     this.#offerDeformation(step);
     this.#setScale();
