@@ -7,7 +7,7 @@ import { traitsOf } from "../model/step_kinds.ts";
 import { allowedShare, allowedShareOfBody, type Arithmetic } from "./allowance.ts";
 import { type MeasureName, MEASURES, type ReplayScale } from "./measures.ts";
 import type { Answer } from "./original.ts";
-import { hasOtherFrames, pathError } from "./other_paths.ts";
+import { areSameTimes, hasOtherFrames, pathError } from "./other_paths.ts";
 import { hasMembers, type OutputRule, ruleOf, type WayBack } from "./outputs.ts";
 import type { Replica, ReplicaAnswer } from "./replica.ts";
 import { Shuffle } from "./shuffle.ts";
@@ -42,8 +42,7 @@ interface ComparedValue {
 }
 
 const UNSHUFFLED = new Shuffle();
-/** Under arc length the times follow from the states, so the same increments give them only to Newton's tolerance. */
-const SAME_TIME = 1e-6;
+
 /** The members of a summary that tell of every stored frame. */
 const OF_ALL_FRAMES = ["largest", "least", "unstableTimes", "frames", "framesSearched"];
 
@@ -129,13 +128,12 @@ class Comparison {
     const [before, after] = [place.parent!.original, place.parent!.replayed].map((output) =>
       (output as Output).time as number[]
     );
-    const isSame = before.length === after.length && before.every((time, k) => Math.abs(time - after[k]) <= SAME_TIME);
-    return isSame ? undefined : "the step took other increments, so it recorded other times";
+    return areSameTimes(before, after) ? undefined : "the step took other increments, so it recorded other times";
   }
 
   /** The end of a step is the same state on any path, but the summary's largest values are those of all its frames. */
   #otherFrames(place: ComparedValue): string | undefined {
-    if (!hasOtherFrames(place.step, this.before.solutions, this.after.solutions)) return undefined;
+    if (!hasOtherFrames(place.step, this.before, this.after)) return undefined;
     const root = ({ parent, original }: ComparedValue): Output => parent ? root(parent) : original as Output;
     const isOfEnd = (root(place).time ?? 1) === 1 && !place.path.some((key) => OF_ALL_FRAMES.includes(key));
     return isOfEnd ? undefined : "the step took other increments, so its frames are other states";
@@ -175,7 +173,7 @@ class Comparison {
       reachInEdges: reach / original.magnitudes().shortestEdge,
       solutions: before && after && [before, after],
     };
-    const ofPath = pathError(place.step, this.before.solutions, this.after.solutions, place.path.at(-1));
+    const ofPath = pathError(place.step, this.before, this.after, place.path.at(-1));
     const shareAt = (mode?: number): number =>
       this.#isOfBody ? allowedShareOfBody(this.#bodySize(place)) : allowedShare({ ...arithmetic, mode }) + ofPath;
     const sizeOf = (name: MeasureName): number => (MEASURES[name] as ReplayScale).sizeIn?.(magnitudes) || 0;

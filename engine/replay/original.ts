@@ -7,20 +7,19 @@ import { boundaryOf } from "../geometry/inspect.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { EXCEPTIONS } from "./exceptions.ts";
 import { ModelMagnitudes } from "./magnitudes.ts";
+import { IncrementTimes, type Run } from "./other_paths.ts";
 import { type Variation, type VariationName, variationsFor } from "./variations.ts";
 
 /** What led to an output. */
-export interface Answer {
+export interface Answer extends Run {
   readonly command: string;
   readonly field?: unknown;
-  /** These are as they stood after the command. */
-  readonly solutions: ReadonlyMap<string, Solution>;
 }
 
-export function answerOf({ name }: Command, params: unknown, { solutions }: Context): Answer {
+export function answerOf({ name }: Command, params: unknown, { solutions }: Context, times: IncrementTimes): Answer {
   const { field, temperature } = params as Output;
   const isOfTemperature = name === "solve.error" && temperature !== undefined;
-  return { command: name, field: isOfTemperature ? "temperature" : field, solutions: new Map(solutions) };
+  return { command: name, field: isOfTemperature ? "temperature" : field, solutions: new Map(solutions), times };
 }
 
 /** Watches a model as it was written. Give `adapt` to its engine, and ask the rest once the recipe has run. */
@@ -32,17 +31,19 @@ export class Original {
   readonly exports: Output[] = [];
   /** Every solution that it has had, in order. */
   readonly solved = new Set<Solution>();
+  readonly #times = new IncrementTimes();
   #meshesBodies = false;
 
   readonly adapt = (command: Command): Command => ({
     ...command,
     run: async (context, params): Promise<Output> => {
-      const output = await command.run(context, params) ?? {};
+      const onSolved = (solution: Solution): void => this.#times.close(solution);
+      const output = await command.run({ ...context, reportIncrement: this.#times.hear, onSolved }, params) ?? {};
       this.context = context;
       for (const solution of context.solutions.values()) this.solved.add(solution);
       this.#meshesBodies ||= EXCEPTIONS[command.name]?.meshesBody === true;
       if (EXCEPTIONS[command.name]?.writesFile) this.exports.push(output);
-      this.answers.set(output, answerOf(command, params, context));
+      this.answers.set(output, answerOf(command, params, context, this.#times));
       return output;
     },
   });

@@ -7,6 +7,7 @@ import type { Behaviour } from "../script/behaviour.ts";
 import { type Call, EXCEPTIONS, Obstacle } from "./exceptions.ts";
 import { matchModes } from "./modes.ts";
 import { type Answer, answerOf, type Original } from "./original.ts";
+import { IncrementTimes } from "./other_paths.ts";
 import { Restater } from "./parameters.ts";
 import { inOriginalOrder } from "./row_order.ts";
 import { Shuffle } from "./shuffle.ts";
@@ -35,6 +36,7 @@ export class Replica {
   #exportCount = 0;
   /** The original's solutions that have been matched, since a step may be solved more than once. */
   readonly #matched = new Set<Solution>();
+  readonly #times = new IncrementTimes();
 
   /** Its commands, too, may throw an `Obstacle`. */
   constructor(readonly original: Original, readonly variation: Variation) {
@@ -51,6 +53,15 @@ export class Replica {
     run: (context, raw) => this.#run(command, context, raw),
   });
 
+  /** An imperfection takes its mode within the same solve.run, so modes are matched as soon as they are found. */
+  readonly #hooks: Partial<Context> = {
+    reportIncrement: this.#times.hear,
+    onSolved: (own): void => {
+      this.#times.close(own);
+      this.#matchModes(own);
+    },
+  };
+
   async #run(command: Command, context: Context, raw: unknown): Promise<Output> {
     const { transformation, remeshes = false } = this.variation;
     const exception = EXCEPTIONS[command.name];
@@ -61,9 +72,7 @@ export class Replica {
       transformation,
       asWritten: () => command.params.read(raw, context.scope) as Output,
       restated: () => this.#restated(command, context, raw),
-      // An imperfection takes its mode within the same solve.run, so modes are matched as soon as they are found.
-      run: async (params, within = context) =>
-        await command.run({ ...within, onSolved: (own) => this.#matchModes(own) }, params) ?? {},
+      run: async (params, within = context) => await command.run({ ...within, ...this.#hooks }, params) ?? {},
     };
     const isRemeshing = remeshes && exception?.meshesBody === true;
     const isAsWritten = exception?.writesFile === true || exception?.placesNodes === true && !isRemeshing;
@@ -72,7 +81,11 @@ export class Replica {
     this.#settle(context.model);
 
     const ordered = this.#isShuffled ? inOriginalOrder(command.name, raw, output, this) : output;
-    this.answers.set(ordered, { ...answerOf(command, raw, context), isAsWritten, isRemeshed: this.#isRemeshed });
+    this.answers.set(ordered, {
+      ...answerOf(command, raw, context, this.#times),
+      isAsWritten,
+      isRemeshed: this.#isRemeshed,
+    });
     return ordered;
   }
 

@@ -3,6 +3,7 @@ import { deepEqual, ok } from "node:assert/strict";
 import { COMMANDS, diskFiles, Engine, memoryFiles, type Output } from "../../../engine/mod.ts";
 import { compareOutputs, Original, Replica } from "../../../engine/replay/mod.ts";
 import { MODELS } from "./models.ts";
+import { NONLINEAR_MODELS } from "./nonlinear_models.ts";
 
 const NOT_COMPARED = /global axes/;
 
@@ -26,7 +27,9 @@ for (const [title, commands] of Object.entries(MODELS)) {
           compareOutputs(replica, outputs[k], replayed).map((finding) => ({ ...finding, command: commands[k][0] }))
         );
         ok(findings.some(({ verdict }) => verdict === "agrees"));
-        const isExcused = (reason: string) => variation.transformation.slants && NOT_COMPARED.test(reason);
+        const isExcused = (reason: string) =>
+          variation.transformation.slants && NOT_COMPARED.test(reason) ||
+          title in NONLINEAR_MODELS && /other increments/.test(reason);
         for (const finding of findings) {
           if (finding.verdict === "differs" || finding.verdict === "incomparable" && !isExcused(finding.reason)) {
             faults.push(`${name}: ${JSON.stringify(finding)}`);
