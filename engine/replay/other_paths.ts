@@ -1,7 +1,7 @@
 // A nonlinear step sizes its increments by how Newton's method fares, which rounding can tip. Where its answer depends
 // on those increments, a replica that took others may differ by the error that the step allows itself.
 import { traitsOf } from "../model/step_kinds.ts";
-import { FLOW_TOLERANCE } from "../procedures/nonlinear/equilibrium.ts";
+import { FLOW_TOLERANCE } from "../procedures/nonlinear/flow.ts";
 import type { IncrementReport, Solution } from "../procedures/solution.ts";
 import { chainOf } from "../results/load_path.ts";
 import { PEAK_TOLERANCE } from "../system/newton/arc_length.ts";

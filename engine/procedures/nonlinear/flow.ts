@@ -4,7 +4,7 @@ import { HISTORY } from "../../materials/history.ts";
 import type { MeshHistory } from "../../system/element_cursor.ts";
 
 /** The mean error that an increment may leave in the stress where a material flows, as a share of the yield stress. */
-const FLOW_TOLERANCE = 0.01;
+export const FLOW_TOLERANCE = 0.01;
 /** The most plastic strain that a point may gain in one increment, at finite strain. */
 const MOST_FLOW = 0.2;
 

@@ -41,7 +41,7 @@ const BRANCHING = 2e-4;
 /** The path ends when an increment of this share of the way so far fails. */
 const RESOLUTION = 1e-7;
 /** An increment that passes a limit load must end within this share of it. */
-const PEAK_TOLERANCE = 1e-3;
+export const PEAK_TOLERANCE = 1e-3;
 const YIELDING_PEAK_TOLERANCE = 2e-4;
 /** A load factor whose slope along the path is under this is level, as in a plastic collapse. */
 const LEVEL = 1e-6;

@@ -15,7 +15,7 @@ const YIELDING: Entry[] = [
   ["load.force", { step: "Bend", on: "b.i1", force: [900, 1500, -7000] }],
   ["solve.run", {}],
   ["solve.probe", { step: "Bend", at: [[9, 8, 4]], time: 0.85 }],
-  ["solve.extreme", { field: "plasticStrain" }],
+  ["solve.field", { field: "plasticStrain" }],
   ["solve.energy", {}],
   ["solve.history", { step: "Bend", name: "work" }],
 ];
