@@ -21,7 +21,7 @@ export class StrainMatrix {
   readonly size: number;
   /** The length of a row of B, which is padded to whole blocks of three. */
   readonly width: number;
-  /** Strain c of point q is row c · pointCount + q. Rotations take no part in the first three strains. */
+  /** Strain c of point q is row c · pointCount + q.  */
   readonly B: Float64Array;
   /** D of each point, row-major. */
   readonly moduli: Float64Array[];
@@ -32,6 +32,8 @@ export class StrainMatrix {
   readonly stresses: Float64Array;
   /** It is false for a ring, which a radial translation strains. */
   ignoresTranslation = true;
+  /** Whether rotations take no part in the first three strains. */
+  ignoresRotationInStretch = true;
   readonly #DB: Float64Array;
   readonly #whole: Float64Array;
   readonly #motion: Float64Array;
@@ -80,14 +82,26 @@ export class StrainMatrix {
     for (let i = 0; i < this.size; i++) forces[i] = -this.#forceOn(i);
   }
 
+  /** Fills the nodal forces of the present `stresses`. */
+  fillForces(forces: Float64Array): void {
+    for (let i = 0; i < this.size; i++) forces[i] = this.#forceOn(i);
+  }
+
+  /** Takes the nodes' columns of another matrix's B, and finds the strains that they alone give. */
+  takeStrains(other: StrainMatrix, values: Float64Array): void {
+    const { B, size, width, strains } = this;
+    const motion = this.#motionOf(values);
+    for (let row = 0; row < strains.length; row++) {
+      let sum = 0;
+      for (let i = 0; i < size; i++) sum += (B[row * width + i] = other.B[row * other.width + i]) * motion[i];
+      strains[row] = sum;
+    }
+  }
+
   /** Finds the strains and the stresses under the unknowns of the nodes. */
   respond(values: Float64Array): void {
-    const { size, width, layout: { stride, innerCount } } = this;
-    const motion = this.#motion.fill(0);
-    // The translation of the first node strains nothing, and would only cost digits.
-    for (let i = 0; i < size; i++) {
-      motion[i] = values[i] - (i % stride < 3 && this.ignoresTranslation ? values[i % stride] : 0);
-    }
+    const { size, width, layout: { innerCount } } = this;
+    const motion = this.#motionOf(values);
     this.#findStresses();
     if (innerCount === 0) return;
     const k = this.#fillWhole(size);
@@ -105,6 +119,16 @@ export class StrainMatrix {
   get energy(): number {
     return this.strains.reduce((sum, strain, row) => sum + strain * (this.stresses[row] - this.freeStresses[row]), 0) /
       2;
+  }
+
+  #motionOf(values: Float64Array): Float64Array {
+    const { size, layout: { stride } } = this;
+    const motion = this.#motion.fill(0);
+    // The translation of the first node strains nothing, and would only cost digits.
+    for (let i = 0; i < size; i++) {
+      motion[i] = values[i] - (i % stride < 3 && this.ignoresTranslation ? values[i % stride] : 0);
+    }
+    return motion;
   }
 
   #forceOn(unknown: number): number {
@@ -148,7 +172,7 @@ export class StrainMatrix {
       }
     }
     for (let i = first; i < width; i += 3) {
-      const start = i < size && i % stride === 3 ? this.rowAt(3, 0) : 0;
+      const start = this.ignoresRotationInStretch && i < size && i % stride === 3 ? this.rowAt(3, 0) : 0;
       for (let j = first; j <= i; j += 3) fillBlock(this.#whole, B, DB, width, start, i, j);
     }
     return this.#whole;

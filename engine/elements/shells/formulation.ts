@@ -1,7 +1,9 @@
+import { lazy } from "../../base/memo.ts";
 import { dot, type Vec3, vec3At } from "../../base/vec3.ts";
+import { type ElementHistory, HISTORY } from "../../materials/history.ts";
 import { extrapolation } from "../extrapolation.ts";
 import type { TypeDefinition } from "../family.ts";
-import type { Formulation, Heating, MatrixKind, PointOutputs } from "../formulation.ts";
+import type { ElementState, Formulation, Heating, MatrixKind, PointOutputs } from "../formulation.ts";
 import { addGeometric } from "../geometric.ts";
 import type { NodalField } from "../physics.ts";
 import { positionFor, temperatureAt } from "../point_places.ts";
@@ -9,8 +11,11 @@ import type { StrainMatrix } from "../strain_matrix.ts";
 import { STRAIN, WallKinematics } from "./kinematics.ts";
 import { fillStrainTurning, type Laminate, laminateOf, UNHEATED, type WallHeating } from "./laminate.ts";
 import { firstAxisOf, thicknessAt, type WallSection } from "./layup.ts";
+import { materialLevelsOf } from "./levels.ts";
 import { fillWallMass } from "./mass.ts";
+import { NonlinearWall } from "./nonlinear_wall.ts";
 import { FRAME, slopeAlong } from "./tangent_frames.ts";
+import type { WallPlace } from "./wall_law.ts";
 import { fillInPlaneTensor, WALL_STATE } from "./wall_state.ts";
 
 /** A shell or a membrane in a structural step. Its outputs are a `WALL_STATE` at each node. */
@@ -22,8 +27,8 @@ export class WallFormulation implements Formulation<WallSection> {
   readonly #matrix: StrainMatrix;
   /** A row for each node, which weighs the points. */
   readonly #toNodes: Float64Array;
-  /** Per point, its temperature. */
-  readonly #heatings: WallHeating[] = [];
+  readonly #places: WallPlace[];
+  readonly #nonlinear = lazy(() => new NonlinearWall(this.#kinematics, this.#places));
   readonly #turning = new Float64Array(9);
   #freeEnergy = 0;
   #coordinates!: Float64Array;
@@ -37,6 +42,7 @@ export class WallFormulation implements Formulation<WallSection> {
     this.fields = bends ? ["displacement", "rotation"] : ["displacement"];
     this.size = matrix.size;
     this.#matrix = matrix;
+    this.#places = rule.map(() => ({ area: 0, scale: 1, heating: UNHEATED, cosine: 1, sine: 0 }));
 
     // Only the mean of a tri3's strain says anything.
     this.#toNodes = shape.name === "tri3"
@@ -62,7 +68,21 @@ export class WallFormulation implements Formulation<WallSection> {
     this.#prepared().fillFreeForces(force);
   }
 
-  strainEnergy(values: Float64Array): number {
+  historySize(): number {
+    const { historySize } = materialLevelsOf(this.#section.layup, this.bends);
+    return historySize > 0 ? HISTORY.own + this.#places.length * historySize : 0;
+  }
+
+  fillResponse(force: Float64Array, tangent: Float64Array | undefined, at: ElementState): boolean {
+    if (at.isFinite || at.history) return this.#preparedNonlinear(at.isFinite).fillResponse(force, tangent, at);
+    this.#prepared().respond(at.values);
+    this.#matrix.fillForces(force);
+    if (tangent) this.#matrix.fillStiffness(tangent);
+    return true;
+  }
+
+  strainEnergy(values: Float64Array, isFinite: boolean, history?: ElementHistory): number {
+    if (isFinite || history) return this.#preparedNonlinear(isFinite).strainEnergy(values, history);
     this.#prepared().respond(values);
     return Math.max(0, this.#matrix.energy + this.#freeEnergy);
   }
@@ -83,6 +103,11 @@ export class WallFormulation implements Formulation<WallSection> {
     });
   }
 
+  #preparedNonlinear(isFinite: boolean): NonlinearWall {
+    this.#prepared();
+    return this.#nonlinear().moveTo(this.#coordinates, this.#section.layup, isFinite);
+  }
+
   #prepared(): StrainMatrix {
     if (this.#isPrepared) return this.#matrix;
     const laminate = laminateOf(this.#section.layup);
@@ -90,8 +115,12 @@ export class WallFormulation implements Formulation<WallSection> {
     this.#kinematics.fillStrains(this.#coordinates);
     this.#freeEnergy = 0;
     points.values.forEach((N, q) => {
-      const scale = thicknessAt(this.#section, N) / laminate.layup.thickness;
-      const heating = this.#heatings[q] = this.#heatingAt(N);
+      const place = this.#places[q];
+      const scale = place.scale = thicknessAt(this.#section, N) / laminate.layup.thickness;
+      const heating = place.heating = this.#heatingAt(N);
+      place.area = areas[q];
+      place.cosine = 1;
+      place.sine = 0;
       laminate.setHeating(heating === UNHEATED ? heating : { ...heating, gradient: scale * heating.gradient });
       this.#fillLaw(q, laminate, scale);
       if (laminate.isDirectional) this.#turnLaw(q);
@@ -140,8 +169,8 @@ export class WallFormulation implements Formulation<WallSection> {
     const { frames: { [q]: frame }, values: { [q]: N } } = this.#kinematics.points;
     const [first, second, normal] = axesOf(frame);
     const axis = firstAxisOf(this.#section.orientation, positionFor(this.#section, N, this.#coordinates), normal);
-    const c = dot(axis, first);
-    const s = dot(axis, second);
+    const c = this.#places[q].cosine = dot(axis, first);
+    const s = this.#places[q].sine = dot(axis, second);
     const R = this.#turning;
     fillStrainTurning(R, c, s);
     // Turns the forces that lie `step` apart from `at` on.
@@ -175,9 +204,9 @@ export class WallFormulation implements Formulation<WallSection> {
       for (let q = 0; q < pointCount; q++) {
         const weight = this.#toNodes[a * pointCount + q];
         for (let c = 0; c < strainCount; c++) own[c] += weight * strains[c * pointCount + q];
-        states[at + WALL_STATE.temperature] += weight * this.#heatings[q].temperature;
-        states[at + WALL_STATE.gradient] += weight * this.#heatings[q].gradient;
-        states[at + WALL_STATE.reference] += weight * this.#heatings[q].reference;
+        states[at + WALL_STATE.temperature] += weight * this.#places[q].heating.temperature;
+        states[at + WALL_STATE.gradient] += weight * this.#places[q].heating.gradient;
+        states[at + WALL_STATE.reference] += weight * this.#places[q].heating.reference;
       }
       const [first, second, normal] = axesOf(frame);
       fillInPlaneTensor(states, at + WALL_STATE.stretch, first, second, own[0], own[1], own[2] / 2);

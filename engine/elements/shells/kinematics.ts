@@ -30,10 +30,13 @@ export class WallKinematics {
   /** The area that each point stands for, and that of the element. */
   readonly areas: Float64Array;
   area = 0;
-  readonly #shares: Float64Array;
+  /** Each point's share of that area. */
+  readonly shares: Float64Array;
+  /** Per point of a shell, the curvatures 11, 22 and 12 of its surface. */
+  readonly curvatures: Float64Array;
   readonly #stretch: TiedStretch;
-  readonly #shear: Tying;
-  readonly #shearPoints: TangentFrames;
+  readonly shear: Tying;
+  readonly shearPoints: TangentFrames;
   readonly #shearReadings: Float64Array;
   readonly #covariantShear: Float64Array;
   readonly #hasBubble: boolean;
@@ -54,11 +57,12 @@ export class WallKinematics {
     this.points = new TangentFrames(shape, rule.map(({ point }) => point));
     this.nodes = new TangentFrames(shape, shape.nodes);
     this.areas = new Float64Array(rule.length);
-    this.#shares = new Float64Array(rule.length);
+    this.shares = new Float64Array(rule.length);
+    this.curvatures = new Float64Array(3 * rule.length);
     this.#stretch = new TiedStretch(shape, rule);
-    this.#shear = shearTying(shape, rule);
-    this.#shearPoints = new TangentFrames(shape, this.#shear.points);
-    this.#shearReadings = new Float64Array(2 * this.#shear.points.length * this.matrix.width);
+    this.shear = shearTying(shape, rule);
+    this.shearPoints = new TangentFrames(shape, this.shear.points);
+    this.#shearReadings = new Float64Array(2 * this.shear.points.length * this.matrix.width);
     this.#covariantShear = this.matrix.B.subarray(
       this.matrix.rowAt(STRAIN.shear, 0),
       this.matrix.rowAt(STRAIN.drilling, 0),
@@ -72,12 +76,12 @@ export class WallKinematics {
     this.nodes.moveTo(x, this.centre.frames[0]);
     this.area = 0;
     this.points.frames.forEach((frame, q) => this.area += this.areas[q] = this.rule[q].weight * frame[FRAME.area]);
-    this.areas.forEach((area, q) => this.#shares[q] = area / this.area);
+    this.areas.forEach((area, q) => this.shares[q] = area / this.area);
   }
 
   /** Fills B, for the element that it was last moved to. */
   fillStrains(x: Float64Array): void {
-    this.#stretch.moveTo(x, this.centre.frames[0], this.points, this.#shares);
+    this.#stretch.moveTo(x, this.centre.frames[0], this.points, this.shares);
     for (let q = 0; q < this.rule.length; q++) {
       this.#copyStretch(q);
       if (this.bends) this.#fillBending(q);
@@ -136,9 +140,10 @@ export class WallKinematics {
         work[3 + i] += along2 * change;
       }
     }
-    const b11 = dotAt(work, 0, frame, FRAME.first);
-    const b22 = dotAt(work, 3, frame, FRAME.second);
+    const b11 = this.curvatures[3 * q] = dotAt(work, 0, frame, FRAME.first);
+    const b22 = this.curvatures[3 * q + 1] = dotAt(work, 3, frame, FRAME.second);
     const b12 = (dotAt(work, 0, frame, FRAME.second) + dotAt(work, 3, frame, FRAME.first)) / 2;
+    this.curvatures[3 * q + 2] = b12;
     const first = matrix.rowAt(STRAIN.curvature, q);
     const second = matrix.rowAt(STRAIN.curvature + 1, q);
     const twist = matrix.rowAt(STRAIN.curvature + 2, q);
@@ -173,10 +178,10 @@ export class WallKinematics {
   /** The covariant shear is n · ∂u/∂r + d · ∂x/∂r, and likewise for s. */
   #fillShear(x: Float64Array): void {
     const { B, width, size } = this.matrix;
-    const { frames, values, gradients, points } = this.#shearPoints;
+    const { frames, values, gradients, points } = this.shearPoints;
     const rows = this.#shearReadings;
     const normal = this.#work;
-    this.#shearPoints.moveTo(x, this.centre.frames[0]);
+    this.shearPoints.moveTo(x, this.centre.frames[0]);
     for (let p = 0; p < frames.length; p++) {
       const N = values[p];
       normal.fill(0);
@@ -198,7 +203,7 @@ export class WallKinematics {
         }
       }
     }
-    applyTying(this.#covariantShear, this.#shear.weights, rows, width);
+    applyTying(this.#covariantShear, this.shear.weights, rows, width);
     this.points.frames.forEach((frame, q) => {
       const first = this.matrix.rowAt(STRAIN.shear, q);
       const second = this.matrix.rowAt(STRAIN.shear + 1, q);

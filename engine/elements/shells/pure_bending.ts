@@ -4,9 +4,13 @@
 //
 // The tying of a tri6 finds no stretch in such a motion, whatever its shape. That of a quadrilateral does so only in a
 // parallelogram, and would lock elsewhere. So what it finds is taken out. The edges keep their readings, since neighbours share those.
+//
+// At finite rotation the same holds to second order in w, with z + w / 2 in place of z. So even a flat element needs this.
 import { solveDense } from "../../linalg/dense.ts";
 import type { Rule } from "../quadrature.ts";
 import type { Shape } from "../shapes.ts";
+import { BEND_COLUMNS } from "./bends.ts";
+import { addPairChanges, pairAt, pairCountOf } from "./pairs.ts";
 import { dotAt, FRAME } from "./tangent_frames.ts";
 import { applyTying, stretchTying } from "./tying.ts";
 
@@ -16,57 +20,85 @@ const TERMS = 6;
 /** An element that turns by less than this angle counts as flat. */
 const LEAST_TURN = 1e-7;
 
-/** Its rows are those of `TiedStretch`: the translations of the nodes, and then three other numbers. */
+const UNITS = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+
+/** Its rows are those of `TiedStretch`, whose last three columns it leaves alone. */
 export class PureBending {
   readonly nodeCount: number;
-  /** Three rows over the translations. They give κ11, κ22 and √2 κ12, of the quadratic that fits w best. */
+  /** After a move, the weight of each node in each term of the least-squares fit. */
+  readonly terms: Float64Array;
+  readonly #columnCount: number;
+  readonly #motionCount: number;
+  /** Rows that give κ11, κ22 and √2 κ12, of the quadratic that fits w best. At finite rotation they are columns. */
   readonly #amplitudes: Float64Array;
-  /** For each amplitude, the translations in its part that stretches nothing. */
+  /** For each amplitude, the values of the columns in its part that stretches nothing. */
   readonly #motions: Float64Array;
   /** Per node: ξ, η and z, over the size of the element. */
   readonly #local: Float64Array;
-  readonly #terms: Float64Array;
+  /** Room for three vectors over the nodes. */
+  readonly #rooms: Float64Array[];
   readonly #gram = new Float64Array(TERMS * TERMS);
   readonly #atCentre: Float64Array;
   readonly #innerWeights: Float64Array;
   /** For each motion: its readings, its tied stretch and its mean stretch. */
   readonly #read: Float64Array;
   readonly #tied: Float64Array;
-  readonly #means = new Float64Array(9);
+  readonly #means: Float64Array;
 
-  constructor(shape: Shape, rule: Rule) {
+  constructor(shape: Shape, rule: Rule, private readonly isFinite: boolean) {
     const { weights, points } = stretchTying(shape, rule, 0);
     const nodeCount = this.nodeCount = shape.nodeCount;
+    const count = this.#motionCount = isFinite ? BEND_COLUMNS : 3;
+    const size = this.#columnCount = isFinite ? pairCountOf(nodeCount) + count : 3 * nodeCount;
     this.#amplitudes = new Float64Array(9 * nodeCount);
-    this.#motions = new Float64Array(9 * nodeCount);
+    this.#motions = new Float64Array(count * size);
+    this.#rooms = [0, 1, 2].map(() => new Float64Array(3 * nodeCount));
+    this.#means = new Float64Array(3 * count);
     this.#local = new Float64Array(3 * nodeCount);
-    this.#terms = new Float64Array(TERMS * nodeCount);
+    this.terms = new Float64Array(TERMS * nodeCount);
     this.#atCentre = shape.values(shape.centre);
     this.#innerWeights = weights;
-    this.#read = new Float64Array(9 * points.length);
-    this.#tied = new Float64Array(9 * rule.length);
+    this.#read = new Float64Array(3 * count * points.length);
+    this.#tied = new Float64Array(3 * count * rule.length);
   }
 
-  /** Returns false for a flat element, which needs nothing. */
+  /** Returns false for an element that needs nothing, as a flat one does under small rotations. */
   moveTo(x: Float64Array, centre: Float64Array): boolean {
-    if (!this.#findLocal(x, centre)) return false;
+    const { nodeCount, isFinite } = this;
+    const size = this.#columnCount;
+    const [motion] = this.#rooms;
+    const isRaised = this.#findLocal(x, centre);
+    if (!isRaised && !isFinite) return false;
     this.#fit();
+    this.#motions.fill(0);
+    if (isFinite) this.#fillSecondOrder();
     const b = [0, 0, 0];
     for (let m = 0; m < 3; m++) {
-      for (let a = 0; a < this.nodeCount; a++) {
-        const weight = this.#terms[m * this.nodeCount + a];
+      for (let a = 0; a < nodeCount; a++) {
+        const weight = this.terms[m * nodeCount + a];
         b[m] += weight * this.#local[3 * a + 2];
-        for (let i = 0; i < 3; i++) {
-          this.#amplitudes[3 * (m * this.nodeCount + a) + i] = weight * centre[FRAME.normal + i];
+        for (let i = 0; !isFinite && i < 3; i++) {
+          this.#amplitudes[m * size + 3 * a + i] = weight * centre[FRAME.normal + i];
         }
       }
     }
     const square = b[0] * b[0] + b[1] * b[1] + b[2] * b[2];
-    if (square < LEAST_TURN * LEAST_TURN) return false;
+    if (!isRaised || square < LEAST_TURN * LEAST_TURN) return isFinite;
     // The product of κ with this is the change of the Gaussian curvature.
     const cofactor = [b[1], b[0], -b[2]];
     for (let m = 0; m < 3; m++) {
-      this.#fillMotion(m, centre, b, cofactor.map((part, k) => +(k === m) - part * cofactor[m] / square));
+      this.#fillMotion(motion, b, cofactor.map((part, k) => +(k === m) - part * cofactor[m] / square));
+      for (let a = 0; a < motion.length; a += 3) {
+        const first = motion[a];
+        const second = motion[a + 1];
+        const w = motion[a + 2];
+        for (let i = 0; i < 3; i++) {
+          motion[a + i] = first * centre[FRAME.first + i] + second * centre[FRAME.second + i] +
+            w * centre[FRAME.normal + i];
+        }
+      }
+      if (isFinite) addPairChanges(this.#motions, m * size, x, motion);
+      else this.#motions.set(motion, m * size);
     }
     return true;
   }
@@ -74,7 +106,7 @@ export class PureBending {
   /** Frees the covariant rows that a tying has made of some readings. */
   freeTied(tied: Float64Array, readings: Float64Array): void {
     this.#fillStrains(this.#read, readings);
-    applyTying(this.#tied, this.#innerWeights, this.#read, 3);
+    applyTying(this.#tied, this.#innerWeights, this.#read, this.#motionCount);
     this.#takeOut(tied, this.#tied);
   }
 
@@ -86,20 +118,23 @@ export class PureBending {
 
   /** Fills what each row gives in each motion. */
   #fillStrains(strains: Float64Array, rows: Float64Array): void {
-    const size = 3 * this.nodeCount;
+    const size = this.#columnCount;
+    const count = this.#motionCount;
     for (let at = 0; at < strains.length; at++) {
-      const row = (at / 3 | 0) * (size + 3);
+      const row = (at / count | 0) * (size + 3);
       let sum = 0;
-      for (let i = 0; i < size; i++) sum += rows[row + i] * this.#motions[at % 3 * size + i];
+      for (let i = 0; i < size; i++) sum += rows[row + i] * this.#motions[at % count * size + i];
       strains[at] = sum;
     }
   }
 
   #takeOut(rows: Float64Array, strains: Float64Array): void {
-    const size = 3 * this.nodeCount;
+    const size = this.#columnCount;
+    const count = this.#motionCount;
     for (let at = 0; at < strains.length; at++) {
-      const row = (at / 3 | 0) * (size + 3);
-      for (let i = 0; i < size; i++) rows[row + i] -= strains[at] * this.#amplitudes[at % 3 * size + i];
+      const row = (at / count | 0) * (size + 3);
+      if (this.isFinite) rows[row + size - count + at % count] -= strains[at];
+      else for (let i = 0; i < size; i++) rows[row + i] -= strains[at] * this.#amplitudes[at % count * size + i];
     }
   }
 
@@ -117,10 +152,9 @@ export class PureBending {
     return local.some((value, at) => at % 3 === 2 && Math.abs(value) > LEAST_TURN);
   }
 
-  /** Leaves in `#terms` the weight of each node in each term of the least-squares fit. */
   #fit(): void {
     const { nodeCount: n } = this;
-    const terms = this.#terms;
+    const terms = this.terms;
     for (let a = 0; a < n; a++) {
       const xi = this.#local[3 * a];
       const eta = this.#local[3 * a + 1];
@@ -139,7 +173,30 @@ export class PureBending {
     solveDense(terms, this.#gram, TERMS, n);
   }
 
-  #fillMotion(m: number, centre: Float64Array, b: number[], kappa: number[]): void {
+  /** Fills the pairs of nodes in the motion of each product of two amplitudes. */
+  #fillSecondOrder(): void {
+    const size = this.#columnCount;
+    const motions = this.#motions;
+    const [motion, other, surface] = this.#rooms;
+    const rowOf = (m: number, k: number): number => (3 + pairAt(m, k)) * size;
+    for (let m = 0; m < 3; m++) {
+      this.#fillMotion(other, UNITS[m], UNITS[m]);
+      for (let at = 0; at < surface.length; at++) surface[at] = at % 3 < 2 ? this.#local[at] : other[at];
+      for (let k = 0; k <= m; k++) {
+        this.#fillMotion(motion, UNITS[m], UNITS[k]);
+        addPairChanges(motions, rowOf(m, k), surface, motion);
+      }
+    }
+    // A change of the Gaussian curvature κ11 κ22 − κ12² does stretch. It keeps what it shows in a sphere.
+    for (let i = 0; i < size; i++) {
+      const inSphere = (motions[rowOf(0, 0) + i] + motions[rowOf(1, 1) + i]) / 2 + motions[rowOf(1, 0) + i];
+      motions[rowOf(1, 0) + i] -= inSphere;
+      motions[rowOf(2, 2) + i] += inSphere;
+    }
+  }
+
+  /** Fills the translations along the axes of the centre. */
+  #fillMotion(motion: Float64Array, b: number[], kappa: number[]): void {
     for (let a = 0; a < this.nodeCount; a++) {
       const xi = this.#local[3 * a];
       const eta = this.#local[3 * a + 1];
@@ -149,13 +206,9 @@ export class PureBending {
       const wByEta = kappa[1] * eta + Math.SQRT1_2 * kappa[2] * xi;
       const z = (xi * zByXi + eta * zByEta) / 2;
       const w = (xi * wByXi + eta * wByEta) / 2;
-      const first = -(z * wByXi + w * zByXi) / 3;
-      const second = -(z * wByEta + w * zByEta) / 3;
-      for (let i = 0; i < 3; i++) {
-        this.#motions[3 * (m * this.nodeCount + a) + i] = first * centre[FRAME.first + i] +
-          second * centre[FRAME.second + i] +
-          w * centre[FRAME.normal + i];
-      }
+      motion[3 * a] = -(z * wByXi + w * zByXi) / 3;
+      motion[3 * a + 1] = -(z * wByEta + w * zByEta) / 3;
+      motion[3 * a + 2] = w;
     }
   }
 }

@@ -1,6 +1,8 @@
 import { solveDense } from "../../linalg/dense.ts";
 import type { Rule } from "../quadrature.ts";
 import type { Shape } from "../shapes.ts";
+import { BEND_COLUMNS } from "./bends.ts";
+import { fillPairRows, pairCountOf } from "./pairs.ts";
 import { PureBending } from "./pure_bending.ts";
 import { dotAt, FRAME, slopeAlong, TangentFrames } from "./tangent_frames.ts";
 import { applyTying, fillQuad4Weights, innerStretches, QUAD4_POINTS, stretchTying } from "./tying.ts";
@@ -9,14 +11,15 @@ import { applyTying, fillQuad4Weights, innerStretches, QUAD4_POINTS, stretchTyin
 const MOST_TAPER = 0.98;
 
 /**
- * The stretch of a wall at its integration points, in their own axes, as rows over the translations of its nodes.
+ * The stretch of a wall at its integration points, in their own axes, as rows over the translations of its nodes. If it is
+ * finite, the rows are over the pairs of its nodes, and then over its `Bends` if it has a `bending`.
  *
  * Tying alone fails the patch test on a distorted mesh. Two corrections mend that and add no constraint. The fields that
  * stretch no edge take up any change of the mean. Three further columns follow the uniform strains through the tying, and
  * whatever they lose is put back.
  */
 export class TiedStretch {
-  /** The translations, and then the three uniform strains. */
+  /** Those columns, and then the three uniform strains. */
   readonly width: number;
   /** Row c · (points) + q gives the strain 11, 22 or 12. */
   readonly tied: Float64Array;
@@ -29,13 +32,16 @@ export class TiedStretch {
   readonly #inner: Float64Array[];
   readonly #innerInAxes: Float64Array[];
   readonly #means: Float64Array;
-  readonly #bending?: PureBending;
+  readonly bending?: PureBending;
+  readonly #slopes: Float64Array;
   readonly #matrix = new Float64Array(9);
 
-  constructor(readonly shape: Shape, readonly rule: Rule) {
+  constructor(readonly shape: Shape, readonly rule: Rule, private readonly isFinite = false) {
     const tying = shape.order === 2 ? stretchTying(shape, rule) : undefined;
     const points = tying?.points ?? (shape.figure === "quad" ? QUAD4_POINTS : []);
-    this.width = 3 * shape.nodeCount + 3;
+    const bends = tying && shape.figure === "quad";
+    this.width = (isFinite ? pairCountOf(shape.nodeCount) + (bends ? BEND_COLUMNS : 0) : 3 * shape.nodeCount) + 3;
+    this.#slopes = new Float64Array(3 * shape.nodeCount);
     this.tied = new Float64Array(3 * rule.length * this.width);
     this.plain = new Float64Array(this.tied.length);
     this.#at = points.length > 0 ? new TangentFrames(shape, points) : undefined;
@@ -44,7 +50,7 @@ export class TiedStretch {
     this.#inner = rule.map(({ point }) => Float64Array.from(innerStretches(shape, point)));
     this.#innerInAxes = rule.map(() => new Float64Array(9));
     this.#means = new Float64Array(3 * this.width);
-    this.#bending = tying && shape.figure === "quad" ? new PureBending(shape, rule) : undefined;
+    this.bending = bends ? new PureBending(shape, rule, isFinite) : undefined;
   }
 
   /** `shares` holds each point's share of the area. */
@@ -54,7 +60,7 @@ export class TiedStretch {
     this.#at.moveTo(x, centre);
     this.#at.frames.forEach((frame, p) => this.#read(p, frame, this.#at!.gradients[p]));
     applyTying(this.tied, this.#weights, this.#readings, this.width);
-    const bending = this.#bending?.moveTo(x, centre) ? this.#bending : undefined;
+    const bending = this.bending?.moveTo(x, centre) ? this.bending : undefined;
     bending?.freeTied(this.tied, this.#readings);
     points.frames.forEach((frame, q) =>
       turnIntoAxes(this.tied, q * this.width, this.rule.length * this.width, this.width, frame)
@@ -66,6 +72,13 @@ export class TiedStretch {
   #fillPlain(q: number, frame: Float64Array, dN: Float64Array): void {
     const { plain, width } = this;
     const step = this.rule.length * width;
+    for (let c = 0; c < 3; c++) plain[c * step + (q + 1) * width - 3 + c] = 1;
+    if (this.isFinite) {
+      for (let a = 0; a < dN.length; a += 3) {
+        for (let k = 0; k < 2; k++) this.#slopes[a + k] = slopeAlong(frame, k, dN[a], dN[a + 1]);
+      }
+      return fillPairRows(plain, q * width, step, this.#slopes);
+    }
     for (let a = 0, at = q * width; a < dN.length; a += 3) {
       const along1 = slopeAlong(frame, 0, dN[a], dN[a + 1]);
       const along2 = slopeAlong(frame, 1, dN[a], dN[a + 1]);
@@ -75,7 +88,6 @@ export class TiedStretch {
         plain[at + 2 * step] = along2 * frame[FRAME.first + i] + along1 * frame[FRAME.second + i];
       }
     }
-    for (let c = 0; c < 3; c++) plain[c * step + q * width + dN.length + c] = 1;
   }
 
   #weighQuad4(x: Float64Array, centre: Float64Array): boolean {
@@ -93,14 +105,15 @@ export class TiedStretch {
   #read(p: number, frame: Float64Array, dN: Float64Array): void {
     const rows = this.#readings;
     const step = rows.length / 3;
-    let at = p * this.width;
-    for (let a = 0; a < dN.length; a += 3) {
+    if (this.isFinite) fillPairRows(rows, p * this.width, step, dN);
+    for (let a = 0, at = p * this.width; !this.isFinite && a < dN.length; a += 3) {
       for (let i = 0; i < 3; i++, at++) {
         rows[at] = dN[a] * frame[FRAME.alongR + i];
         rows[at + step] = dN[a + 1] * frame[FRAME.alongS + i];
         rows[at + 2 * step] = dN[a + 1] * frame[FRAME.alongR + i] + dN[a] * frame[FRAME.alongS + i];
       }
     }
+    const at = (p + 1) * this.width - 3;
     const r1 = frame[FRAME.tangents];
     const r2 = frame[FRAME.tangents + 1];
     const s1 = frame[FRAME.tangents + 2];
