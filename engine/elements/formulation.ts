@@ -46,6 +46,8 @@ export interface PointOutputs {
    * accepted part is then that of these very values.
    */
   fill(out: Float64Array, values: Float64Array, isFinite?: boolean, history?: ElementHistory): void;
+  /** Fills the `LAYER_STATE` of a wall that has moved far or may yield. Layers count from 1, and 0 is the whole wall. */
+  fillLayer?(out: Float64Array, layer: number, at: ElementState): void;
 }
 
 /**

@@ -19,7 +19,7 @@ import type { Raw } from "./fields.ts";
 import { rawInAxes } from "./in_axes.ts";
 import { type Averages, type FamilyTest, NodalAverages } from "./nodal_averages.ts";
 import { nounOf, type Quantity } from "./quantities.ts";
-import { searchedSides, WallAverages } from "./wall_averages.ts";
+import { searchedSides, WallAverages, wallValuesFor } from "./wall_averages.ts";
 import { type Zones, zonesOf } from "./zones.ts";
 
 /** The numbers of a source at one node. A source that lives inside elements has a row for each zone there. */
@@ -113,7 +113,7 @@ export class View {
       await this.#recover(recovered, source, nodes, ({ hasAxis, isWall }) => !hasAxis && !(isWall && isOfWalls));
     if (!isOfWalls) return others;
     return new WallAverages(
-      await this.#recover(recoveredWalls, walls, nodes, ({ isWall }) => isWall),
+      await this.#recover(recoveredWalls, wallValuesFor(walls, name, side), nodes, ({ isWall }) => isWall),
       this.zones,
       name,
       side,

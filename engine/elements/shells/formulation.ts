@@ -12,13 +12,14 @@ import { STRAIN, WallKinematics } from "./kinematics.ts";
 import { fillStrainTurning, type Laminate, laminateOf, UNHEATED, type WallHeating } from "./laminate.ts";
 import { firstAxisOf, thicknessAt, type WallSection } from "./layup.ts";
 import { materialLevelsOf } from "./levels.ts";
+import { LayerOutputs } from "./layer_outputs.ts";
 import { fillWallMass } from "./mass.ts";
 import { NonlinearWall } from "./nonlinear_wall.ts";
 import { FRAME, slopeAlong } from "./tangent_frames.ts";
 import type { WallPlace } from "./wall_law.ts";
 import { fillInPlaneTensor, WALL_STATE } from "./wall_state.ts";
 
-/** A shell or a membrane in a structural step. Its outputs are a `WALL_STATE` at each node. */
+/** A shell or a membrane in a structural step. Its outputs are a `WALL_STATE` or a `LAYER_STATE` at each node. */
 export class WallFormulation implements Formulation<WallSection> {
   readonly fields: readonly NodalField[];
   readonly size: number;
@@ -29,6 +30,7 @@ export class WallFormulation implements Formulation<WallSection> {
   readonly #toNodes: Float64Array;
   readonly #places: WallPlace[];
   readonly #nonlinear = lazy(() => new NonlinearWall(this.#kinematics, this.#places));
+  readonly #layerOutputs = lazy(() => new LayerOutputs(this.#nonlinear(), this.#toNodes));
   readonly #turning = new Float64Array(9);
   #freeEnergy = 0;
   #coordinates!: Float64Array;
@@ -48,7 +50,12 @@ export class WallFormulation implements Formulation<WallSection> {
     this.#toNodes = shape.name === "tri3"
       ? Float64Array.from(shape.nodes.flatMap(() => rule.map(({ weight }) => 2 * weight)))
       : extrapolation(shape, rule);
-    this.outputs = { rule, isAtNodes: true, fill: (states, values) => this.#fillStates(states, values) };
+    this.outputs = { rule, isAtNodes: true, fill: (states, values) => this.#fillStates(states, values),
+      fillLayer: (states, layer, { values, isFinite, history }) => {
+        this.#preparedNonlinear(isFinite);
+        this.#layerOutputs().fill(states, values, this.#section.layup, layer, history);
+      },
+    };
   }
 
   moveTo(coordinates: Float64Array, section: WallSection, _released: number, heating?: Heating): void {
@@ -121,7 +128,7 @@ export class WallFormulation implements Formulation<WallSection> {
       place.area = areas[q];
       place.cosine = 1;
       place.sine = 0;
-      laminate.setHeating(heating === UNHEATED ? heating : { ...heating, gradient: scale * heating.gradient });
+      laminate.setScaledHeating(heating, scale);
       this.#fillLaw(q, laminate, scale);
       if (laminate.isDirectional) this.#turnLaw(q);
       this.#freeEnergy += areas[q] * scale * laminate.freeEnergy;

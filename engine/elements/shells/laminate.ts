@@ -68,6 +68,11 @@ export class Laminate {
     if (needsModuli) this.#findShear();
   }
 
+  /** For a wall that is `scale` times as thick as the layup, and has the same temperatures on its faces. */
+  setScaledHeating(heating: WallHeating, scale: number): void {
+    this.setHeating(heating === UNHEATED ? heating : { ...heating, gradient: scale * heating.gradient });
+  }
+
   /** Fills the state in a layer, a `share` of the way up it. `strains` holds the six, and then the two shears. */
   fillState(state: Float64Array, layer: number, share: number, strains: ArrayLike<number>): void {
     const z = heightsOf(this.layup)[layer] + this.layup.layers[layer].thickness * share;

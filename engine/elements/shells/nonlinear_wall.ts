@@ -20,11 +20,11 @@ export class NonlinearWall {
   readonly finite: () => FiniteKinematics;
   /** The strains of the point that the law was last moved to. */
   readonly pointStrains = new Float64Array(STRAIN.count);
+  isFinite = false;
   law!: WallLaw;
   levels!: Levels;
   readonly #inner: InnerModes;
   readonly #foreseen: Float64Array;
-  #isFinite = false;
   #energy = 0;
 
   constructor(readonly linear: WallKinematics, readonly places: readonly WallPlace[]) {
@@ -39,7 +39,7 @@ export class NonlinearWall {
   moveTo(coordinates: Float64Array, layup: Layup, isFinite: boolean): this {
     this.law = wallLawOf(layup);
     this.levels = materialLevelsOf(layup, this.linear.bends);
-    this.#isFinite = isFinite;
+    this.isFinite = isFinite;
     this.#inner.moveTo();
     if (isFinite) this.finite().moveTo(coordinates);
     return this;
@@ -47,12 +47,12 @@ export class NonlinearWall {
 
   fillResponse(force: Float64Array, tangent: Float64Array | undefined, at: ElementState): boolean {
     const { values, history, change } = at;
-    const foresees = tangent && this.#isFinite && change && this.#foresee(values, change, history);
+    const foresees = tangent && this.isFinite && change && this.#foresee(values, change, history);
     if (!this.strain(values) || !this.#stress(history, tangent !== undefined)) return false;
     this.matrix.fillForces(force);
     if (!tangent) return true;
     this.matrix.fillStiffness(tangent);
-    if (!this.#isFinite) return true;
+    if (!this.isFinite) return true;
     if (!foresees) this.#foreseen.set(this.matrix.stresses);
     this.#inner.pullBack(this.#foreseen);
     this.finite().addGeometric(tangent, this.#foreseen);
@@ -65,14 +65,14 @@ export class NonlinearWall {
 
   /** Finds the strains of a state, or of the one before the change `undone`. It returns false if that is impossible. */
   strain(values: Float64Array, undone?: Float64Array): boolean {
-    if (!this.#isFinite) this.matrix.takeStrains(this.linear.matrix, values);
+    if (!this.isFinite) this.matrix.takeStrains(this.linear.matrix, values);
     else if (!this.finite().deform(values, undone)) return false;
     this.#inner.addTo(this.matrix);
     return true;
   }
 
   requestOf(history: ElementHistory | undefined, withModuli: boolean): PointRequest {
-    return { isFinite: this.#isFinite, confinement: "thin", withModuli, history };
+    return { isFinite: this.isFinite, confinement: "thin", withModuli, history };
   }
 
   /** Moves the law to the present strains of a point. */

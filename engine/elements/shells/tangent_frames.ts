@@ -21,7 +21,7 @@ export const FRAME = {
 } as const;
 
 /** A tangent plane whose area is under this share of that at the centre has no normal of its own, as at a collapsed corner. */
-const VANISHING = 1e-6;
+export const VANISHING = 1e-6;
 
 /**
  * The tangent planes of an element at some points. The axes at each are those of the element's centre, carried there by

@@ -49,7 +49,6 @@ export class WallLaw {
   #place!: WallPlace;
   #request!: PointRequest;
   #at = 0;
-  #thins = false;
 
   constructor(private readonly layup: Layup) {
     this.#oriented = layup.layers.map(orientedLayer);
@@ -64,9 +63,8 @@ export class WallLaw {
     this.#place = place;
     this.#request = request;
     this.#at = at;
-    this.#thins = request.isFinite;
-    if (this.#thins) this.#thinning.moveTo(strains, -offset * thickness * place.scale, place.heating);
-    this.thicknessRatio = this.#thins ? this.#thinning.ratio : 1;
+    if (request.isFinite) this.#thinning.moveTo(strains, -offset * thickness * place.scale, place.heating);
+    this.thicknessRatio = request.isFinite ? this.#thinning.ratio : 1;
     for (let c = 0; c < 3; c++) this.#curvature[c] = this.thicknessRatio * strains[3 + c];
     fillStrainTurning(this.#turning, place.cosine, place.sine);
   }
@@ -86,7 +84,7 @@ export class WallLaw {
       if (history) addFlow(history, point, volume);
       this.#addLevel(point, scale * level.height, volume);
     }
-    if (this.#thins) this.#thinning.pullBack(this.forces, this.moduli, this.#strains);
+    if (this.#request.isFinite) this.#thinning.pullBack(this.forces, this.moduli, this.#strains);
     return true;
   }
 

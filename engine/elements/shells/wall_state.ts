@@ -39,10 +39,22 @@ export function fillInPlaneTensor(
 }
 
 /** a · T b, for the tensor at `raw[at]`. */
-function between(a: Vec3, raw: Float64Array, at: number, b: Vec3): number {
+export function between(a: Vec3, raw: Float64Array, at: number, b: Vec3): number {
   return raw[at] * a[0] * b[0] + raw[at + 1] * a[1] * b[1] + raw[at + 2] * a[2] * b[2] +
     raw[at + 3] * (a[0] * b[1] + a[1] * b[0]) + raw[at + 4] * (a[1] * b[2] + a[2] * b[1]) +
     raw[at + 5] * (a[2] * b[0] + a[0] * b[2]);
+}
+
+/** Two axes of the wall times the inverse root of the averaged projector. Reading along them undoes the shrinking. */
+export function unshrunkAxes(raw: Float64Array, projector: number, first: Vec3, second: Vec3): [Vec3, Vec3] {
+    const p11 = between(first, raw, projector, first);
+    const p22 = between(second, raw, projector, second);
+    const p12 = between(first, raw, projector, second);
+    const root = Math.sqrt(p11 * p22 - p12 * p12);
+    const factor = 1 / (root * Math.sqrt(p11 + p22 + 2 * root));
+    const a = addScaled(scale(first, factor * (p22 + root)), second, -factor * p12);
+    const b = addScaled(scale(second, factor * (p11 + root)), first, -factor * p12);
+  return [a, b];
 }
 
 /** Reads averaged wall states. One object serves point after point. */
@@ -63,14 +75,7 @@ export class WallPoint {
     const first = firstAxisOf(orientation, position, normal);
     const second = cross(normal, first);
     fillTurning(this.#turning, [first, second, normal]);
-    // The axes times the inverse root of the projector undo the shrinking.
-    const p11 = between(first, raw, projector, first);
-    const p22 = between(second, raw, projector, second);
-    const p12 = between(first, raw, projector, second);
-    const root = Math.sqrt(p11 * p22 - p12 * p12);
-    const factor = 1 / (root * Math.sqrt(p11 + p22 + 2 * root));
-    const a = addScaled(scale(first, factor * (p22 + root)), second, -factor * p12);
-    const b = addScaled(scale(second, factor * (p11 + root)), first, -factor * p12);
+    const [a, b] = unshrunkAxes(raw, projector, first, second);
     const strains = this.#strains;
     this.#scale = raw[WALL_STATE.thickness] / layup.thickness;
     for (let k = 0; k < 2; k++) {
