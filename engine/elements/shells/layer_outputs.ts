@@ -62,7 +62,7 @@ export class LayerOutputs {
     const { offset, thickness } = this.#layup;
     const stretch = this.#stretch;
     for (const level of levels.all) {
-      const lever = linear.bends ? law.thicknessRatio * scale * (level.height + offset * thickness) : 0;
+      const lever = law.thicknessRatio * scale * (level.height + offset * thickness);
       law.respondAt(level);
       stretch.moveTo(law.strain, isFinite);
       stretch.addTensor(this.#own, 3 * TENSOR.force, law.stress, scale * level.weight / stretch.area);
