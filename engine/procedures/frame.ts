@@ -32,6 +32,8 @@ type ElementOrigin =
 export type ElementValues = ElementOrigin & {
   /** The count of numbers at each point. */
   readonly size: number;
+  /** Where walls give their `LAYER_STATE`: the layer, counted from 1, or 0 for the whole wall. */
+  readonly layer?: number;
   /** True for states (see `STATE`) that may hold plastic strain. */
   readonly mayYield?: boolean;
   /** For each element, the greatest factor that rate and temperature put on its yield stress. The default is 1. */

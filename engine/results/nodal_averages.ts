@@ -141,7 +141,7 @@ export class NodalAverages implements Averages {
     const stride = values.size * MAX_ELEMENT_NODES;
     const batch = sharedFloat64(stride * Math.min(BATCH_ELEMENTS, elements.length));
     const large = values.from === "unknowns" &&
-      elements.length > (values.size === WALL_STATE.size ? LARGE_WALLS : LARGE_ELEMENTS);
+      elements.length > (values.size >= WALL_STATE.size ? LARGE_WALLS : LARGE_ELEMENTS);
     const chunks = 4 * pool.threads;
     const job = await pool.share(recoveryTask, { arrays, elements, values, batch, stride }, large);
     for (let from = 0; from < elements.length; from += BATCH_ELEMENTS) {

@@ -23,7 +23,10 @@ export const recoveryTask: Task<RecoveryData> = {
     const atPoints = new Float64Array(MAX_ELEMENT_POINTS * size);
     const fill: PointFiller = values.from === "points" ? values.fill : (out, element) => {
       const outputs = cursor.moveTo(element).outputs!;
-      outputs.fill(out, cursor.valuesOf(values.unknowns), values.isFinite, historyOf(values.history, element));
+      const { unknowns, layer, isFinite = false } = values;
+      const history = historyOf(values.history, element);
+      if (layer === undefined) outputs.fill(out, cursor.valuesOf(unknowns), isFinite, history);
+      else outputs.fillLayer!(out, layer, { values: cursor.valuesOf(unknowns), isFinite, history });
       return outputs.rule;
     };
     return (chunk, [chunks, from, to]) => {

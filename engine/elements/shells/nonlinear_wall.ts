@@ -47,7 +47,8 @@ export class NonlinearWall {
 
   fillResponse(force: Float64Array, tangent: Float64Array | undefined, at: ElementState): boolean {
     const { values, history, change } = at;
-    const foresees = tangent && this.isFinite && change && this.#foresee(values, change, history);
+    // A membrane has no strain that is much stiffer than the others.
+    const foresees = tangent && this.isFinite && this.linear.bends && change && this.#foresee(values, change, history);
     if (!this.strain(values) || !this.#stress(history, tangent !== undefined)) return false;
     this.matrix.fillForces(force);
     if (!tangent) return true;

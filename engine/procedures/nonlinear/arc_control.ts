@@ -6,6 +6,7 @@ import { ArcPath, type Goal } from "../../system/newton/arc_length.ts";
 import type { Frame } from "../frame.ts";
 import type { Course, Followed } from "./course.ts";
 import type { EndState } from "./schedule.ts";
+import { tauten } from "./slack.ts";
 import { describeStall } from "./stalls.ts";
 
 const MAX_INCREMENTS = 2000;
@@ -29,8 +30,10 @@ export async function followArc(course: Course, earlier?: EndState): Promise<Fol
   const limits = { share: 1 / (2 * step.frames), size: MOST_MOTION * sizes.lever };
   const path: ArcPath = new ArcPath(equilibrium, goals, limits, { attempted: course.attempted, accepted });
   await accepted();
+  const shareGone = (goal: Goal, change: Float64Array): number => goal.shareOf({ change, factor: path.time });
+  let cause = await tauten(course, path, limits.share, (motion) => goals.every((goal) => shareGone(goal, motion) < 1));
+  if (path.time > 0) { for (const goal of goals) goal.done += shareGone(goal, equilibrium.travel); }
   await path.start(earlier?.heading);
-  let cause: string | undefined;
   while (!path.isDone && !cause) {
     const stall = await path.advance();
     if (stall) cause = describeStall(stall, equilibrium, step.control);

@@ -21,6 +21,7 @@ import type { ArcEquations } from "../../system/newton/arc_length.ts";
 import type { Trouble } from "../../system/newton/equations.ts";
 import { mechanismError } from "../../system/stiffness_solver.ts";
 import type { LocalMatrix } from "../../system/term.ts";
+import { FalseTension } from "./false_tension.ts";
 import { inexactnessOf } from "./flow.ts";
 import type { HeatingRamp } from "./heating_ramp.ts";
 import { PresentLoads } from "./loading.ts";
@@ -55,6 +56,8 @@ export class Equilibrium implements ArcEquations {
   readonly schedule: Schedule;
   readonly loading: PresentLoads;
   readonly history?: MeshHistory;
+  /** It stands in for the tension of membranes that start slack. */
+  readonly falseTension?: FalseTension;
   /** Whether the last equilibrium is unstable. */
   isUnstable = false;
   /** Whether the path may go on through unstable states. */
@@ -82,6 +85,7 @@ export class Equilibrium implements ArcEquations {
     this.#time = this.schedule.start;
     this.loading = new PresentLoads(dofs, this.schedule, this.isFinite, heating);
     this.loading.setTime(this.#time);
+    this.falseTension = this.isFinite && !earlier?.reach ? FalseTension.of(dofs.model.mesh) : undefined;
     this.history = freshHistory(dofs);
     if (earlier?.history) this.history!.accepted.set(earlier.history);
   }
@@ -89,11 +93,11 @@ export class Equilibrium implements ArcEquations {
   /** Starts from rest, or from where an earlier step ended, and linearises there. Release it after use. */
   static async create(start: StepStart, pool: Pool): Promise<Equilibrium> {
     const equilibrium = new Equilibrium(start);
-    const { loading: { terms }, isFinite, history, schedule } = equilibrium;
+    const { loading: { terms }, isFinite, history, schedule, falseTension } = equilibrium;
     const reserved = equilibrium.#couplings?.couples() ?? [];
     const system = equilibrium.#system = await TangentSystem.create(equilibrium.#firstReduction, {
       pool,
-      terms,
+      terms: falseTension ? [...terms, falseTension] : terms,
       reserved,
       isFinite,
       history,

@@ -1,8 +1,10 @@
 // Follows a step whose conditions are given at each time.
+import { quote } from "../../base/text.ts";
 import { Path } from "../../system/newton/path.ts";
 import type { Frame } from "../frame.ts";
 import type { Course, Followed } from "./course.ts";
 import { mostYielded } from "./flow.ts";
+import { tauten } from "./slack.ts";
 import { doubtOfStability, passedInstability, stallCause } from "./stalls.ts";
 
 /** The share of the time gone by for which a doubt of stability is put to the test. */
@@ -20,7 +22,8 @@ export async function followLoads(course: Course): Promise<Followed> {
   let incomplete: string | undefined;
   await accepted();
   for (const { time, isFrame, isCorner } of schedule.stops()) {
-    incomplete = await advanceTo(time);
+    const slack = await tauten(course, path, time);
+    incomplete = slack ? `The step ${quote(course.step.name)} stops at its start: ${slack}` : await advanceTo(time);
     if (isCorner) path.turnCorner();
     if (incomplete ? path.time !== frames.at(-1)?.at : isFrame) {
       frames.push({ ...course.frameAt(path.time), at: Math.max(0, path.time) });
