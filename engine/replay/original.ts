@@ -7,11 +7,11 @@ import { boundaryOf } from "../geometry/inspect.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { EXCEPTIONS } from "./exceptions.ts";
 import { ModelMagnitudes } from "./magnitudes.ts";
-import { IncrementTimes, type Run } from "./other_paths.ts";
+import { IncrementTimes, type SolvedRun } from "./other_paths.ts";
 import { type Variation, type VariationName, variationsFor } from "./variations.ts";
 
 /** What led to an output. */
-export interface Answer extends Run {
+export interface Answer extends SolvedRun {
   readonly command: string;
   readonly field?: unknown;
 }

@@ -36,13 +36,13 @@ export class IncrementTimes {
 }
 
 /** The solutions of one run, as they stood after some command. */
-export interface Run {
+export interface SolvedRun {
   readonly solutions: ReadonlyMap<string, Solution>;
   readonly times: IncrementTimes;
 }
 
 /** The share by which the output `key` of a step may differ, where it or a step that it continues took other increments. */
-export function pathError(step: string | undefined, before: Run, after: Run, key?: string): number {
+export function pathError(step: string | undefined, before: SolvedRun, after: SolvedRun, key?: string): number {
   const own = before.solutions.get(step!);
   if (!own || !traitsOf(own.step).hasPseudoTime) return 0;
   const strayed = chainOf(own, [...before.solutions.values()]).filter(({ step }) =>
@@ -53,11 +53,11 @@ export function pathError(step: string | undefined, before: Run, after: Run, key
 }
 
 /** Whether the inner frames of a step are other states in the replica. Under arc length they are picked from its increments. */
-export function hasOtherFrames(step: string | undefined, before: Run, after: Run): boolean {
+export function hasOtherFrames(step: string | undefined, before: SolvedRun, after: SolvedRun): boolean {
   return before.solutions.get(step!)?.summary.limitLoads !== undefined && hasStrayed(step!, before, after);
 }
 
-function hasStrayed(step: string, ...runs: [Run, Run]): boolean {
+function hasStrayed(step: string, ...runs: [SolvedRun, SolvedRun]): boolean {
   const [before, after] = runs.map(({ solutions, times }) => times.of(solutions.get(step)));
   return !areSameTimes(before, after);
 }
