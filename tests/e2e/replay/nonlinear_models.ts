@@ -34,18 +34,15 @@ const RUBBER: Entry[] = [
   ["solve.summary", {}],
 ];
 
-const ROD: Entry = ["section.beam", {
-  on: "all",
-  material: "m",
-  profile: { shape: "rectangle", width: 3, height: 2 },
-  up: [0, 0.1, 1],
-}];
+function rod(up: number[]): Entry {
+  return ["section.beam", { on: "all", material: "m", profile: { shape: "rectangle", width: 3, height: 2 }, up }];
+}
 
 const SNAP: Entry[] = [
   ["material.define", STEEL],
   ["mesh.line", { name: "left", from: [5, 3, 2], to: [95, 3, 9], divisions: 3 }],
   ["mesh.line", { name: "right", from: [95, 3, 9], to: [215, 3, 2], divisions: 3 }],
-  ROD,
+  rod([0, 0.1, 1]),
   ["step.nonlinear", {
     name: "Snap",
     control: "arcLength",
@@ -66,7 +63,7 @@ const SNAP: Entry[] = [
 const IMPERFECT: Entry[] = [
   ["material.define", STEEL],
   ["mesh.line", { name: "column", from: [5, 3, 2], to: [205, 3, 2], divisions: 5 }],
-  ROD,
+  rod([0, 0.76, -0.65]),
   ["step.buckling", { name: "Modes", modes: 2 }],
   ["step.nonlinear", { name: "Push", frames: 2, imperfection: { step: "Modes", mode: 1, size: 0.8 } }],
   ["step.nonlinear", { name: "Across", frames: 2, imperfection: { step: "Modes", mode: 2, size: -0.5 } }],
