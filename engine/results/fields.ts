@@ -187,7 +187,7 @@ export const RESULT_FIELDS = {
     arisesIn: ({ plastic }): boolean => plastic !== undefined,
     isLocal: true,
     largest: "Largest plastic strain",
-    page: { group: "Plasticity", label: "Plastic strain", rank: 3 },
+    page: { group: "Plasticity", label: "Plastic strain", rank: 3, overSection: 1 },
   },
   shellForce: {
     ...OF_WALLS,

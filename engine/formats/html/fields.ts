@@ -19,7 +19,7 @@ export interface OfferedField {
   readonly measure: FieldMeasure;
   /** It shows a quantity, or else the section force at this place in N, Vy, Vz, T, My, Mz. */
   readonly shows: Quantity | number;
-  /** In a model with walls, a stress has an entry for each side. */
+  /** In a model with walls, a stress or a plastic strain has an entry for each side. */
   readonly side?: PageSide;
 }
 
@@ -73,8 +73,8 @@ export function offeredFields(view: View, scene: Scene): OfferedField[] {
 }
 
 /** A component has two signs, so none of its sides is the worst. */
-function sidesOf({ frame }: View, { field: { source, page, measure } }: Quantity): (PageSide | undefined)[] {
-  if (!frame.walls || source !== "state" || measure !== "stress") return [undefined];
+function sidesOf({ frame }: View, { field: { source, page } }: Quantity): (PageSide | undefined)[] {
+  if (!frame.walls || source !== "state") return [undefined];
   return [...page!.overSection ? ["worst" as const] : [], "top", "middle", "bottom"];
 }
 

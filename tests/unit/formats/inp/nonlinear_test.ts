@@ -1,7 +1,19 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { assertAllClose, assertClose } from "../../assert_close.ts";
 import { CUBE, importDeck, PULL, refusal, solveDeck, step } from "../importing.ts";
-import { cube, ELASTIC, finite, forcesIn, KINEMATIC, moved, NONLINEAR_DECKS, pulled, rewritten, small, STEEL } from "./nonlinear_decks.ts";
+import {
+  cube,
+  ELASTIC,
+  finite,
+  forcesIn,
+  KINEMATIC,
+  moved,
+  NONLINEAR_DECKS,
+  pulled,
+  rewritten,
+  small,
+  STEEL,
+} from "./nonlinear_decks.ts";
 
 const nlgeom = (cards: string) => step(cards, "*STATIC", ", NLGEOM");
 const pull = (force: number) => `*CLOAD\nTop, 3, ${force / 4}\n`;
@@ -43,13 +55,19 @@ Deno.test("decks that yield or are of rubber meet their closed forms, and so do 
     const largest = Math.max(...found.map(Math.abs));
     assertAllClose(found, forces.map((force, k) => Number.isNaN(force) ? found[k] : force), tolerance * largest, what);
     if (unwritten) match(await refusal(rewritten(bench)), unwritten);
-    else assertAllClose(await forcesIn(await solveDeck(await rewritten(bench))), found, 1e-7 * largest, `${what}, written`);
+    else {assertAllClose(
+        await forcesIn(await solveDeck(await rewritten(bench))),
+        found,
+        1e-7 * largest,
+        `${what}, written`,
+      );}
   }
 });
 
 Deno.test("time points and increments add frames to the tenths of a step", async () => {
   const asked = (name: string) => `*EL FILE, TIME POINTS=${name}\nS\n`;
-  const lists = "*TIME POINTS, NAME=Own\n0.5, 3., 7.\n*TIME POINTS, NAME=Total, GENERATE, TIME=TOTAL TIME\n1.25, 1.7, 0.2\n";
+  const lists =
+    "*TIME POINTS, NAME=Own\n0.5, 3., 7.\n*TIME POINTS, NAME=Total, GENERATE, TIME=TOTAL TIME\n1.25, 1.7, 0.2\n";
   const cases: [string, string, number[][]][] = [
     [ELASTIC, step(asked("own"), "*STATIC\n1., 4.", ", NLGEOM") + step(""), [[0.125, 0.75], []]],
     [STEEL, step(asked("Total")) + step("") + step(""), [[], [0.25, 0.45, 0.65], []]],
@@ -97,7 +115,10 @@ Deno.test("a D1 of 0 is CalculiX's default, and in a deck for Abaqus keeps the v
 Deno.test("where CalculiX makes something else of a nonlinear material, a warning says so", async () => {
   const cases: [string, RegExp][] = [
     [cube(KINEMATIC) + small(""), /far too low a stress/],
-    [cube(`${ELASTIC}*PLASTIC, HARDENING=KINEMATIC\n2., 0.\n3., 0.1\n`) + finite(""), /goes on past the plastic strain 0.1/],
+    [
+      cube(`${ELASTIC}*PLASTIC, HARDENING=KINEMATIC\n2., 0.\n3., 0.1\n`) + finite(""),
+      /goes on past the plastic strain 0.1/,
+    ],
     [rubber("NEO HOOKE\n3., 0.") + finite(""), /only 20 times the shear modulus/],
     [rubber("NEO HOOKE\n3e7, 1e-11") + finite(""), /ignores a D1 under 1e-10/],
     [rubber("YEOH\n3., 0.1, 0.1, 0.01") + finite(""), /puts a value of its own/],
