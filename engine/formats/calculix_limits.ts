@@ -11,7 +11,7 @@ export const CALCULIX_RUBBER_TERMS = 3;
 export const CALCULIX_LEAST_COMPRESSIBILITY = 1e-10;
 
 export const WRONG_KINEMATIC_HARDENING =
-  "Without NLGEOM, CalculiX 2.23 gives kinematic hardening far too low a stress. For it, add that.";
+  "Without NLGEOM, CalculiX 2.23 gives kinematic hardening far too low a stress. For it, use finite deformations.";
 
 /** A D2 or a D3 that adds no energy. CalculiX would put values of its own in place of a 0. */
 export const NO_VOLUME_TERM = 1e30;

@@ -6,6 +6,7 @@ import type { Step } from "../model/conditions.ts";
 import type { Model } from "../model/model.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { needsOf } from "../model/step_order.ts";
+import type { EndState } from "../procedures/nonlinear/schedule.ts";
 import type { ModalMasses } from "../procedures/reported.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { peerFrame, printedNodes } from "./peer_frames.ts";
@@ -52,14 +53,16 @@ export async function solveInPeer(own: Solution, time: number | undefined, runDe
   return { solution, caveats: [...new Set(caveats), ...pitfallsOf(own, deck)], massCaveats: pitfallsOfMasses(deck) };
 }
 
-function deckOf({ step, dofs }: Solution, time: number | undefined, caveats: string[]): string[] {
-  const { model } = dofs;
+function deckOf(own: Solution & { end?: EndState }, time: number | undefined, caveats: string[]): string[] {
+  const { step, dofs } = own;
+  const { model } = own.end?.dofs ?? dofs;
   for (const section of new Set(model.sections)) {
     const shape = sectionAs("beam", section)?.profile.shape;
     if (shape !== "I" && shape !== "general") continue;
     throw new NotGiven("the beams that a deck gives CalculiX have no I or general profile");
   }
-  const steps = [...new Set(stepsBefore(model, step)), endedAt(step, time)];
+  const last = perfect(step);
+  const steps = [...new Set(stepsBefore(model, last)), endedAt(last, time)];
   const printed = printedNodes(dofs);
   try {
     const warn = (message: string): void => void caveats.push(message);
@@ -70,12 +73,18 @@ function deckOf({ step, dofs }: Solution, time: number | undefined, caveats: str
   }
 }
 
+/** The model at the end of a step has the imperfection in its nodes, so the deck needs no mode. */
+function perfect(step: Step): Step {
+  if (!("imperfection" in step) || !step.imperfection) return step;
+  return { ...step, imperfection: undefined, needs: [] };
+}
+
 /** The steps that a step continues or reads, in the order in which they are solved. One that is read ends at that time. */
 function stepsBefore(model: Model, step: Step): Step[] {
   const needs = new Map(needsOf(model, step).map((need) => [need.step, need.time]));
   return [...needs].flatMap(([name, time]) => {
     if (time === 0) throw new NotGiven("nothing is solved at the time 0");
-    const earlier = model.steps.get(name);
+    const earlier = perfect(model.steps.get(name));
     return [...stepsBefore(model, earlier), endedAt(earlier, time)];
   });
 }

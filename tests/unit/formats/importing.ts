@@ -1,6 +1,6 @@
 // What the tests of the readers share. "The cube" has side 1, E = 1000, nu = 0 and density 1; a pull of 1 raises its top by 0.001.
 import { fail, ok } from "node:assert/strict";
-import { type Chunk, Engine, InputError, memoryFiles, type UserError } from "../../../engine/mod.ts";
+import { type Chunk, Engine, type Files, InputError, memoryFiles, type UserError } from "../../../engine/mod.ts";
 
 // deno-lint-ignore no-explicit-any
 export type Loose = any;
@@ -45,10 +45,12 @@ export const PULLED_CUBE = CUBE + step(PULL);
 
 /** An engine on files in memory, whose outputs a test may read freely. */
 export class Bench {
+  readonly files: Files;
   readonly engine: Engine;
 
   constructor(files: Record<string, Chunk>) {
-    this.engine = new Engine({ files: memoryFiles(files) });
+    this.files = memoryFiles(files);
+    this.engine = new Engine({ files: this.files });
   }
 
   get warnings(): string {

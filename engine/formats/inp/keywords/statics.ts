@@ -1,7 +1,7 @@
 // *STATIC, which is linear, or else follows a path: under NLGEOM, with RIKS, or where a material yields.
 import { InputError } from "../../../base/errors.ts";
 import { formatNumber } from "../../../base/text.ts";
-import type { Amplitude } from "../../../model/conditions.ts";
+import { type Amplitude, amplitudeAt } from "../../../model/conditions.ts";
 import { nodeSelector } from "../../groups.ts";
 import { at, type Card } from "../card.ts";
 import type { Deck } from "../deck.ts";
@@ -162,7 +162,9 @@ export function tableOnPath(
   if (!timing) return given === step && step.card.word("AMPLITUDE") === "STEP" ? [[0, 1]] : undefined;
   if (given !== step && !timing.isTotal) return undefined;
   const start = timing.isTotal ? step.start : 0;
-  return timing.table.map(([time, factor]) => [(time - start) / step.duration, factor]);
+  const table: Amplitude = timing.table.map(([time, factor]) => [(time - start) / step.duration, factor]);
+  // A deck's amplitude may well outlast its step, of which step.nonlinear would warn.
+  return table.at(-1)![0] > 1 ? [...table.filter(([time]) => time < 1), [1, amplitudeAt(table, 1)]] : table;
 }
 
 function pathQueries(deck: Deck): Query[] {

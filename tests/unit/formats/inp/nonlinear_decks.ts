@@ -116,7 +116,7 @@ export const NONLINEAR_DECKS: Record<string, NonlinearDeck> = {
   },
   "neo-Hooke": confined(", NEO HOOKE\n3., 0.05", 3 * FIRST),
   "Mooney-Rivlin": confined(", MOONEY-RIVLIN\n3., 0.7, 0.05", 3 * FIRST + 0.7 * SECOND),
-  "the plain polynomial": confined("\n3., 0.7, 0.05", 3 * FIRST + 0.7 * SECOND),
+  "a polynomial": confined(", POLYNOMIAL\n3., 0.7, 0.05", 3 * FIRST + 0.7 * SECOND),
   "Yeoh": confined(", YEOH\n3., -0.4, 0.2, 0.05, 1e30, 1e30", (3 - 0.8 * EXCESS + 0.6 * EXCESS ** 2) * FIRST),
   "a reduced polynomial": confined(", REDUCED POLYNOMIAL, N=2\n3., 0.4, 0.05, 1e30", (3 + 0.8 * EXCESS) * FIRST),
   "a polynomial with zeros": confined(", POLYNOMIAL, N=2\n3., 0., 0.4, 0., 0., 0.05, 1e30", (3 + 0.8 * EXCESS) * FIRST),
