@@ -1,5 +1,5 @@
 // The curve of load against deflection of a chain of nonlinear steps, for a user who has picked neither.
-import { distance, dot, norm, normalize, type Vec3, vec3At } from "../base/vec3.ts";
+import { distance, dot, norm, normalize, scale, type Vec3, vec3At } from "../base/vec3.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import type { Frame } from "../procedures/frame.ts";
 import type { Solution } from "../procedures/solution.ts";
@@ -31,6 +31,8 @@ export interface LoadPath {
 
 /** Motions that differ by less than this share are equal, and the first node counts. */
 const ROUNDING = 1e-8;
+/** The cosine of 15°. */
+const NEAR_AXIS = 0.966;
 /** A load that lies this near to a straight line, as a share of its range, is in proportion to the load factor. */
 const STRAIGHT = 1e-3;
 
@@ -51,7 +53,7 @@ export function loadPathOf(chain: readonly Solution[]): LoadPath {
   const { mesh } = chain[0].dofs.model;
   const stretches = chain.map(framesAlong);
   const { node, motion } = largestMotion(stretches.flat(), mesh.nodeCount);
-  const direction: Vec3 = norm(motion) > 0 ? normalize(motion) : [1, 0, 0];
+  const direction = directionOf(motion);
   const travels = stretches.map((frames) =>
     frames.reduce((most, frame) => Math.max(most, distance(motionOf(frame, node), motionOf(frames[0], node))), 0)
   );
@@ -71,10 +73,25 @@ export function loadPathOf(chain: readonly Solution[]): LoadPath {
       limits: points.flatMap(limitsOf),
     };
   };
-  const path = pathUnder(loadMeasureOf(stretches, main, mesh.nodeCount));
+  const path = pathUnder(facing(direction, loadMeasureOf(stretches, main, mesh.nodeCount)));
   const losesLimits = chain.length === 1 && !path.measure.isReaction &&
     path.limits.some(({ load }) => load === undefined);
   return losesLimits ? pathUnder(LOAD_FACTOR) : path;
+}
+
+/** A global axis serves where it is near, so that the curve shows a component that a probe gives too. */
+function directionOf(motion: Vec3): Vec3 {
+  if (norm(motion) === 0) return [1, 0, 0];
+  const direction = normalize(motion);
+  const axis = direction.map((x) => Math.abs(x) > NEAR_AXIS ? Math.sign(x) : 0) as Vec3;
+  return norm(axis) > 0 ? axis : direction;
+}
+
+/** A force that is counted against the deflection is turned round, so that the curve rises. */
+function facing(deflection: Vec3, measure: LoadMeasure): LoadMeasure {
+  const { unit, direction } = measure;
+  if (unit !== "force" || dot(direction!, deflection) > -0.5) return measure;
+  return { ...measure, direction: scale(direction!, -1), of: (frame, step) => -measure.of(frame, step) };
 }
 
 /** The stored frames and the increments that were kept, in the order of their times. */

@@ -49,6 +49,17 @@ Deno.test("under a prescribed motion the load is the force of that support", asy
   for (const [sag, force] of points) assertClose(force, trussForce(sag), 1e-6 * LIMIT);
 });
 
+Deno.test("the force is counted the way of the deflection, although the longer stroke runs back", async () => {
+  const { up, points } = await pathOf(TRUSS, [
+    step("Down"),
+    step("Up", { after: "Down" }),
+    ["constraint.displacement", { step: "Down", on: "b.end", uz: -0.3 * RISE }],
+    ["constraint.displacement", { step: "Up", on: "b.end", uz: 0.2 * RISE }],
+  ]);
+  match(up, / along -z /);
+  for (const [sag, force] of points) assertClose(force, trussForce(sag), 1e-6 * LIMIT);
+});
+
 Deno.test("of two ends that are pulled apart, one counts", async () => {
   const { points } = await pathOf(bar("hex8", [2, 1, 1]), [
     step("S", { kinematics: "small" }),
@@ -65,7 +76,7 @@ Deno.test("a chain of steps is one curve, which shows the set that yielding leav
   deepEqual([rows[0].step, rows.at(-1)!.step], ["Pull", "Release"]);
   assertClose(points[7][1], 70000, 1e-6);
   assertClose(points.at(-1)![1], 0, 1e-6);
-  ok(points.at(-1)![0] > 0.29);
+  assertClose(points.at(-1)![0], 60 * 0.005, 1e-8);
   // The mean yield stress, times the plastic strain, times the volume.
   assertClose(rows.at(-1)!["plasticEnergy [mJ]"] as number, 300 * 0.005 * 12000, 1e-3);
 });
