@@ -1,7 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import { formatNumber, formatPoint, plural } from "../base/text.ts";
 import { distance, norm, scale, type Vec3, vec3At } from "../base/vec3.ts";
-import { type SectionStress, sectionStress } from "../elements/beams/fibres.ts";
+import type { SectionStress } from "../elements/beams/fibres.ts";
 import { familyOf } from "../elements/families.ts";
 import { holds } from "../model/selection.ts";
 import { nearestStation, SolvedBeam, type Station, stationsAt } from "../results/beams.ts";
@@ -69,7 +69,7 @@ function sectionAt(view: View, { element, fraction }: Station): CrossSection {
   const solved = new SolvedBeam(view, element);
   const [x, y, z] = solved.axes(fraction);
   const forces = solved.forces(fraction);
-  const stress = sectionStress(solved.beam.section, forces);
+  const stress = solved.stress(fraction);
   return {
     element: view.model.mesh.elementIds.idOf(element),
     force: vec3At(forces, 0),

@@ -27,6 +27,8 @@ export interface ElementState {
   readonly kind?: MatrixKind;
   /** What the element remembers, if it has a `historySize`. */
   readonly history?: ElementHistory;
+  /** What acts on a beam between its nodes (see beams/span.ts). */
+  readonly span?: Float64Array;
   /**
    * The last change of `values` in Newton's loop, with rotations as spins. An element that is very stiff in some strains may
    * take the stress in its geometric stiffness from those strains as the last tangent foresaw them. That is Newton's method

@@ -1,6 +1,7 @@
 // What a procedure hands to the results. A frame names its sources, and results/fields.ts says what is read from each.
 import type { Vec3 } from "../base/vec3.ts";
 import type { Beam } from "../elements/beams/beam.ts";
+import type { YieldedBeam } from "../elements/beams/yielded_beam.ts";
 import type { Rule } from "../elements/quadrature.ts";
 import type { ElementArrays, MeshHistory } from "../system/element_cursor.ts";
 import type { SpringStrain } from "../system/springs.ts";
@@ -52,6 +53,10 @@ export interface BeamState {
   motion(fraction: number): { displacement: Vec3; rotation: Vec3 };
   /** As in `LineLoad`, where the beam is heated. */
   freeStrain?(fraction: number): number[];
+  /** True for a beam of a plastic material, in a step in which it may yield. */
+  readonly mayYield?: boolean;
+  /** Its fibres, once any has yielded. */
+  readonly yielded?: YieldedBeam;
   /** The section's own axes after a large rotation. A step with small rotations leaves this out. */
   turnedAxes?(fraction: number): [Vec3, Vec3, Vec3];
 }

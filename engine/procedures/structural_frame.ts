@@ -1,7 +1,7 @@
 // Builds the frame of a step whose unknowns are displacements and rotations.
 import { lazy, memoized } from "../base/memo.ts";
 import { vec3At } from "../base/vec3.ts";
-import type { Beam } from "../elements/beams/beam.ts";
+import type { Beam, LineLoad } from "../elements/beams/beam.ts";
 import { WALL_STATE } from "../elements/shells/wall_state.ts";
 import { STATE } from "../materials/material.ts";
 import { wallElements } from "../model/topology.ts";
@@ -73,7 +73,7 @@ function aboutAxes(dofs: Dofs, vector: () => Float64Array): NodalValues {
 }
 
 /** The sections follow from the beam's equations, so they need no nodes between its ends. */
-export function linearBeamState(
+function linearBeamState(
   dofs: Dofs,
   displacement: Float64Array,
   element: number,
@@ -81,11 +81,18 @@ export function linearBeamState(
   beamLoads?: BeamLoads,
 ): BeamState {
   const load = beamLoads?.(element, beam);
-  const sectionAt = memoized(beam.sections(nodalMotion(dofs, element, displacement), load));
+
   return {
     isLoaded: load !== undefined,
     jumps: load?.points?.map(({ s }) => s / beam.length),
     freeStrain: load?.freeStrain && ((fraction): number[] => load.freeStrain!(fraction * beam.length)),
+    ...linearSections(beam, nodalMotion(dofs, element, displacement), load),
+  };
+}
+
+export function linearSections(beam: Beam, values: number[], load?: LineLoad): Pick<BeamState, "forces" | "motion"> {
+  const sectionAt = memoized(beam.sections(values, load));
+  return {
     forces: (fraction) => sectionAt(fraction * beam.length).forces,
     motion(fraction): ReturnType<BeamState["motion"]> {
       const { motion } = sectionAt(fraction * beam.length);

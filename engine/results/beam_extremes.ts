@@ -45,9 +45,9 @@ function inAxesAlong(quantity: Quantity, axes: Orientation): BeamValue {
   };
 }
 
-/** The places at which a beam is sampled: evenly, and on both sides of each concentrated load. */
-function samplesAlong({ jumps }: SolvedBeam): number[] {
-  return jumps.length > 0 ? [...SAMPLES, ...jumps.flatMap((jump) => [jump - 1e-12, jump + 1e-12])] : SAMPLES;
+/** The places at which a beam is sampled: evenly, where it has yielded, and on both sides of each concentrated load. */
+function samplesAlong({ jumps, stations }: SolvedBeam): number[] {
+  return [...SAMPLES, ...stations, ...jumps.flatMap((jump) => [jump - 1e-12, jump + 1e-12])];
 }
 
 /** The greatest and the least value along some beams, or at those of their ends that `isPicked`; none if they have none. */

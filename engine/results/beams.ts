@@ -2,9 +2,19 @@
 import { BoxTree } from "../base/box_tree.ts";
 import { addScaled, cross, distance, nearestFraction, subtract, type Vec3 } from "../base/vec3.ts";
 import type { Beam } from "../elements/beams/beam.ts";
-import { fibreState, measuresOf } from "../elements/beams/fibres.ts";
-import { type Fibre, fibreSearchOf, measure, VON_MISES } from "../elements/beams/section_stress.ts";
+import {
+  fibreState,
+  limitedFibre,
+  limitedStress,
+  measuresOf,
+  type SectionStress,
+  sectionStress,
+  worstFibre,
+  yieldedStress,
+} from "../elements/beams/fibres.ts";
+import { type Fibre, fibreSearchOf, measure } from "../elements/beams/section_stress.ts";
 import { STATE } from "../materials/material.ts";
+import { yieldStress } from "../materials/plasticity.ts";
 import type { Station } from "../model/explicit_step.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
@@ -69,10 +79,32 @@ export class SolvedBeam {
     return subtract(this.toGlobal(fraction, this.beam.toLocal(offset)), offset);
   }
 
+  /** The places at which a beam that has yielded has its fibres. */
+  get stations(): number[] {
+    return this.#state.yielded?.stations.map(([fraction]) => fraction) ?? [];
+  }
+
+  /** The stress that a section which has not yielded stays within. */
+  get #limit(): number {
+    return this.#state.mayYield ? yieldStress(this.beam.section.material.plastic!, 0) : Infinity;
+  }
+
+  #yieldedFibres(fraction: number): Fibre[] | undefined {
+    return this.#state.yielded?.fibres(fraction, (at) => this.forces(at));
+  }
+
+  /** It is undefined where the profile gives no stress. */
+  stress(fraction: number): SectionStress | undefined {
+    const stress = sectionStress(this.beam.section, this.forces(fraction));
+    if (!stress || !this.#state.mayYield) return stress;
+    const fibres = this.#yieldedFibres(fraction);
+    const limited = limitedStress(stress, this.#limit);
+    return fibres ? yieldedStress(fibres, limited) : limited;
+  }
+
   /** The state of the fibre with the greatest von Mises stress, if the profile gives a stress. */
   state(fraction: number): number[] | undefined {
-    const { section } = this.beam;
-    const fibre = fibreSearchOf(section)?.(this.forces(fraction), VON_MISES);
+    const fibre = worstFibre(this.beam.section, this.#state, fraction);
     return fibre && this.#stateOf(fibre, fraction);
   }
 
@@ -83,19 +115,28 @@ export class SolvedBeam {
     if (!search) return undefined;
     const height = (state: number[]): number => sign * size(state);
     const unturned = this.#state.turnedAxes ? undefined : measuresOf(this.beam, height);
-    return (fraction) => {
-      const placed = { axes: this.axes(fraction), section };
+    const elasticFibres = (fraction: number, axes: [Vec3, Vec3, Vec3]): Fibre[] => {
       const forces = this.forces(fraction);
-      const measures = unturned ?? measuresOf(placed, height);
-      const fibres = [...measures.map((by) => search(forces, by)), ...this.#stretchedFibres(fraction, forces)];
-      return sign * Math.max(...fibres.map((fibre) => height(this.#stateOf(fibre, fraction))));
+      const measures = unturned ?? measuresOf({ axes, section }, height);
+      return [...measures.map((by) => search(forces, by)), ...this.#stretchedFibres(fraction, forces)]
+        .map((fibre) => limitedFibre(fibre, this.#limit));
+    };
+    return (fraction) => {
+      const axes = this.axes(fraction);
+      const free = this.#state.freeStrain?.(fraction);
+      const fibres = this.#yieldedFibres(fraction) ?? elasticFibres(fraction, axes);
+      return sign * Math.max(...fibres.map((fibre) => height(this.#stateOf(fibre, fraction, axes, free))));
     };
   }
 
   /** Its strain is the whole one, with any thermal part. */
-  #stateOf(fibre: Fibre, fraction: number): number[] {
-    const state = fibreState({ axes: this.axes(fraction), section: this.beam.section }, fibre);
-    const free = this.#state.freeStrain?.(fraction);
+  #stateOf(
+    fibre: Fibre,
+    fraction: number,
+    axes = this.axes(fraction),
+    free = this.#state.freeStrain?.(fraction),
+  ): number[] {
+    const state = fibreState({ axes, section: this.beam.section }, fibre);
     for (let c = 0; free && c < 3; c++) state[STATE.strain + c] += strainOf(free, fibre);
     return state;
   }
@@ -132,7 +173,10 @@ export function worstState(
     const state = new SolvedBeam(view, element).state(fraction);
     return state ? [{ element, state }] : [];
   });
-  return states.length > 0 ? states.reduce((a, b) => vonMises(b.state) > vonMises(a.state) ? b : a) : undefined;
+  if (states.length === 0) return undefined;
+  const worst = states.reduce((a, b) => vonMises(b.state) > vonMises(a.state) ? b : a);
+  worst.state[STATE.plasticStrain] = Math.max(...states.map(({ state }) => state[STATE.plasticStrain]));
+  return worst;
 }
 
 function endsOf(mesh: Mesh, element: number): [Vec3, Vec3] {

@@ -7,6 +7,7 @@ import { listAt } from "../linalg/block_matrix.ts";
 import { product } from "../linalg/dense.ts";
 import type { Lists } from "../linalg/lists.ts";
 import { type ChunkRunner, chunkStart, type Task } from "../parallel/task.ts";
+import { type MeshSpans, spanOf } from "./beams/spans.ts";
 import { type ElementArrays, ElementCursor, fillGeometric, historyOf, type MeshHistory } from "./element_cursor.ts";
 import { scatterForce, scatterMatrix, type ScatterTarget } from "./scatter.ts";
 import { fillTransformed, type Ties } from "./ties.ts";
@@ -24,6 +25,7 @@ export interface AssemblyPlan {
 /** The state at which forces are assembled, and where they go. All its arrays are shared. */
 export interface ResponseData extends ElementState {
   readonly history?: MeshHistory;
+  readonly spans?: MeshSpans;
   /** The motion whose product with the tangent is wanted in place of the force, where that is asked for. */
   readonly pushed: Float64Array;
   readonly force: Float64Array;
@@ -99,7 +101,14 @@ function fillEntry(data: AssemblyData, cursor: ElementCursor, place: number, wan
     const values = cursor.valuesOf(goal.values);
     const history = historyOf(goal.history, elements[place]);
     const change = goal.change && withMatrix ? cursor.valuesOf(goal.change, "change") : undefined;
-    const state = { values, isFinite: goal.isFinite, kind: goal.kind, history, change };
+    const state = {
+      values,
+      isFinite: goal.isFinite,
+      kind: goal.kind,
+      history,
+      change,
+      span: spanOf(goal.spans, elements[place]),
+    };
     if (!formulation.fillResponse) fillLinearResponse(force, matrix, formulation, values);
     else if (!formulation.fillResponse(force, withMatrix ? matrix : undefined, state)) goal.failed[0] = 1;
     if (wanted === WANTED.product) {

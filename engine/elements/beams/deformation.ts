@@ -6,9 +6,11 @@
 // sheared, in the shape that timoshenko.ts has for a uniform shear force. Both parts are measured from the middle
 // section, so a rigid motion changes neither.
 import { Jet, JetVector } from "../../base/jet.ts";
+import { atan2, cos, sin } from "../../base/math.ts";
 import { quaternionOf } from "../../base/rotation.ts";
-import { dot, scale, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
+import { add, dot, norm, normalize, scale, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
 import type { Beam } from "./beam.ts";
+import { type JetQuaternion, releasedEnds } from "./released_ends.ts";
 
 /** The jets' variables, in global axes: the second node's motion less the first's, and a further spin of each node. */
 export const VARIABLES = { count: 9, chord: 0, spins: [3, 6] } as const;
@@ -17,11 +19,6 @@ export const VARIABLES = { count: 9, chord: 0, spins: [3, 6] } as const;
 const MOST_BENT = 1 / 3;
 /** Up to `MOST_BENT`, this many terms of the arctangent's series give its second derivative to the last bit. */
 const SERIES_TERMS = 42;
-
-interface JetQuaternion {
-  readonly scalar: Jet;
-  readonly vector: JetVector;
-}
 
 export class Deformation {
   /** The second node's displacement less the first's. */
@@ -43,7 +40,7 @@ export class Deformation {
   constructor(readonly beam: Beam, values: ArrayLike<number>) {
     const motion = beam.toLocal(subtract(vec3At(values, 2), vec3At(values, 0)));
     this.relativeMotion = this.#vector(motion, VARIABLES.chord);
-    const [first, second] = this.#endRotations(values);
+    const [first, second] = closerPair(this.#endRotations(values));
     this.middle = { scalar: first.scalar.plus(second.scalar), vector: first.vector.plus(second.vector) };
     const halfCosine = first.scalar.times(second.scalar).plus(first.vector.dot(second.vector));
     this.#middleScale = halfCosine.scaled(1, 1).inverse();
@@ -97,22 +94,40 @@ export class Deformation {
     return new JetVector(x, y, z);
   }
 
-  /** Each end's rotation, followed by its spin w. To second order that has the quaternion (1 − w·w / 8, w / 2). */
   #endRotations(values: ArrayLike<number>): JetQuaternion[] {
-    const ends = [1, 3].map((block) => quaternionOf(this.beam.toLocal(vec3At(values, block))));
-    // A quaternion and its negative are one rotation. The pair that is closer takes the shorter way between the ends.
-    const signs = [1, ends[0].scalar * ends[1].scalar + dot(ends[0].vector, ends[1].vector) < 0 ? -1 : 1];
-    return ends.map((end, k) => {
-      const scalar = signs[k] * end.scalar;
-      const vector = this.constant(scale(end.vector, signs[k]));
-      const spin = this.#vector([0, 0, 0], VARIABLES.spins[k]);
-      const spinScalar = spin.dot(spin).scaled(-1 / 8, 1);
-      return {
-        scalar: spinScalar.scaled(scalar).plus(spin.dot(vector), -1 / 2),
-        vector: vector.times(spinScalar).plus(spin, scalar / 2).plus(spin.cross(vector), 1 / 2),
-      };
-    });
+    const { length, released, section } = this.beam;
+    const along: Vec3 = [length, 0, 0];
+    if (section.isTruss) return Array(2).fill(this.#swingOnto(add(along, this.relativeMotion.value)));
+    const nodes = [0, 1].map((end) => this.#nodeRotation(values, end));
+    return released === 0 ? nodes : releasedEnds(nodes, this.constant(along).plus(this.relativeMotion), released);
   }
+
+  /** A node's rotation, followed by its spin w. To second order that has the quaternion (1 − w·w / 8, w / 2). */
+  #nodeRotation(values: ArrayLike<number>, end: number): JetQuaternion {
+    const { scalar, vector: own } = quaternionOf(this.beam.toLocal(vec3At(values, 2 * end + 1)));
+    const vector = this.constant(own);
+    const spin = this.#vector([0, 0, 0], VARIABLES.spins[end]);
+    const spinScalar = spin.dot(spin).scaled(-1 / 8, 1);
+    return {
+      scalar: spinScalar.scaled(scalar).plus(spin.dot(vector), -1 / 2),
+      vector: vector.times(spinScalar).plus(spin, scalar / 2).plus(spin.cross(vector), 1 / 2),
+    };
+  }
+
+  /** The shortest rotation of x onto a chord. It can be held constant, since a truss's stretch does not depend on it. */
+  #swingOnto([x, y, z]: Vec3): JetQuaternion {
+    const sideways = norm([0, y, z]);
+    const half = atan2(sideways, x) / 2;
+    const axis: Vec3 = sideways > 0 ? normalize([0, -z, y]) : [0, 0, 1];
+    return { scalar: this.constant([cos(half), 0, 0]).x, vector: this.constant(scale(axis, sin(half))) };
+  }
+}
+
+/** A quaternion and its negative are one rotation. The pair that is closer takes the shorter way between the ends. */
+function closerPair([first, second]: JetQuaternion[]): JetQuaternion[] {
+  const { scalar, vector } = second;
+  if (!(first.scalar.value * scalar.value + dot(first.vector.value, vector.value) < 0)) return [first, second];
+  return [first, { scalar: scalar.scaled(-1), vector: vector.plus(vector, -2) }];
 }
 
 /** (atan(√x) / √x − 1) / x, by its series −1/3 + x/5 − x²/7 + …, which has no trouble at x = 0. */

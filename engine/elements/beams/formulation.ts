@@ -2,6 +2,8 @@ import { vec3At } from "../../base/vec3.ts";
 import type { ElementState, Formulation, MatrixKind } from "../formulation.ts";
 import { fillLinearResponse } from "../linear_response.ts";
 import { Beam, type BeamSection } from "./beam.ts";
+import { fillSmallResponse, fillTurnedResponse } from "./inelastic_response.ts";
+import { beamHistorySize } from "./plastic_beam.ts";
 import { BEAM_SIZE } from "./timoshenko.ts";
 import { TurnedBeam } from "./turned_beam.ts";
 
@@ -20,11 +22,22 @@ export class BeamFormulation implements Formulation<BeamSection> {
     out.set(kind === "mass" ? beam.mass(beam.section.material.density!) : beam.stiffness());
   }
 
-  /** Under finite kinematics the beam must have no release. */
-  fillResponse(force: Float64Array, tangent: Float64Array | undefined, { values, isFinite }: ElementState): boolean {
-    if (!isFinite) return fillLinearResponse(force, tangent, this, values);
-    const turned = new TurnedBeam(this.#beam, values);
-    turned.fillResponse(force, tangent);
-    return turned.isPossible;
+  historySize(): number {
+    return beamHistorySize(this.#beam.section);
+  }
+
+  /** Under finite kinematics the beam may have releases of its rotations only. */
+  fillResponse(force: Float64Array, tangent: Float64Array | undefined, state: ElementState): boolean {
+    const { values, isFinite, history, span } = state;
+    const beam = this.#beam;
+    const isPlain = !history && !span?.some((value) => value !== 0);
+    if (!isFinite) {
+      return isPlain
+        ? fillLinearResponse(force, tangent, this, values)
+        : fillSmallResponse(force, tangent, beam, state);
+    }
+    const turned = new TurnedBeam(beam, values);
+    if (isPlain) turned.fillResponse(force, tangent);
+    return turned.isPossible && (isPlain || fillTurnedResponse(force, tangent, turned, state));
   }
 }

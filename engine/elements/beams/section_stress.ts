@@ -13,6 +13,8 @@ export interface Fibre {
   readonly normal: number;
   readonly shearY: number;
   readonly shearZ: number;
+  /** Its plastic strain, with engineering shear, in a section that has yielded. */
+  readonly plastic?: { normal: number; shearY: number; shearZ: number; equivalent: number };
 }
 
 /** normal σ + shearY τy + shearZ τz + √(normalSquared σ² + shearSquared |τ|²), which is convex in the stress. */

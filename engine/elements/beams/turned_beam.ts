@@ -5,6 +5,8 @@ import { compose, type Quaternion, quaternionOf, rotate, rotationOf, withWholeTu
 import { add, addAt, addScaled, AXES, cross, dot, norm, scale, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
 import { type Beam, type LineLoad, LOAD_RULE_DEGREE } from "./beam.ts";
 import { Deformation, VARIABLES } from "./deformation.ts";
+import { BeamModes, MODE_COUNT } from "./modes.ts";
+import { turnedLoad } from "./span.ts";
 import { BEAM_SIZE, pointsAlong } from "./timoshenko.ts";
 
 /** For each of the beam's four blocks of unknowns, the first variable that it moves, and in which sense. */
@@ -19,11 +21,21 @@ export interface LoadIntegrals {
   readonly onWave: Vec3;
 }
 
+/** The force of a load up to a distance along its beam, as forces at single places. */
+function partsOf(load: LineLoad, upTo: number, isWhole = false): [number, Vec3, number][] {
+  const points = load.points?.filter(({ s }) => isWhole || s < upTo) ?? [];
+  return [
+    ...pointsAlong(upTo, LOAD_RULE_DEGREE).map((
+      [s, weight],
+    ): [number, Vec3, number] => [s, vec3At(load(s), 0), weight]),
+    ...points.map(({ s, load }): [number, Vec3, number] => [s, vec3At(load, 0), 1]),
+  ];
+}
+
 export function integrateLoad({ length }: Beam, load: LineLoad): LoadIntegrals {
   const sums = new Float64Array(12);
-  for (const [s, weight] of pointsAlong(length, LOAD_RULE_DEGREE)) {
+  for (const [s, force, weight] of partsOf(load, length, true)) {
     const x = s / length;
-    const force = vec3At(load(s), 0);
     [1, x, x * (1 - x), x * (1 - x) * (1 - 2 * x)].forEach((shape, k) => addAt(sums, k, force, weight * shape));
   }
   return { total: vec3At(sums, 0), onSecond: vec3At(sums, 1), onArc: vec3At(sums, 2), onWave: vec3At(sums, 3) };
@@ -31,13 +43,20 @@ export function integrateLoad({ length }: Beam, load: LineLoad): LoadIntegrals {
 
 export class TurnedBeam {
   readonly #deformation: Deformation;
+  /** Those of the `Deformation`, once any released end has turned to where it carries no moment. */
+  readonly #bend: JetVector;
+  readonly #lean: JetVector;
+  readonly #stretch: Jet;
   /** The mean rotation that the bending into an S gives the sections. It is the part of the lean that is not shear. */
   readonly #wave: JetVector;
 
   /** `values` holds the displacement and the rotation vector of each node, in global axes. */
   constructor(readonly beam: Beam, private readonly values: ArrayLike<number>) {
     this.#deformation = new Deformation(beam, values);
-    const { lean } = this.#deformation;
+    const { bend, lean, stretch } = beam.released === 0 ? this.#deformation : relaxed(this.#deformation);
+    this.#bend = bend;
+    this.#lean = lean;
+    this.#stretch = stretch;
     const [shareInY, shareInZ] = beam.local.planes.map((plane) => 1 / (1 + beam.local.shearRatio(plane)));
     this.#wave = new JetVector(lean.x, lean.z.scaled(-shareInZ), lean.y.scaled(shareInY));
   }
@@ -48,18 +67,34 @@ export class TurnedBeam {
 
   /** The strain of the beam's axis. The S is longer than its chord by half the variance of its slope. */
   axialStrain(): Jet {
-    return this.#deformation.stretch.plus(this.#wave.dot(this.#wave), 1 / 10);
+    return this.#stretch.plus(this.#wave.dot(this.#wave), 1 / 10);
+  }
+
+  /** See modes.ts. */
+  modes(): Jet[] {
+    const { x, y, z } = this.#curvature();
+    return [this.axialStrain().scaled(this.beam.length), x, y, z, this.#lean.y, this.#lean.z];
+  }
+
+  /** Rotations about different axes do not commute, so the S turns a share of the bend into twist. */
+  #curvature(): JetVector {
+    return this.#bend.plus(this.#wave.cross(this.#bend), -1);
+  }
+
+  /** For each of the middle section's axes, its components along the axes at rest. */
+  middleAxes(): Jet[][] {
+    const seen = AXES.map((axis) => this.#deformation.seenFromMiddle(axis));
+    return [seen.map(({ x }) => x), seen.map(({ y }) => y), seen.map(({ z }) => z)];
   }
 
   /** For a small motion this is the energy of the linear beam. */
   strainEnergy(): Jet {
+    if (this.beam.released !== 0) return releasedEnergy(this.beam, this.modes());
     const { length: L, local } = this.beam;
-    const { bend, lean } = this.#deformation;
-    const wave = this.#wave;
+    const lean = this.#lean;
     const [[, EA], [, GJ]] = local.rods;
     const [inY, inZ] = local.planes;
-    // Rotations about different axes do not commute, so the S turns a share of the bend into twist.
-    const curvature = bend.plus(wave.cross(bend), -1);
+    const curvature = this.#curvature();
     const modes: [Jet, number][] = [
       [this.axialStrain(), EA * L],
       [curvature.x, GJ / L],
@@ -82,16 +117,9 @@ export class TurnedBeam {
     return norm([0, motion[1], motion[2]]);
   }
 
-  /** The compression over π² E I / L², which buckles this length between two pins in its weaker plane. */
-  shareOfEulerLoad(): number {
-    const { length, local: { rods: [[, EA]], planes } } = this.beam;
-    const eulerLoad = Math.PI * Math.PI * Math.min(...planes.map(({ EI }) => EI)) / (length * length);
-    return -EA * this.axialStrain().value / eulerLoad;
-  }
-
   #inTurnedAxes(load: LineLoad): LineLoad {
     const axes = AXES.map((axis) => rotate(this.#middle, axis));
-    return (s) => [...axes.map((axis) => dot(axis, vec3At(load(s), 0))), 0, 0, 0];
+    return turnedLoad(load, (own) => [...axes.map((axis) => dot(axis, vec3At(own, 0))), 0, 0, 0]);
   }
 
   /** Fills the internal forces on the nodes, and their tangent if that is given. */
@@ -102,35 +130,39 @@ export class TurnedBeam {
   /** Fills the nodal forces of a line load that keeps its direction, and their tangent if that is given. */
   fillLoad(force: Float64Array, tangent: Float64Array | undefined, load: LoadIntegrals): void {
     const deformation = this.#deformation;
-    const { bend, relativeMotion } = deformation;
+    const { relativeMotion } = deformation;
     const along = deformation.constant([this.beam.length, 0, 0]);
     // The work of the load on the shape that `#offsetAt` gives.
     const work = relativeMotion.dot(deformation.constant(load.onSecond))
-      .plus(deformation.seenFromMiddle(load.onArc).dot(bend.cross(along)), -1 / 2)
+      .plus(deformation.seenFromMiddle(load.onArc).dot(this.#bend.cross(along)), -1 / 2)
       .plus(deformation.seenFromMiddle(load.onWave).dot(this.#wave.cross(along)), -1);
     fillDerivatives(force, tangent, work);
     addAt(force, 0, this.beam.toGlobal(load.total));
   }
 
-  /** Gives the six forces of any section in its own axes, from the balance of the deformed part before it. */
-  sectionForces(load?: LineLoad): (fraction: number) => number[] {
+  /**
+   * Gives the six forces of any section in its own axes, from the balance of the deformed part before it. `work` has the
+   * internal forces as its derivatives.
+   */
+  sectionForces(load?: LineLoad, work: Jet = this.strainEnergy()): (fraction: number) => number[] {
     const { beam } = this;
     const internal = new Float64Array(BEAM_SIZE);
     const applied = new Float64Array(BEAM_SIZE);
-    this.fillResponse(internal);
+    fillDerivatives(internal, undefined, work);
     if (load) this.fillLoad(applied, undefined, integrateLoad(beam, load));
     const [endForce, endMoment] = [0, 1].map((k) => beam.toLocal(subtract(vec3At(applied, k), vec3At(internal, k))));
     return (fraction) => {
       const here = this.#offsetAt(fraction);
       let force = endForce;
       let moment = subtract(endMoment, cross(here, endForce));
-      for (const [s, weight] of load ? pointsAlong(fraction * beam.length, LOAD_RULE_DEGREE) : []) {
-        const part = scale(vec3At(load!(s), 0), weight);
+      for (const [s, intensity, weight] of load ? partsOf(load, fraction * beam.length) : []) {
+        const part = scale(intensity, weight);
         force = subtract(force, part);
         moment = subtract(moment, cross(subtract(this.#offsetAt(s / beam.length), here), part));
       }
       const turn = this.#turnAt(fraction);
-      return [force, moment].flatMap((vector) => AXES.map((axis) => dot(rotate(turn, axis), vector)));
+      const forces = [force, moment].flatMap((vector) => AXES.map((axis) => dot(rotate(turn, axis), vector)));
+      return beam.section.isTruss ? forces.fill(0, 1) : forces;
     };
   }
 
@@ -154,11 +186,15 @@ export class TurnedBeam {
   get #middle(): Quaternion {
     const { scalar: { value: scalar }, vector: { value: vector } } = this.#deformation.middle;
     const size = Math.sqrt(scalar * scalar + dot(vector, vector));
-    return { scalar: scalar / size, vector: scale(vector, 1 / size) };
+    const middle = { scalar: scalar / size, vector: scale(vector, 1 / size) };
+    if (this.beam.released === 0) return middle;
+    // The mean of the ends has turned by as much as the releases have changed the lean.
+    const [, y, z] = subtract(this.#lean.value, this.#deformation.lean.value);
+    return compose(middle, quaternionOf([0, z, -y]));
   }
 
   #turnAt(x: number): Quaternion {
-    const fromMiddle = addScaled(scale(this.#deformation.bend.value, x - 0.5), this.#wave.value, 6 * x * (1 - x));
+    const fromMiddle = addScaled(scale(this.#bend.value, x - 0.5), this.#wave.value, 6 * x * (1 - x));
     return compose(this.#middle, quaternionOf(fromMiddle));
   }
 
@@ -169,13 +205,40 @@ export class TurnedBeam {
 
   /** Where a section lies from its place on the chord. */
   #bulgeAt(x: number): Vec3 {
-    const turn = addScaled(scale(this.#deformation.bend.value, 1 / 2), this.#wave.value, 1 - 2 * x);
+    const turn = addScaled(scale(this.#bend.value, 1 / 2), this.#wave.value, 1 - 2 * x);
     return rotate(this.#middle, cross(turn, [-this.beam.length * x * (1 - x), 0, 0]));
   }
 }
 
+function releasedEnergy(beam: Beam, modes: Jet[]): Jet {
+  return new BeamModes(beam).stiffness.reduce(
+    (sum, entry, at) =>
+      entry === 0 ? sum : sum.plus(modes[at % MODE_COUNT].times(modes[at / MODE_COUNT | 0]), entry / 2),
+    modes[0].scaled(0),
+  );
+}
+
+/** The shape of a released beam, which is that of a linear one. An arc is longer than its chord by a 24th of its bend squared. */
+function relaxed({ beam, bend, lean, stretch }: Deformation): Pick<Deformation, "bend" | "lean" | "stretch"> {
+  const { stiffness, flexibilities } = new BeamModes(beam);
+  const given = [bend.x, bend.y, bend.z, lean.y, lean.z];
+  const [twist, aboutY, aboutZ, towardY, towardZ] = given.map((_, k) =>
+    given.reduce(
+      (sum, mode, j) => sum.plus(mode, flexibilities[k + 1] * stiffness[MODE_COUNT * (k + 1) + j + 1]),
+      lean.x,
+    )
+  );
+  const gained = aboutY.times(aboutY).plus(aboutZ.times(aboutZ))
+    .plus(bend.y.times(bend.y).plus(bend.z.times(bend.z)), -1);
+  return {
+    bend: new JetVector(twist, aboutY, aboutZ),
+    lean: new JetVector(lean.x, towardY, towardZ),
+    stretch: stretch.plus(gained, 1 / 24),
+  };
+}
+
 /** Spreads the derivatives of an energy over the beam's twelve unknowns. */
-function fillDerivatives(force: Float64Array, tangent: Float64Array | undefined, energy: Jet): void {
+export function fillDerivatives(force: Float64Array | number[], tangent: Float64Array | undefined, energy: Jet): void {
   for (let i = 0; i < BEAM_SIZE; i++) {
     const [row, rowSense] = BLOCKS[(i / 3) | 0];
     force[i] = rowSense * energy.gradient[row + i % 3];

@@ -3,10 +3,11 @@ import { solveDense } from "../../linalg/dense.ts";
 import { densityOf } from "../../model/model.ts";
 import { beamOf } from "../../system/beams/beam_of.ts";
 import type { Dofs } from "../../system/dofs.ts";
+import { YieldingBeam } from "./beam_yielding.ts";
 import { highestFrequency } from "./frequency_bound.ts";
 import type { Inertia } from "./inertia.ts";
 
-/** The internal forces of the beams, which are linear. Each end has half of a beam's mass and of its rotary inertia. */
+/** The internal forces of the beams, whose motion is small. Each end has half of a beam's mass and of its rotary inertia. */
 export class BeamForces {
   /** The four blocks of each beam that `forces` act on. */
   readonly blocks: Int32Array;
@@ -16,10 +17,17 @@ export class BeamForces {
   readonly frequency: number = 0;
   readonly critical: number = -1;
   strainEnergy = 0;
+  /** Those of a plastic material, by their place. */
+  readonly yielding = new Map<number, YieldingBeam>();
   readonly #stiffnesses: Float64Array;
 
   /** `forces` has room for the nodal forces of every beam. */
-  constructor(dofs: Dofs, readonly elements: readonly number[], inertia: Inertia, readonly forces: Float64Array) {
+  constructor(
+    private readonly dofs: Dofs,
+    readonly elements: readonly number[],
+    inertia: Inertia,
+    readonly forces: Float64Array,
+  ) {
     this.blocks = Int32Array.from(elements.flatMap((element) => Array.from(dofs.blocksOf(element))));
     this.#stiffnesses = new Float64Array(BEAM_SIZE * BEAM_SIZE * elements.length);
     this.axes = new Float64Array(9 * elements.length);
@@ -32,6 +40,12 @@ export class BeamForces {
       );
       for (const node of dofs.model.mesh.nodesOf(element)) inertia.add(node, half * A, rotary);
       this.axes.set(beam.axes.flat(), 9 * index);
+      if (material.plastic) {
+        this.yielding.set(
+          index,
+          new YieldingBeam(beam, element, index, this.blocks.subarray(4 * index, 4 * index + 4)),
+        );
+      }
       const stiffness = beam.stiffness();
       this.#stiffnesses.set(stiffness, stiffness.length * index);
       const frequency = boundFrequency(stiffness, half * A, rotary);
@@ -70,6 +84,17 @@ export class BeamForces {
         forces[row - 3] * d + forces[row - 2] * e + forces[row - 1] * f;
     }
     this.strainEnergy = twiceEnergy / 2;
+    for (const beam of this.yielding.values()) this.strainEnergy += beam.update(forces, u, this.dofs.model.mesh);
+  }
+
+  get plasticWork(): number {
+    return this.yielding.values().reduce((sum, { plasticWork }) => sum + plasticWork, 0);
+  }
+
+  /** By element, a copy of the history of each beam that has yielded. */
+  copyHistories(): Map<number, Float64Array> {
+    const yielded = [...this.yielding.values()].filter(({ yielded }) => yielded);
+    return new Map(yielded.map(({ element, yielded }) => [element, yielded!.history.slice()]));
   }
 }
 

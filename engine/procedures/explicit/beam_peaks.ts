@@ -3,6 +3,7 @@
 import type { BeamSection } from "../../elements/beams/beam.ts";
 import { fibreSearchOf, sizeOf, VON_MISES } from "../../elements/beams/section_stress.ts";
 import { BEAM_SIZE } from "../../elements/beams/timoshenko.ts";
+import { yieldStress } from "../../materials/plasticity.ts";
 import { BeamBounds, sectionBound } from "./beam_bounds.ts";
 import type { BeamInputs, Instant } from "./beam_inputs.ts";
 import { fillResponse } from "./beam_response.ts";
@@ -44,6 +45,7 @@ export class BeamPeaks {
   update(instant: Instant): void {
     const bounds = this.#bounds;
     const { displacement, vonMises } = this;
+    const { yielding } = this.inputs.forces;
     const queue = this.#queue;
     if (this.#end + this.#stride * bounds.stress.length > queue.length) this.settle();
     bounds.update(instant);
@@ -52,6 +54,11 @@ export class BeamPeaks {
     let displacementBound = displacement.bound;
     let stressBound = vonMises.bound;
     for (let place = 0; place < bounds.stress.length; place++) {
+      // The bounds hold for an elastic beam only. One that has yielded is searched in the frames.
+      if (yielding.size > 0 && yielding.get(place)?.yielded) {
+        displacementBound = Infinity;
+        continue;
+      }
       if (bounds.displacement[place] > displacementBound) displacementBound = bounds.displacement[place];
       if (bounds.stress[place] > stressBound) stressBound = bounds.stress[place];
       const stress = bounds.stress[place] - bounds.stressNoise[place];
@@ -130,7 +137,8 @@ export class BeamPeaks {
     if (!(bound > peak.toPass)) return bound;
     const section = this.inputs.dofs.model.sections[this.inputs.forces.elements[place]] as BeamSection;
     for (let k = 0; k < 6; k++) this.#forces[k] = p[at + k];
-    return sizeOf(VON_MISES, fibreSearchOf(section)!(this.#forces, VON_MISES));
+    const size = sizeOf(VON_MISES, fibreSearchOf(section)!(this.#forces, VON_MISES));
+    return section.material.plastic ? Math.min(size, yieldStress(section.material.plastic, 0)) : size;
   }
 }
 

@@ -3,10 +3,12 @@ import { addAt, addScaled, scale, vec3At } from "../../base/vec3.ts";
 import { STATE } from "../../materials/material.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
 import { planeElements } from "../../model/topology.ts";
+import { nodalMotion } from "../../system/beams/beam_of.ts";
 import { type BeamLoads, beamLoadsOf } from "../../system/beams/loads.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import { elementArrays, ElementCursor } from "../../system/element_cursor.ts";
 import type { Frame, PointFiller } from "../frame.ts";
+import { NonlinearBeam } from "../nonlinear_beam.ts";
 import type { EnergyAccount } from "../reported.ts";
 import { structuralFrame } from "../structural_frame.ts";
 
@@ -24,10 +26,14 @@ export interface Snapshot {
   readonly supportForces: Float64Array;
   /** The acceleration is stored only where there are beams. */
   readonly acceleration?: Float64Array;
+  /** By element, the history of each beam that has yielded. */
+  readonly beamHistories: ReadonlyMap<number, Float64Array>;
 }
 
 export function frameOf(dofs: Dofs, step: ExplicitStep, snapshot: Snapshot): Frame {
-  const { time, energies, supported, supportForces, acceleration, states, yieldFactors, ...vectors } = snapshot;
+  const { time, energies, supported, supportForces, acceleration, states, yieldFactors, beamHistories, ...vectors } =
+    snapshot;
+  const beamLoads = acceleration && loadsLessInertia(dofs, beamLoadsOf(dofs.model, step, time), acceleration);
   const reactions = lazy(() => {
     const all = new Float64Array(dofs.size);
     supported.forEach((unknown, k) => all[unknown] = supportForces[k]);
@@ -45,7 +51,10 @@ export function frameOf(dofs: Dofs, step: ExplicitStep, snapshot: Snapshot): Fra
       mayYield: true,
       yieldFactors,
     },
-    beamLoads: acceleration && loadsLessInertia(dofs, beamLoadsOf(dofs.model, step, time), acceleration),
+    beams: (element, beam) => {
+      const motion = nodalMotion(dofs, element, vectors.displacement);
+      return new NonlinearBeam(beam, motion, false, beamLoads?.(element, beam), beamHistories.get(element)).state();
+    },
     energy: () => energies,
   });
 }

@@ -275,7 +275,7 @@ export class LumpedModel {
   /** What the elements hold, and what they have dissipated. */
   energies(): InternalEnergies {
     const strain = this.beams.strainEnergy + this.surfaces.strainEnergy + this.springs.strainEnergy;
-    const sums: InternalEnergies = { strain, plastic: 0, hourglass: 0 };
+    const sums: InternalEnergies = { strain, plastic: this.beams.plasticWork, hourglass: 0 };
     if (this.springs.hasDampers) sums.viscous = this.springs.viscousWork;
     for (const { header } of this.#chunks) {
       sums.strain += header[ChunkEntry.StrainEnergy];
@@ -293,7 +293,8 @@ export class LumpedModel {
 
   /** The numbers that the states of one frame take. */
   get stateCount(): number {
-    return this.#groups.reduce((sum, { states }) => sum + states.length, 0);
+    const ofBeams = this.beams.yielding.values().reduce((sum, { historySize }) => sum + historySize, 0);
+    return this.#groups.reduce((sum, { states }) => sum + states.length, ofBeams);
   }
 
   /** The states of a solid's points, kept up to date at every increment from now on. */

@@ -6,6 +6,7 @@ import { hasTabulatedElasticity } from "../../materials/material.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
 import { elementsTouching } from "../../model/selection.ts";
 import { surfaceElements } from "../../model/topology.ts";
+import { checkYieldingProfiles } from "../../system/beams/checks.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import type { Runtime } from "../../system/runtime.ts";
 import { checkRecords } from "../checks.ts";
@@ -20,6 +21,7 @@ const GIB = 1 << 30;
 const MAX_FRAME_BYTES = 4 * GIB;
 
 export function solveExplicit(dofs: Dofs, steps: ExplicitStep[], runtime: ProcedureRuntime): Promise<Solution[]> {
+  for (const step of steps) checkMaterials(dofs, step);
   for (const step of steps) checkSurfaces(dofs, step);
   return solveWithin(dofs, steps, runtime);
 }
@@ -128,12 +130,31 @@ function checkBeams({ model: { mesh, sections } }: Dofs, { name, kinematics }: E
         `If rotations stay small, give it "kinematics": "small".`,
     );
   }
-  const plastic = sections.find((section) => familyOf(section).hasAxis && section.material.plastic);
-  if (!plastic) return;
-  throw new InputError(
-    `Beams cannot yield, but the step ${quote(name)} has beams of the plastic material ` +
-      `${quote(plastic.material.name)}. Give them an elastic one, or model them as solids.`,
-  );
+}
+
+function checkMaterials({ model }: Dofs, { name }: ExplicitStep): void {
+  const refuse = (what: string, remedy: string): never => {
+    throw new InputError(`The explicit step ${quote(name)} does not support ${what}. ${remedy}`);
+  };
+  for (const section of new Set(model.sections)) {
+    const { hasAxis, fillsVolume } = familyOf(section);
+    for (const { name: material, rubber, plastic } of materialsOf(section)) {
+      if (rubber) refuse(`rubber, such as ${quote(material)}`, `Use step.nonlinear, or give it "elastic" constants.`);
+      if (fillsVolume && plastic?.kinematic) {
+        refuse(
+          `kinematic hardening in solids, as in ${quote(material)}`,
+          `Use step.nonlinear. If the load does not reverse, add the slope of "kinematic" to the law's own.`,
+        );
+      }
+      if (hasAxis && plastic?.kind === "johnsonCook" && (plastic.C > 0 || plastic.softening)) {
+        refuse(
+          `beams whose yield stress depends on the rate or the temperature, as that of ${quote(material)} does`,
+          `Leave out "C" and the thermal softening, or model them as solids.`,
+        );
+      }
+    }
+  }
+  checkYieldingProfiles(model, `The explicit step ${quote(name)}`);
 }
 
 function checkStorage({ dofs, stateCount }: LumpedModel, { name, frames }: ExplicitStep): void {

@@ -1,5 +1,6 @@
 import { SolveError } from "../../base/errors.ts";
 import { formatNumber, quote } from "../../base/text.ts";
+import { yieldingWarnings } from "../../doubts/yielding_beams.ts";
 import { describeCondition } from "../../model/conditions.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
 import type { Runtime } from "../../system/runtime.ts";
@@ -154,6 +155,8 @@ export class Run implements Present {
     const instant = { time, u, before, after: this.#next.v, kick };
     this.#beamInputs.moveTo(instant);
     this.#beamPeaks.update(instant);
+    const { beams, peaks } = this.lumped;
+    for (const beam of beams.yielding.values()) beam.offerPeaks(time, peaks.vonMises, peaks.plasticStrain);
   }
 
   #tick(): void {
@@ -231,6 +234,7 @@ export class Run implements Present {
       supportForces: Float64Array.from(supported, (unknown) => this.#supports.impulseAt(unknown) / this.#clock.kick),
       states: this.lumped.copyStates(),
       yieldFactors: this.lumped.copyYieldFactors(),
+      beamHistories: this.lumped.beams.copyHistories(),
     }));
     this.lumped.peaks.noteFrame();
   }
@@ -242,7 +246,8 @@ export class Run implements Present {
     const wallCount = this.#walls.walls.length;
     this.#beamPeaks?.settle();
     const hasMoved = (this.#beamPeaks?.displacement.value ?? 0) > 0;
-    [...this.#balance.warnings(step, hasMoved), ...this.#largeMotion.warnings()].forEach(this.runtime.warn);
+    const ofBeams = yieldingWarnings(dofs.model, this.#frames, `step ${quote(step.name)}`);
+    [...this.#balance.warnings(step, hasMoved), ...this.#largeMotion.warnings(), ...ofBeams].forEach(this.runtime.warn);
     return {
       step,
       dofs,

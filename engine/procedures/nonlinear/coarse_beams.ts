@@ -1,4 +1,6 @@
 // A beam element bends as a cubic, so it can neither buckle nor sag truly between its own two nodes.
+import { square } from "../../base/math.ts";
+import type { Frame } from "../frame.ts";
 import { formatNumber } from "../../base/text.ts";
 import { norm } from "../../base/vec3.ts";
 import { TurnedBeam } from "../../elements/beams/turned_beam.ts";
@@ -12,10 +14,14 @@ const TOLERATED_EULER_SHARE = 0.5;
 const TOLERATED_SAG_SHARE = 0.02;
 
 /** Warns of the element that carries the greatest share of its own Euler load, if that is too great. */
-export function compressionWarning(dofs: Dofs, motion: Float64Array, where: string): string | undefined {
+export function compressionWarning(dofs: Dofs, frame: Frame, where: string): string | undefined {
   const worst = { element: -1, share: TOLERATED_EULER_SHARE };
   for (const element of dofs.model.mesh.derived(beamElements)) {
-    const share = turnedBeamOf(dofs, element, motion).shareOfEulerLoad();
+    const beam = beamOf(dofs.model, element);
+    // A truss has no section that could tell.
+    if (beam.section.isTruss) continue;
+    const eulerLoad = square(Math.PI / beam.length) * Math.min(...beam.local.planes.map(({ EI }) => EI));
+    const share = -frame.beams!(element, beam).forces(0.5)[0] / eulerLoad;
     if (share > worst.share) Object.assign(worst, { element, share });
   }
   if (worst.element < 0) return undefined;

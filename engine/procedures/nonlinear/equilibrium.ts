@@ -93,7 +93,7 @@ export class Equilibrium implements ArcEquations {
   /** Starts from rest, or from where an earlier step ended, and linearises there. Release it after use. */
   static async create(start: StepStart, pool: Pool): Promise<Equilibrium> {
     const equilibrium = new Equilibrium(start);
-    const { loading: { terms }, isFinite, history, schedule, falseTension } = equilibrium;
+    const { loading: { terms, spans }, isFinite, history, schedule, falseTension } = equilibrium;
     const reserved = equilibrium.#couplings?.couples() ?? [];
     const system = equilibrium.#system = await TangentSystem.create(equilibrium.#firstReduction, {
       pool,
@@ -101,6 +101,7 @@ export class Equilibrium implements ArcEquations {
       reserved,
       isFinite,
       history,
+      spans,
     });
     try {
       if (start.earlier) equilibrium.values.set(start.earlier.values);
@@ -346,16 +347,16 @@ export class Equilibrium implements ArcEquations {
     return force;
   }
 
-  /** Minus what the change of temperature between two times adds to the internal forces, by a small difference. */
+  /** Minus what the change of temperature, or of the loads on yielding beams, between two times adds to the internal forces, by a small difference. */
   #forceOfHeating(from: number, to: number): Float64Array {
-    const { loading, schedule, values } = this;
+    const { loading, values } = this;
     const { response } = this.#system;
     const force = new Float64Array(values.length);
     // The difference is taken within the increment, from the end at which the state is.
     const nudge = NUDGE * (this.#time === to ? from - to : to - from);
-    for (const [time, sign] of loading.heating ? [[this.#time + nudge, -1], [this.#time, 1]] : []) {
+    for (const [time, sign] of loading.heating ?? loading.spans ? [[this.#time + nudge, -1], [this.#time, 1]] : []) {
       loading.setTime(this.#time);
-      loading.heating!.setTime(schedule, time);
+      loading.setInElements(time);
       response.update({ withTangent: false });
       addScaled(force, sign * (to - from) / nudge, response.force);
     }

@@ -1,18 +1,19 @@
 import { lazy } from "../../base/memo.ts";
 import { sharedFloat64 } from "../../base/shared_arrays.ts";
-import { TurnedBeam } from "../../elements/beams/turned_beam.ts";
+
 import { WALL_STATE } from "../../elements/shells/wall_state.ts";
 import { STATE } from "../../materials/material.ts";
 import { beamElements, beamOf, nodalMotion } from "../../system/beams/beam_of.ts";
-import { beamStrainEnergy } from "../../system/beams/energy.ts";
+
 import type { BeamLoads } from "../../system/beams/loads.ts";
 import type { Dofs } from "../../system/dofs.ts";
-import { elementArrays, type MeshHistory } from "../../system/element_cursor.ts";
+import { elementArrays, historyOf, type MeshHistory } from "../../system/element_cursor.ts";
 import { artificialEnergies, solidStrainEnergy } from "../../system/energy.ts";
-import type { BeamState, Frame } from "../frame.ts";
+import type { Frame } from "../frame.ts";
 import { nodalTemperatures } from "../heating/mod.ts";
 import type { EnergyAccount } from "../reported.ts";
-import { linearBeamState, structuralFrame } from "../structural_frame.ts";
+import { NonlinearBeam } from "../nonlinear_beam.ts";
+import { structuralFrame } from "../structural_frame.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { plasticWorkOf } from "./flow.ts";
 
@@ -76,23 +77,17 @@ function frameFrom(dofs: Dofs, snapshot: ConvergedState): Frame {
     temperature: dofs.heating && nodalTemperatures(dofs),
     energy: lazy(() => energyOf(dofs, snapshot)),
     // The beam of the results lacks the imperfection.
-    beams: (element) => beamStateOf(dofs, snapshot, element),
+    beams: (element) => beamIn(dofs, snapshot, element).state(),
     state: { ...inElements, size: STATE.size, mayYield: history !== undefined },
     walls: { ...inElements, size: WALL_STATE.size },
   });
 }
 
-function beamStateOf(dofs: Dofs, { isFinite, displacement, beamLoads }: ConvergedState, element: number): BeamState {
+function beamIn(dofs: Dofs, snapshot: ConvergedState, element: number): NonlinearBeam {
+  const { isFinite, displacement, beamLoads, history } = snapshot;
   const beam = beamOf(dofs.model, element);
-  if (!isFinite) return linearBeamState(dofs, displacement, element, beam, beamLoads);
-  const turned = new TurnedBeam(beam, nodalMotion(dofs, element, displacement));
-  const load = beamLoads(element, beam);
-  return {
-    isLoaded: load !== undefined,
-    forces: turned.sectionForces(load),
-    motion: (fraction) => turned.motionAt(fraction),
-    turnedAxes: (fraction) => turned.axesAt(fraction),
-  };
+  const motion = nodalMotion(dofs, element, displacement);
+  return new NonlinearBeam(beam, motion, isFinite, beamLoads(element, beam), historyOf(history, element)?.accepted);
 }
 
 /** All the work that is done on a body is stored or has made it flow, so the external work needs no sum over the increments. */
@@ -109,15 +104,7 @@ function energyOf(dofs: Dofs, snapshot: ConvergedState): EnergyAccount {
   };
 }
 
-function energyOfBeams(dofs: Dofs, { displacement, isFinite, beamLoads }: ConvergedState): number {
-  if (!isFinite) {
-    const { nodal, between } = beamStrainEnergy(dofs, displacement, beamLoads);
-    return nodal + between;
-  }
-  return dofs.model.mesh.derived(beamElements).reduce((sum, element) => {
-    const beam = beamOf(dofs.model, element);
-    const turned = new TurnedBeam(beam, nodalMotion(dofs, element, displacement));
-    const load = beamLoads(element, beam);
-    return sum + turned.strainEnergy().value + (load ? turned.energyBetweenNodes(load) : 0);
-  }, 0);
+function energyOfBeams(dofs: Dofs, snapshot: ConvergedState): number {
+  return dofs.model.mesh.derived(beamElements)
+    .reduce((sum, element) => sum + beamIn(dofs, snapshot, element).strainEnergy(), 0);
 }

@@ -47,7 +47,7 @@ export async function followLoads(course: Course): Promise<Followed> {
  */
 function stableAdvance(
   path: Path,
-  { equilibrium, step, watch, runtime: { warn } }: Course,
+  { equilibrium, step, runtime: { warn } }: Course,
 ): (time: number) => Promise<string | undefined> {
   let trial: { end: number; warning: string } | undefined;
   return async (time) => {
@@ -65,8 +65,6 @@ function stableAdvance(
         continue;
       }
       if (stall !== "unstable" || trial || path.time === path.start || hasYielded) {
-        const coarseness = watch.coarsenessNow();
-        if (coarseness) warn(coarseness);
         return stallCause(stall, equilibrium, step, path.time);
       }
       const end = Math.min(step.duration, path.time + TRIAL_SHARE * (path.time - path.start));

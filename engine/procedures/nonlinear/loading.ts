@@ -3,6 +3,8 @@ import { memoized } from "../../base/memo.ts";
 import { addScaled } from "../../linalg/vectors.ts";
 import { type Load, usesTime } from "../../model/conditions.ts";
 import { type BeamLoads, beamLoadsAt } from "../../system/beams/loads.ts";
+import { fillSpans, freshSpans } from "../../system/beams/felt_loads.ts";
+import type { MeshSpans } from "../../system/beams/spans.ts";
 import { withThermalStrain } from "../../system/beams/thermal_strain.ts";
 import { TurningBeamLoads } from "../../system/beams/turning_loads.ts";
 import type { Dofs } from "../../system/dofs.ts";
@@ -19,6 +21,7 @@ export class PresentLoads {
   readonly terms: readonly Term[];
   /** The nodal forces that do not depend on the state. */
   readonly fixed: Float64Array;
+  readonly spans?: MeshSpans;
   readonly #followers = new Map<Load, FollowerTerm>();
   readonly #turning?: TurningBeamLoads;
   #time?: number;
@@ -33,10 +36,11 @@ export class PresentLoads {
   constructor(
     private readonly dofs: Dofs,
     private readonly schedule: Schedule,
-    isFinite: boolean,
+    private readonly isFinite: boolean,
     readonly heating?: HeatingRamp,
   ) {
     this.fixed = new Float64Array(dofs.size);
+    this.spans = freshSpans(dofs, schedule.loads);
     for (const load of isFinite ? schedule.loads : []) {
       const term = loadKindOf(load).followerTerm?.(dofs, load);
       if (term) this.#followers.set(load, term);
@@ -49,7 +53,7 @@ export class PresentLoads {
     if (time === this.#time) return;
     this.#time = time;
     this.fixed.fill(0);
-    this.heating?.setTime(this.schedule, time);
+
     for (const load of this.schedule.loads) {
       try {
         this.#setLoad(load, time);
@@ -57,7 +61,14 @@ export class PresentLoads {
         throw error instanceof UserError ? error.locate(load.origin) : error;
       }
     }
+    this.setInElements(time);
     this.#turning?.setLoads(this.onBeamsAt(time));
+  }
+
+  /** Sets only what the elements feel themselves. It must be set back to the present time after use. */
+  setInElements(time: number): void {
+    this.heating?.setTime(this.schedule, time);
+    if (this.spans) fillSpans(this.spans, this.dofs, this.onBeamsAt(time), this.isFinite);
   }
 
   #setLoad(load: Load, time: number): void {

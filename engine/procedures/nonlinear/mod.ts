@@ -66,7 +66,10 @@ async function solveStep(
     const { time, heading, figures, ...found } =
       await (step.control === "arcLength" ? followArc(course, earlier) : followLoads(course));
     const solution = { step, dofs: perfect, ...found, summary: { dofs: equilibrium.reduction.freeCount, ...figures } };
-    if (solution.incomplete) throw new IncompleteStep(solution);
+    if (solution.incomplete) {
+      course.watch.ofBeams().forEach(runtime.warn);
+      throw new IncompleteStep(solution);
+    }
     (await course.watch.warnings()).forEach(runtime.warn);
     return { ...solution, end: { ...endOf(equilibrium, time), step, dofs: cold, heading } };
   } finally {

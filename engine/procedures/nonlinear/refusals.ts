@@ -1,7 +1,7 @@
 // What a nonlinear step cannot solve is refused by name, and never linearised or left out.
 import { InputError, type Origin } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import { materialsIn, sectionAs } from "../../elements/families.ts";
+import { materialsIn } from "../../elements/families.ts";
 import { formulationOf } from "../../elements/types.ts";
 import { isDirectional } from "../../materials/property.ts";
 import { actingIn, actsIn, describeCondition } from "../../model/conditions.ts";
@@ -10,6 +10,7 @@ import { loadTraitsOf, spinOf } from "../../model/load_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { surfaceElements } from "../../model/topology.ts";
+import { checkTurningBeams, checkYieldingProfiles } from "../../system/beams/checks.ts";
 import { checkRecords } from "../checks.ts";
 import { hasOwnTiming } from "./schedule.ts";
 
@@ -24,13 +25,6 @@ export function checkSupported(model: Model, step: NonlinearStep): void {
     refuse(
       `${model.mesh.typeOf(surface).kind} elements, such as ${model.mesh.describeElement(surface)}`,
       "Mesh the part with solids, or use a linear step.",
-    );
-  }
-  const truss = model.sections.findIndex((section) => sectionAs("beam", section)?.isTruss);
-  if (truss >= 0) {
-    refuse(
-      `trusses, such as ${model.mesh.describeElement(truss)}`,
-      "An elastic bar is a spring.define of stiffness E A / L.",
     );
   }
   const plastic = model.sections.findIndex(({ material }, element) =>
@@ -67,12 +61,9 @@ export function checkSupported(model: Model, step: NonlinearStep): void {
       timed.origin,
     );
   }
-  for (const element of model.releases.keys()) {
-    refuse(
-      `beam.release, as on ${model.mesh.describeElement(element)}`,
-      "For a ball joint, give each beam its own node there, and join their translations with constraint.equation.",
-    );
-  }
+  const named = `The nonlinear step ${quote(step.name)}`;
+  checkYieldingProfiles(model, named);
+  if (step.kinematics === "finite") checkTurningBeams(model, actingIn(model.loads, step), named);
   for (const load of step.kinematics === "finite" ? actingIn(model.loads, step) : []) {
     if (spinOf(load)) {
       refuse(

@@ -3,6 +3,7 @@ import { sharedFloat64 } from "../../base/shared_arrays.ts";
 import { createSolver, type Solver } from "../../linalg/solve.ts";
 import type { Pool } from "../../parallel/pool.ts";
 import { Assembler, type Response } from "../../system/assembly.ts";
+import type { MeshSpans } from "../../system/beams/spans.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
 import type { MeshHistory } from "../../system/element_cursor.ts";
 import type { Term } from "../../system/term.ts";
@@ -14,6 +15,7 @@ export interface SystemParts {
   readonly reserved: readonly number[][];
   readonly isFinite: boolean;
   readonly history?: MeshHistory;
+  readonly spans?: MeshSpans;
 }
 
 /** Release it after use. */
@@ -62,8 +64,8 @@ export class TangentSystem {
   }
 
   async #build(): Promise<void> {
-    const { pool, terms, reserved, isFinite, history } = this.parts;
+    const { pool, terms, reserved, isFinite, history, spans } = this.parts;
     this.#assembler = new Assembler(this.reduction, pool, terms, reserved);
-    this.response = await this.#assembler.response({ isFinite, history, change: this.change });
+    this.response = await this.#assembler.response({ isFinite, history, spans, change: this.change });
   }
 }

@@ -1,6 +1,7 @@
 // Warnings about a nonlinear answer that is in equilibrium, but may not be what the user meant.
 import { formatNumber, quote } from "../../base/text.ts";
 import { linearTheoryWarnings } from "../../doubts/linear/mod.ts";
+import { yieldingWarnings } from "../../doubts/yielding_beams.ts";
 import { amplitudeAt, describeCondition } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
@@ -28,6 +29,7 @@ export class Watch {
   #peakBetweenFrames = { time: 0, size: 0 };
   #driftWarning?: string;
   #compressionWarning?: string;
+  readonly #frames: Frame[] = [];
   readonly #where: string;
 
   constructor(
@@ -42,7 +44,9 @@ export class Watch {
     const size = this.equilibrium.sizeOf(frame.unknowns!);
     if (size >= (this.#largest?.size ?? 0)) this.#largest = { frame, size };
     this.#driftWarning = this.#driftOf(frame.unknowns!) ?? this.#driftWarning;
-    this.#compressionWarning = this.coarsenessNow() ?? this.#compressionWarning;
+    this.#frames.push(frame);
+    const { isFinite, reduction: { dofs } } = this.equilibrium;
+    if (isFinite) this.#compressionWarning = compressionWarning(dofs, frame, this.#where) ?? this.#compressionWarning;
   }
 
   /** Looks at the present state, which is that of `time`, whether or not it becomes a frame. */
@@ -53,10 +57,10 @@ export class Watch {
     if (time > 0 && size > this.#peakBetweenFrames.size) this.#peakBetweenFrames = { time, size };
   }
 
-  /** Warns of a beam that is too coarse for its present compression. That also moves the time at which a step stops. */
-  coarsenessNow(): string | undefined {
-    const { isFinite, reduction: { dofs }, values } = this.equilibrium;
-    return isFinite ? compressionWarning(dofs, values, this.#where) : undefined;
+  /** Warns of beams that are too stiff or too strong. That also moves the time at which a step stops. */
+  ofBeams(): string[] {
+    const ofYielding = yieldingWarnings(this.equilibrium.reduction.dofs.model, this.#frames, this.#where);
+    return [...this.#compressionWarning ? [this.#compressionWarning] : [], ...ofYielding];
   }
 
   async warnings(): Promise<string[]> {
@@ -73,6 +77,7 @@ export class Watch {
     const total = Math.max(external, roundingEnergy(this.equilibrium.reduction.dofs, frame.unknowns!));
     return [
       ...artificialEnergyWarnings(artificial, total, this.#where),
+      ...this.ofBeams(),
       ...this.equilibrium.isFinite
         ? this.#ofFiniteMotion(frame, time)
         : plastic > 0
@@ -88,7 +93,6 @@ export class Watch {
     const acting = this.schedule.loads.filter((load) => this.schedule.levelsOf(load, time).length > 0);
     return [
       ...this.#stretchedBeams(frame),
-      this.#compressionWarning,
       sagWarning(dofs, frame.unknowns!, loading.onBeamsAt(time), this.#where),
       ...turnedCoupleWarnings(dofs, frame.unknowns!, acting, this.#where),
     ].filter((warning) => warning !== undefined);

@@ -124,7 +124,7 @@ export const pointLoad: LoadKind<"point"> = {
     dofs.blocksOf(element).forEach((block, k) => addAt(force, block, vec3At(nodal, k)));
   },
   check(model, load): void {
-    const timed = stepsOf(model, load).find((step) => !traitsOf(step).isLinear);
+    const timed = stepsOf(model, load).find((step) => !traitsOf(step).isLinear && traitsOf(step).hasInertia);
     if (!timed) return;
     throw new InputError(
       `The ${timed.kind} step ${

@@ -1,4 +1,5 @@
 import type { Beam } from "../../elements/beams/beam.ts";
+import { turnedLoad } from "../../elements/beams/span.ts";
 import { BEAM_SIZE } from "../../elements/beams/timoshenko.ts";
 import { integrateLoad, type LoadIntegrals, TurnedBeam } from "../../elements/beams/turned_beam.ts";
 import type { Dofs } from "../dofs.ts";
@@ -19,7 +20,9 @@ export class TurningBeamLoads implements Term {
     const { model } = this.dofs;
     this.#loaded = model.mesh.derived(beamElements).flatMap((element) => {
       const beam = beamOf(model, element);
-      const load = loads(element, beam);
+      const given = loads(element, beam);
+      // The element itself takes the free strain.
+      const load = given && turnedLoad(given, (own) => own);
       return load ? [{ element, beam, integrals: integrateLoad(beam, load), atRest: beam.nodalLoads(load) }] : [];
     });
   }

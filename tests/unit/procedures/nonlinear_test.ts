@@ -353,7 +353,9 @@ Deno.test("an element that cannot bend so far is named", async () => {
 Deno.test("what a nonlinear step lacks is refused by name", async () => {
   const start = [...beam(2), step(), CLAMP];
   const refusals: [Entry[], RegExp][] = [
-    [[["beam.release", { on: "b", at: [L, 0, 0], dofs: ["ry"] }]], /does not support beam.release/],
+    [[["beam.release", { on: "b", at: [L, 0, 0], dofs: ["uy"] }]], /does not support a beam.release of a translation/],
+    [[["load.point", { at: [7, 0, 0], moment: [0, 2, 0] }]], /does not support a moment between the nodes/],
+
     [[step("T", { after: "S" }), ["constraint.coupling", {
       name: "c",
       on: "b.end",

@@ -299,7 +299,27 @@ const REFUSALS: [string, Entry[], RegExp, number?][] = [
     /no density, which an explicit step needs/,
   ],
   ["beams with finite kinematics", [body("hex8")[1], ...BEAM, step(1), SOLVE], /beams lack.*"small"/],
-  ["plastic beams", [plastic({ yield: 1 })[1], ...BEAM, step(1, { kinematics: "small" }), SOLVE], /Beams cannot yield/],
+  [
+    "beams that feel the rate",
+    [plastic({ johnsonCook: { A: 2, B: 3, n: 0.5, C: 0.1 } })[1], ...BEAM, step(1, { kinematics: "small" }), SOLVE],
+    /does not support beams whose yield stress depends on the rate/,
+  ],
+  [
+    "kinematic hardening in solids",
+    [...plastic({ yield: 2, kinematic: 3 }), step(1), SOLVE],
+    /kinematic hardening in solids/,
+  ],
+  [
+    "rubber",
+    [
+      body("hex8")[0],
+      ["material.define", { name: "m", density: 2, rubber: { neoHooke: { C10: 3 } } }],
+      body("hex8")[2],
+      step(1),
+      SOLVE,
+    ],
+    /does not support rubber, such as "m"/,
+  ],
   [
     "a body behind its wall",
     [...body("hex8"), step(1), ["contact.wall", { point: [0, 0, 0], normal: [0, 0, -1] }], SOLVE],

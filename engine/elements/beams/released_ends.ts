@@ -1,0 +1,48 @@
+// The rotations of a beam's own ends where releases part them from its nodes, under large motions.
+//
+// A released end is turned about its hinge until it points along the chord, and twisted to match the other end. That takes
+// up a swing of any size. What is left is as small as the beam's deformation, and is released as in a linear beam.
+import { type Jet, JetVector } from "../../base/jet.ts";
+import { isReleased } from "./releases.ts";
+
+export interface JetQuaternion {
+  readonly scalar: Jet;
+  readonly vector: JetVector;
+}
+
+/** `nodes` holds the rotations of the two nodes, and `chord` runs from the first to the second. */
+export function releasedEnds(nodes: JetQuaternion[], chord: JetVector, released: number): JetQuaternion[] {
+  const zero = chord.x.scaled(0);
+  const swung = nodes.map((node, end) => {
+    const [aboutY, aboutZ] = [4, 5].map((dof) => isReleased(released, end, dof));
+    if (!aboutY && !aboutZ) return node;
+    const { x, y, z } = chord.plus(turnedBack(node, chord), 2);
+    const seen = new JetVector(x, aboutZ ? y : zero, aboutY ? z : zero);
+    const scalar = seen.dot(seen).squareRoot().plus(x);
+    return followed(node, unit({ scalar, vector: new JetVector(zero, seen.z.scaled(-1), seen.y) }));
+  });
+  return swung.map((own, end) => {
+    if (!isReleased(released, end, 3)) return own;
+    const { scalar, vector } = followed({ ...own, scalar: own.scalar.scaled(-1) }, swung[1 - end]);
+    return followed(own, unit({ scalar, vector: new JetVector(vector.x, zero, zero) }));
+  });
+}
+
+/** Half of Rᵀ v − v. */
+function turnedBack({ scalar, vector }: JetQuaternion, v: JetVector): JetVector {
+  const once = vector.cross(v);
+  return vector.cross(once).plus(once.times(scalar), -1);
+}
+
+/** The rotation `a`, and then `b` about the axes that `a` has turned. */
+function followed(a: JetQuaternion, b: JetQuaternion): JetQuaternion {
+  return {
+    scalar: a.scalar.times(b.scalar).plus(a.vector.dot(b.vector), -1),
+    vector: b.vector.times(a.scalar).plus(a.vector.times(b.scalar)).plus(a.vector.cross(b.vector)),
+  };
+}
+
+function unit({ scalar, vector }: JetQuaternion): JetQuaternion {
+  const factor = scalar.times(scalar).plus(vector.dot(vector)).squareRoot().inverse();
+  return { scalar: scalar.times(factor), vector: vector.times(factor) };
+}
