@@ -30,9 +30,9 @@ export interface ElementState {
   /** What acts on a beam between its nodes (see beams/span.ts). */
   readonly span?: Float64Array;
   /**
-   * The last change of `values` in Newton's loop, with rotations as spins. An element that is very stiff in some strains may
-   * take the stress in its geometric stiffness from those strains as the last tangent foresaw them. That is Newton's method
-   * for the mixed equations, which converges from further away. The force must not depend on it.
+   * The last change of `values` in Newton's loop, with rotations as spins. An element may find its stress at the strains that are
+   * linear in that change, as the last tangent foresaw them, and follow its tangent over the rest. That is Newton's method for
+   * the mixed equations, which converges from further away.
    */
   readonly change?: Float64Array;
 }

@@ -67,6 +67,8 @@ export class MaterialPoint implements PlasticFlow {
   flow = 0;
   /** The elastic change of volume, which is logarithmic at finite strain. */
   dilatation = 0;
+  /** At finite strain, the logarithm of the volume ratio that the strain given has. */
+  growth = 0;
   /** In a `thin` point, the whole strain along z, which is logarithmic at finite strain. */
   thinning = 0;
 
@@ -151,6 +153,7 @@ export class MaterialPoint implements PlasticFlow {
       return;
     }
     frame.moveTo(strain, this.#unloading);
+    this.growth = frame.strains[0] + frame.strains[1] + frame.strains[2];
     if (this.#isHeated) frame.fillLocal(elastic, free, 0);
     for (let c = 0; c < 6; c++) elastic[c] = (c < 3 ? frame.strains[c] : 0) - (this.#isHeated ? elastic[c] : 0);
     if (accepted && this.#material.plastic!.kinematic) frame.fillLocal(backStress, accepted, at + POINT.backStress);

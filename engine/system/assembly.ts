@@ -100,17 +100,28 @@ export class Assembler {
   }
 
   /** Prepares to assemble at any number of states. A formulation or a term with no response of its own is linear. */
-  async response(state: Omit<ResponseData, "values" | "force" | "failed" | "pushed">): Promise<Response> {
+  async response(
+    state: Omit<ResponseData, "values" | "force" | "failed" | "pushed" | "hasChanged">,
+  ): Promise<Response> {
     const { isFinite, kind } = state;
     const { size } = this.reduction.dofs;
     const values = sharedFloat64(size);
     const force = sharedFloat64(size);
     const failed = sharedInt32(1);
     const pushed = sharedFloat64(size);
-    const { matrix: tangent, addElements, release } = await this.#open({ ...state, values, force, failed, pushed });
+    const hasChanged = sharedInt32(1);
+    const { matrix: tangent, addElements, release } = await this.#open({
+      ...state,
+      values,
+      force,
+      failed,
+      pushed,
+      hasChanged,
+    });
     const terms = [...this.terms, springTerm(this.reduction.dofs, isFinite)];
     const update: Response["update"] = ({ withTangent, further }) => {
       failed[0] = 0;
+      hasChanged[0] = state.change?.some((value) => value !== 0) ? 1 : 0;
       force.fill(0);
       if (withTangent) tangent.values.fill(0);
       addElements(withTangent ? WANTED.matrix : WANTED.force);
@@ -122,6 +133,7 @@ export class Assembler {
     const times = (x: Float64Array): Float64Array => {
       const kept = force.slice();
       pushed.set(x);
+      hasChanged[0] = 0;
       force.fill(0);
       addElements(WANTED.product);
       const product = force.slice();

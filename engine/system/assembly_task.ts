@@ -28,6 +28,8 @@ export interface ResponseData extends ElementState {
   readonly spans?: MeshSpans;
   /** The motion whose product with the tangent is wanted in place of the force, where that is asked for. */
   readonly pushed: Float64Array;
+  /** Its one number is 1 while `change` is not zero. */
+  readonly hasChanged: Int32Array;
   readonly force: Float64Array;
   /** Its one number becomes 1 if an element finds its state impossible. */
   readonly failed: Int32Array;
@@ -100,7 +102,7 @@ function fillEntry(data: AssemblyData, cursor: ElementCursor, place: number, wan
     const force = batch.subarray(offsets[place], offsets[place] + size);
     const values = cursor.valuesOf(goal.values);
     const history = historyOf(goal.history, elements[place]);
-    const change = goal.change && withMatrix ? cursor.valuesOf(goal.change, "change") : undefined;
+    const change = goal.change && goal.hasChanged[0] === 1 ? cursor.valuesOf(goal.change, "change") : undefined;
     const state = {
       values,
       isFinite: goal.isFinite,

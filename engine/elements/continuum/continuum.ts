@@ -1,6 +1,6 @@
 // The forces of a solid or a plane element of any material, from the gradients of its functions at its points. The
 // integrals run over the undeformed volume.
-import { exp } from "../../base/math.ts";
+import { exp, log } from "../../base/math.ts";
 import { logRatio, Stretch } from "../../materials/hencky.ts";
 import { addFlow, HISTORY, startHistory } from "../../materials/history.ts";
 import { type Material, STATE } from "../../materials/material.ts";
@@ -9,8 +9,8 @@ import { COMPONENT } from "../../materials/principal_frame.ts";
 import { invert3 } from "../cell_values.ts";
 import type { Samples } from "../elasticity.ts";
 import type { ElementState } from "../formulation.ts";
-import { fillGradient } from "./gradient.ts";
 import { Dilatation, type Smoothing } from "./dilatation.ts";
+import { fillGradient } from "./gradient.ts";
 import { TangentRows } from "./tangent_rows.ts";
 
 export class Continuum {
@@ -24,6 +24,11 @@ export class Continuum {
   readonly #gradients: Float64Array[];
   readonly #F = new Float64Array(9);
   readonly #work = new Float64Array(9);
+  readonly #changeGradient = new Float64Array(9);
+  readonly #spatialGradient = new Float64Array(9);
+  /** Per point, the strain in the present body, with engineering shear, and the change of volume that `#foresee` has taken off. */
+  readonly #unforeseenStrains: Float64Array;
+  readonly #unforeseenVolumes: Float64Array;
   readonly #strain = new Float64Array(6);
   readonly #stretch = new Stretch();
   #samples!: Samples;
@@ -34,6 +39,8 @@ export class Continuum {
   constructor(pointCount: number, functionCount: number) {
     this.points = Array.from({ length: pointCount }, () => new MaterialPoint());
     this.size = 3 * functionCount;
+    this.#unforeseenStrains = new Float64Array(6 * pointCount);
+    this.#unforeseenVolumes = new Float64Array(pointCount);
     this.#dilatation = new Dilatation(this.points);
     this.#rows = new TangentRows(pointCount, functionCount);
     this.#gradients = this.points.map(() => new Float64Array(9));
@@ -55,20 +62,18 @@ export class Continuum {
 
   /** Fills the force, and the tangent if that is given. It returns false if the state is impossible. */
   respond(force: Float64Array, tangent: Float64Array | undefined, state: ElementState): boolean {
-    const { isFinite, history, change } = state;
+    const { isFinite, history } = state;
+    const change = isFinite ? state.change : undefined;
+    const withModuli = tangent !== undefined || change !== undefined;
     const dilatation = this.#confinement === "isochoric" ? this.#dilatation : undefined;
-    const slipsAt = HISTORY.own + this.points.length * this.#stride;
     if (history) startHistory(history);
-    for (let q = 0; q < this.points.length; q++) if (!this.#respondAt(q, state, tangent !== undefined)) return false;
-    if (tangent) {
-      // The tangent takes the pressure of the volume that the last one foresaw.
-      if (isFinite && change && dilatation) this.#foreseeVolumes(change);
-      if (dilatation?.respond(isFinite, true, history, slipsAt) === false) return false;
-      this.#fillTangent(tangent, isFinite, dilatation);
+    for (let q = 0; q < this.points.length; q++) if (!this.#respondAt(q, state, withModuli, change)) return false;
+    if (dilatation?.respond(isFinite, withModuli, history, HISTORY.own + this.points.length * this.#stride) === false) {
+      return false;
     }
-    for (let q = 0; q < this.points.length; q++) this.#dilatation.changes[q] = this.points[q].dilatation;
-    if (dilatation?.respond(isFinite, false, history, slipsAt) === false) return false;
     if (history && dilatation) history.trial[HISTORY.work] += dilatation.slipWork;
+    if (tangent) this.#fillTangent(tangent, isFinite, dilatation);
+    if (change) this.#addUnforeseen(dilatation);
     this.#fillForce(force, dilatation);
     return true;
   }
@@ -100,14 +105,20 @@ export class Continuum {
     });
   }
 
-  #respondAt(q: number, { values, isFinite, history }: ElementState, withModuli: boolean): boolean {
+  #respondAt(
+    q: number,
+    { values, isFinite, history }: ElementState,
+    withModuli: boolean,
+    change?: Float64Array,
+  ): boolean {
     const dN = this.#samples.gradients[q];
     const H = fillGradient(this.#gradients[q], dN, values);
     const point = this.points[q];
     const F = this.#F;
     const inverse = this.#work;
     for (let k = 0; k < 9; k++) inverse[k] = F[k] = (isFinite ? H[k] : 0) + (k % 4 === 0 ? 1 : 0);
-    if (!(invert3(inverse) > 0)) return false;
+    const volumeRatio = invert3(inverse);
+    if (!(volumeRatio > 0)) return false;
     const g = this.#rows.gradients;
     for (let a = 0, at = 3 * q; a < dN.length; a += 3, at += 3 * this.points.length) {
       for (let i = 0; i < 3; i++) {
@@ -115,9 +126,14 @@ export class Continuum {
       }
     }
     const request = { isFinite, confinement: this.#confinement, withModuli, history };
-    if (!point.respond(this.#strainOf(H, isFinite), request, HISTORY.own + q * this.#stride, F)) return false;
+    const strain = this.#strainOf(H, isFinite);
+    if (change) this.#foresee(q, change, history && strain);
+    if (!point.respond(strain, request, HISTORY.own + q * this.#stride, F)) return false;
     if (history) addFlow(history, point, this.#samples.weights[q]);
     this.#dilatation.changes[q] = point.dilatation;
+    if (change) {
+      this.#dilatation.changes[q] += (history ? log(volumeRatio) - point.growth : 0) - this.#unforeseenVolumes[q];
+    }
     return true;
   }
 
@@ -132,18 +148,44 @@ export class Continuum {
     return this.#strain;
   }
 
-  /** With l = ∇Δu in the present body, the volume that was linear in Δu is J (1 − I₂(l) + 2 det l). */
-  #foreseeVolumes(change: Float64Array): void {
-    const { gradients: g, pointCount: n } = this.#rows;
-    const l = this.#work;
-    for (let q = 0; q < n; q++) {
-      l.fill(0);
-      for (let a = 0; a < this.size; a += 3) {
-        for (let k = 0; k < 9; k++) l[k] += change[a + (k / 3 | 0)] * g[a * n + 3 * q + k % 3];
+  /**
+   * Finds what a point's volume has gained beyond the part that is linear in a change Δu. With l = ∇Δu in the present body,
+   * that part is J (1 − I₂(l) + 2 det l). Given Green's `strain`, it takes ½ ∇Δuᵀ ∇Δu off that too, since a turn of a few
+   * degrees would otherwise make a metal yield.
+   */
+  #foresee(q: number, change: Float64Array, strain?: Float64Array): void {
+    const D = fillGradient(this.#changeGradient, this.#samples.gradients[q], change);
+    const inverse = this.#work;
+    const l = this.#spatialGradient;
+    for (let k = 0; k < 9; k++) {
+      l[k] = D[k - k % 3] * inverse[k % 3] + D[k - k % 3 + 1] * inverse[3 + k % 3] +
+        D[k - k % 3 + 2] * inverse[6 + k % 3];
+    }
+    for (let i = 0; i < 3; i++) {
+      for (let j = i; j < 3; j++) {
+        const c = COMPONENT[3 * i + j];
+        if (strain) strain[c] -= (D[i] * D[j] + D[3 + i] * D[3 + j] + D[6 + i] * D[6 + j]) / 2;
+        this.#unforeseenStrains[6 * q + c] = strain
+          ? (l[i] * l[j] + l[3 + i] * l[3 + j] + l[6 + i] * l[6 + j]) / (i === j ? 2 : 1)
+          : 0;
       }
-      const second = l[0] * l[4] + l[4] * l[8] + l[8] * l[0] - l[1] * l[3] - l[5] * l[7] - l[2] * l[6];
-      const growth = Math.max(-0.9, 2 * invert3(l) - second);
-      this.#dilatation.changes[q] += growth * logRatio(growth);
+    }
+    const second = l[0] * l[4] + l[4] * l[8] + l[8] * l[0] - l[1] * l[3] - l[5] * l[7] - l[2] * l[6];
+    const growth = Math.max(-0.9, 2 * invert3(l) - second);
+    this.#unforeseenVolumes[q] = -growth * logRatio(growth);
+  }
+
+  /** The stresses follow their tangents over the strain that was not foreseen. */
+  #addUnforeseen(dilatation?: Dilatation): void {
+    const n = this.points.length;
+    for (let q = 0; q < n; q++) {
+      const { stress, moduli } = this.points[q];
+      for (let c = 0; c < 6; c++) {
+        for (let d = 0; d < 6; d++) stress[c] += moduli[6 * c + d] * this.#unforeseenStrains[6 * q + d];
+      }
+      for (let r = 0; dilatation && r < n; r++) {
+        dilatation.slopes[q] += dilatation.curvatures[q * n + r] * this.#unforeseenVolumes[r];
+      }
     }
   }
 

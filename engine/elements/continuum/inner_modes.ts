@@ -13,6 +13,7 @@ export class InnerModes {
   /** The unknowns of the continuum that are amplitudes. */
   readonly #inner: number[];
   readonly #values: Float64Array;
+  readonly #change: Float64Array;
   readonly #force: Float64Array;
   readonly #tangent: Float64Array;
 
@@ -22,6 +23,7 @@ export class InnerModes {
       unknown % 3 < axes
     );
     this.#values = new Float64Array(continuum.size);
+    this.#change = new Float64Array(continuum.size);
     this.#force = new Float64Array(continuum.size);
     this.#tangent = new Float64Array(continuum.size * continuum.size);
   }
@@ -34,18 +36,24 @@ export class InnerModes {
   respond(
     force: Float64Array,
     tangent: Float64Array | undefined,
-    { values, isFinite, history }: ElementState,
+    { values, isFinite, history, change }: ElementState,
   ): boolean {
     const { size, continuum: { size: all } } = this;
     const inner = this.#inner;
     const at = (history?.accepted.length ?? 0) - inner.length;
     this.#values.set(values.subarray(0, size));
     inner.forEach((unknown, k) => this.#values[unknown] = history?.accepted[at + k] ?? 0);
-    if (!this.#balance({ values: this.#values, isFinite, history })) return false;
+    const state = { values: this.#values, isFinite, history, change: this.#change };
+    if (!this.#balance(state)) return false;
     if (history) inner.forEach((unknown, k) => history.trial[at + k] = this.#values[unknown]);
     const K = this.#tangent;
-    const response = new Float64Array(inner.length * size).map((_, k) => K[inner[k / size | 0] * all + k % size]);
-    solveDense(response, this.#innerBlock(), inner.length, size);
+    let response = this.#response();
+    if (tangent && isFinite && change && maxNorm(change) > 0) {
+      this.#change.set(change.subarray(0, size));
+      inner.forEach((unknown, m) => this.#change[unknown] = -dot(response.subarray(m * size, (m + 1) * size), change));
+      if (!this.continuum.respond(this.#force, K, state)) return false;
+      response = this.#response();
+    }
     for (let i = 0; i < size; i++) {
       // What is left of the modes' forces passes to the nodes, as it would if the modes took one more step.
       force[i] = inner.reduce((sum, unknown, m) => sum - response[m * size + i] * this.#force[unknown], this.#force[i]);
@@ -58,7 +66,7 @@ export class InnerModes {
     return true;
   }
 
-  /** Newton's method, which goes back along a step that has passed the least energy by far. */
+  /** Newton's method. Where the material yields, it goes back along a step that has passed the least energy by far. */
   #balance(state: ElementState): boolean {
     const inner = this.#inner;
     const values = this.#values;
@@ -67,13 +75,15 @@ export class InnerModes {
     let step = new Float64Array(inner.length);
     let slope = Infinity;
     let share = 0;
+    this.#change.fill(0);
     for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
       const isPossible = this.continuum.respond(this.#force, this.#tangent, state);
       const forces = Float64Array.from(inner, (unknown) => this.#force[unknown]);
       if (!isPossible && iteration === 0) return false;
-      if (!isPossible || slope > 0 && -dot(step, forces) > slope / 2) {
+      if (!isPossible || state.history && slope > 0 && -dot(step, forces) > slope / 2) {
         share /= 2;
         inner.forEach((unknown, k) => values[unknown] += share * step[k]);
+        this.#change.fill(0);
         continue;
       }
       step = forces.slice();
@@ -82,9 +92,19 @@ export class InnerModes {
       if (maxNorm(step) <= TOLERANCE * motion || maxNorm(forces) <= 1e-14 * maxNorm(this.#force)) return true;
       slope = dot(step, forces);
       share = 1;
-      inner.forEach((unknown, k) => values[unknown] -= step[k]);
+      inner.forEach((unknown, k) => values[unknown] += this.#change[unknown] = -step[k]);
     }
     return false;
+  }
+
+  /** Minus the amplitudes per unit of each nodal unknown. */
+  #response(): Float64Array {
+    const { size, continuum: { size: all } } = this;
+    const inner = this.#inner;
+    const response = new Float64Array(inner.length * size);
+    inner.forEach((unknown, m) => response.set(this.#tangent.subarray(unknown * all, unknown * all + size), m * size));
+    solveDense(response, this.#innerBlock(), inner.length, size);
+    return response;
   }
 
   #innerBlock(): Float64Array {

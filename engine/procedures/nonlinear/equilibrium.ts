@@ -22,7 +22,7 @@ import type { Trouble } from "../../system/newton/equations.ts";
 import { mechanismError } from "../../system/stiffness_solver.ts";
 import type { LocalMatrix } from "../../system/term.ts";
 import { FalseTension } from "./false_tension.ts";
-import { inexactnessOf } from "./flow.ts";
+import { inexactnessOf, mostYielded } from "./flow.ts";
 import type { HeatingRamp } from "./heating_ramp.ts";
 import { PresentLoads } from "./loading.ts";
 import { MotionSizes } from "./motion_sizes.ts";
@@ -50,6 +50,8 @@ export class Equilibrium implements ArcEquations {
   impossibleValues?: Float64Array;
   /** The change of the last increment. */
   lastChange?: Float64Array;
+  /** The element that flowed most in that increment; or else in the first attempt since then in which any did. */
+  yielded?: number;
   readonly travel: Float64Array;
   readonly sizes: MotionSizes;
   readonly isFinite: boolean;
@@ -215,16 +217,17 @@ export class Equilibrium implements ArcEquations {
     this.lastChange = this.travel.map((value, i) => value - this.#acceptedTravel[i]);
     this.#acceptedTravel = this.travel.slice();
     this.#reach = this.reach();
+    this.#system.change.fill(0);
     this.#updateForce(time);
     this.history?.accepted.set(this.history.trial);
-    this.#system.change.fill(0);
+    this.yielded = mostYielded(this.history);
   }
 
-  move(change: Float64Array): void {
+  move(change: Float64Array, unforeseen = 1): void {
     const { values } = this;
     const turning = this.isFinite ? 3 * this.sizes.firstRotation : values.length;
     addScaled(this.travel, 1, change);
-    addScaled(this.#system.change, 1, change);
+    addScaled(this.#system.change, Math.sqrt(unforeseen), change);
     for (let i = 0; i < turning; i++) values[i] += change[i];
     for (let block = turning / 3; 3 * block < values.length; block++) {
       values.set(spun(vec3At(values, block), vec3At(change, block)), 3 * block);
@@ -291,9 +294,7 @@ export class Equilibrium implements ArcEquations {
       const change = reduction.particular(gaps);
       const isMet = !(this.sizeOf(change) > 1e-12 * this.reach());
       if (isMet || count === MAX_RESTORATIONS) return await this.#system.constrainBy(reduction);
-      const newton = this.#system.change.slice();
-      this.move(change);
-      this.#system.change.set(newton);
+      this.move(change, 0);
     }
   }
 
@@ -311,6 +312,7 @@ export class Equilibrium implements ArcEquations {
     const isPossible = response.update({ withTangent: true, further });
     change.fill(0);
     if (!isPossible) return false;
+    this.yielded ??= mostYielded(this.history);
     for (const part of loading.skewParts(values)) parts.push(part);
     // Spins about different axes do not commute, so a spin w changes a node's moment m by −½ m × w beyond K w. The moment
     // that a coupling carries counts as an element's does.

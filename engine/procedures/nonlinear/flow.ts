@@ -31,8 +31,8 @@ export function inexactnessOf(history: MeshHistory, isFinite: boolean): number {
   return Math.max(work > 0 ? error / (work * FLOW_TOLERANCE) : 0, flow / MOST_FLOW);
 }
 
-/** The element that flowed most in the last increment, if any did. */
+/** The element that flows most in the trial increment, if any does. */
 export function mostYielded(history?: MeshHistory): number | undefined {
-  const flows = history && perElement(history, history.accepted, HISTORY.flow);
+  const flows = history && perElement(history, history.trial, HISTORY.flow);
   return flows && maxNorm(flows) > 0 ? flows.indexOf(maxNorm(flows)) : undefined;
 }

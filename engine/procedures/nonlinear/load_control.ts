@@ -3,7 +3,6 @@ import { quote } from "../../base/text.ts";
 import { Path } from "../../system/newton/path.ts";
 import type { Frame } from "../frame.ts";
 import type { Course, Followed } from "./course.ts";
-import { mostYielded } from "./flow.ts";
 import { tauten } from "./slack.ts";
 import { doubtOfStability, passedInstability, stallCause } from "./stalls.ts";
 
@@ -56,7 +55,7 @@ function stableAdvance(
       const stall = await path.advanceTo(isOnTrial ? Math.min(time, trial!.end) : time);
       if (isOnTrial && path.time === trial!.end) warn(trial!.warning);
       if (!stall) continue;
-      const hasYielded = mostYielded(equilibrium.history) !== undefined;
+      const hasYielded = equilibrium.yielded !== undefined;
       if (
         stall === "unstable" && hasYielded && !equilibrium.schedule.changesForces && !equilibrium.toleratesInstability
       ) {

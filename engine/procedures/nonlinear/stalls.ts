@@ -5,7 +5,6 @@ import { elementArrays, ElementCursor, historyOf } from "../../system/element_cu
 import type { Stall } from "../../system/newton/equations.ts";
 import { MAX_INCREMENTS } from "../../system/newton/path.ts";
 import type { Equilibrium } from "./equilibrium.ts";
-import { mostYielded } from "./flow.ts";
 
 /** `equilibrium` must be linearised at the last state that was reached, which is that of `time`. */
 export function stallCause(stall: Stall, equilibrium: Equilibrium, step: NonlinearStep, time: number): string {
@@ -17,7 +16,7 @@ export function describeStall(
   equilibrium: Equilibrium,
   control: NonlinearStep["control"] = "load",
 ): string {
-  const yielded = mostYielded(equilibrium.history);
+  const yielded = equilibrium.yielded;
   const place = yielded === undefined ? undefined : equilibrium.reduction.dofs.model.mesh.describeElement(yielded);
   if (control === "arcLength" && stall !== "impossible") {
     return `no equilibrium lies further along its path, which may end or fold sharply there, most of all in ${
@@ -39,7 +38,7 @@ export function describeStall(
 
 /** The warning for a yielding step that goes on along an unstable path. */
 export function passedInstability(equilibrium: Equilibrium, step: NonlinearStep, time: number): string {
-  const place = equilibrium.reduction.dofs.model.mesh.describeElement(mostYielded(equilibrium.history)!);
+  const place = equilibrium.reduction.dofs.model.mesh.describeElement(equilibrium.yielded!);
   return `The equilibrium of step ${quote(step.name)} is unstable from ${
     describeTime(time).replace(/^at /, "")
   }, where it flows most in ` +
@@ -83,9 +82,7 @@ function weakestPlace(equilibrium: Equilibrium): string {
   const { dofs } = equilibrium.reduction;
   // At rest a yielded body has the stiffness of unloading, so its last motion shows more.
   const mode =
-    (mostYielded(equilibrium.history) === undefined
-      ? equilibrium.softestMode()
-      : equilibrium.lastChange ?? equilibrium.travel)
+    (equilibrium.yielded === undefined ? equilibrium.softestMode() : equilibrium.lastChange ?? equilibrium.travel)
       .map(Math.abs);
   const largestOf = (end: number): number =>
     mode.subarray(0, end).reduce((best, size, unknown) => size > mode[best] ? unknown : best, 0);

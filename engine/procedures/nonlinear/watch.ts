@@ -122,7 +122,7 @@ export class Watch {
   /** A constraint on a rotation governs the spin about a fixed axis, and spins about several axes do not add up. */
   #driftOf(motion: Float64Array): string | undefined {
     const { reduction: { rows, dofs }, travel } = this.equilibrium;
-    for (const { unknowns, factors, source } of rows) {
+    for (const { unknowns, factors, source } of rows.filter(({ isJoint }) => !isJoint)) {
       const gap = unknowns.reduce((sum, unknown, k) => sum + factors[k] * (motion[unknown] - travel[unknown]), 0);
       const angle = Math.abs(gap) / Math.max(...factors.map(Math.abs));
       if (!(angle > NOTICEABLE_ANGLE)) continue;

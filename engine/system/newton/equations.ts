@@ -24,7 +24,11 @@ export interface Equations {
   isStable(): Promise<boolean>;
   /** How inexact the increment up to the present state is, as a share of what is allowed. */
   inexactness(): number;
-  move(change: Float64Array): void;
+  /**
+   * The strains of a change have a part that is its square, which a tangent does not foresee. `unforeseen` says how many times
+   * that part the strains will be off by.
+   */
+  move(change: Float64Array, unforeseen?: number): void;
   sizeOf(change: Float64Array): number;
   /** How far a change turns or strains each small part of the model, such as an element. The sizes have no unit. */
   localSizesOf(change: Float64Array): Float64Array;

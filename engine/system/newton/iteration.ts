@@ -31,7 +31,12 @@ export class Attempt {
   /** How many of the iterations made a new tangent. */
   tangents = 0;
 
-  constructor(private readonly equations: Equations, predicted: Float64Array, public time: number) {
+  constructor(
+    private readonly equations: Equations,
+    predicted: Float64Array,
+    public time: number,
+    private readonly unforeseen = 1,
+  ) {
     this.change = predicted.slice();
   }
 
@@ -42,7 +47,7 @@ export class Attempt {
     const limit = expected * (remembers && !steer ? MOST_YIELDING_GROWTH : MOST_GROWTH);
     let keepsTangent = false;
     let lastSize = Infinity;
-    equations.move(change);
+    equations.move(change, this.unforeseen);
     while (this.residuals.length < (remembers ? MAX_YIELDING_ITERATIONS : MAX_ITERATIONS)) {
       const trouble = await equations.linearise(this.time, keepsTangent);
       this.residuals.push(trouble ? NaN : equations.residual());
@@ -58,9 +63,9 @@ export class Attempt {
       const share = searches ? await this.#search(correction) : 1;
       addScaled(change, share, correction);
       if (!(share > 0 && equations.sizeOf(change) <= limit + ROUNDING_TOLERANCE * reach)) break;
-      if (!searches) equations.move(correction);
-      if (isDone) return undefined;
       keepsTangent = remembers && size <= SMALL * equations.sizeOf(change) && size <= FAST * lastSize;
+      if (!searches) equations.move(correction, keepsTangent || isDone ? 0 : 1);
+      if (isDone) return undefined;
       lastSize = size;
     }
     return "lost";

@@ -41,6 +41,7 @@ export class Path {
    * that of unloading.
    */
   #rate?: Float64Array;
+  #lastLength = 0;
   /** Whether the tangent is that of an attempt, and not of the state at rest. */
   #isStale = false;
 
@@ -64,7 +65,8 @@ export class Path {
       const to = parts === 1 ? end : this.time + length;
       const undo = equations.checkpoint();
       const predicted = await this.#predict(to);
-      const attempt = new Attempt(equations, predicted, to);
+      // The last increment was a chord of a curved path, and so is not along it at its end.
+      const attempt = new Attempt(equations, predicted, to, this.#rate ? 1 + this.#lastLength / length : 1);
       const outcome = await attempt.run() ?? await this.#judge(attempt, predicted);
       this.iterations += attempt.residuals.length;
       observer.attempted(to, attempt.residuals, typeof outcome === "string" ? outcome : undefined);
@@ -83,6 +85,7 @@ export class Path {
       if (to >= this.#unstableAt) this.#unstableAt = Infinity;
       if (equations.remembers) this.#rate = attempt.change.map((value) => value / length);
       this.#isStale = equations.remembers;
+      this.#lastLength = length;
       equations.accept(to);
       mayGrow = true;
       this.time = to;

@@ -86,7 +86,7 @@ for (const type of ELEMENT_TYPES.filter(({ family }) => family.fillsVolume || fa
           subtract(rotate(turn, add(vec3At(x, a), vec3At(state, a))), vec3At(x, a))
         );
         const expected = type.shape.nodes.flatMap((_, a): Vec3 => rotate(turn, vec3At(force, a)));
-        assertAllClose(respond(Float64Array.from(turned), true, jitter(0.01)).force, expected, 1e-8 * maxNorm(force));
+        assertAllClose(respond(Float64Array.from(turned), true).force, expected, 1e-8 * maxNorm(force));
       }
     });
   }
