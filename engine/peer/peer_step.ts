@@ -35,7 +35,7 @@ export async function solveInPeer(own: Solution, time: number | undefined, runDe
   const caveats: string[] = [];
   const deck = deckOf(own, time, caveats);
   const unfit = caveats.find((caveat) => UNFIT.test(caveat));
-  if (unfit) throw new NotGiven(unfit.split(/[.,:] /)[0].replace(/^The /, "the "));
+  if (unfit) throw new NotGiven(unfit.split(/[.,:] /)[0].replace(/^(The|Only) /, (word) => word.toLowerCase()));
   const files = await runDeck(deck);
   const isWithin = traitsOf(own.step).hasPseudoTime && time !== undefined && time < own.step.duration!;
   const { dat, frd } = isWithin ? withoutLastTimes(files, countAfter(deck, time)) : files;

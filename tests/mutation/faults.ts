@@ -265,6 +265,18 @@ const REPORTS_OF_PATHS: Row[] = [
     "Math.abs(works[node]) > ROUNDING", "Math.abs(works[node]) < ROUNDING", "nonlinear-set-reports"],
 ];
 
+// deno-fmt-ignore
+const NONLINEAR_DECKS: Row[] = [
+  ["a deck's D1 is taken for the inverse of the bulk modulus", "formats/inp/keywords/rubber.ts",
+    "2 / first", "1 / first", "deck-rubber"],
+  ["*CYCLIC HARDENING is passed over", "formats/inp/keywords/plasticity.ts",
+    "table: cyclic ?", "table: cyclic && false ?", "deck-plasticity"],
+  ["RIKS ends at the load factor 1 whatever its largest", "formats/inp/paths.ts",
+    "start + factor * (", "start + 1 * (", "deck-riks"],
+  ["a written kinematic hardening is a hundredth as steep", "formats/inp_writer/materials.ts",
+    "FAR_STRAIN * plastic.kinematic", "plastic.kinematic", "export-deck-plasticity"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -273,6 +285,7 @@ export const FAULTS: Fault[] = [
   ...EXPLICIT_DYNAMICS,
   ...LARGE_DEFLECTION,
   ...REPORTS_OF_PATHS,
+    ...NONLINEAR_DECKS,
   ...MESHING,
   ...HEAT,
   ...THERMAL_STRAIN_AND_DIRECTIONS,

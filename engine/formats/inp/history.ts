@@ -36,6 +36,8 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
   const materials = deck.state(Materials);
   // In CalculiX, *HYPERELASTIC turns NLGEOM on.
   let nlgeom = materials.listsRubber && !deck.isAbaqus ? true : undefined;
+  // RIKS starts from the loads of the step before, which it can do only if that follows a path too.
+  const keepsState = materials.yields || groups.some(({ cards }) => cards.some((card) => card.has("RIKS")));
   let continued: DeckStep | undefined;
   let base: DeckStep | undefined;
   for (const { card, cards } of groups.slice(0, MAX_STEPS)) {
@@ -44,7 +46,7 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
     const isPerturbation = deck.isAbaqus && (card.has("PERTURBATION") || findsModes({ procedure: plain }));
     if (card.has("NLGEOM")) nlgeom = card.word("NLGEOM") !== "NO";
     const isOnPath = plain?.onPath !== undefined &&
-      (first.has("RIKS") || !isPerturbation && (nlgeom || materials.yields));
+      (first.has("RIKS") || !isPerturbation && (nlgeom || keepsState));
     const isFinite = followsMotion({ procedure: plain }) ? nlgeom ?? deck.isAbaqus : isOnPath && nlgeom === true;
     const reader = first && procedureOf(first, isOnPath);
     const duration = reader ? report.attempt(first, () => reader.durationOf(first)) ?? 1 : 0;
@@ -125,7 +127,7 @@ function checkContinues({ isAbaqus }: Deck, step: DeckStep, continued: DeckStep)
     );
   }
   if (step.isFinite && !continued.isFinite) {
-    throw new InputError(`${follows}, whose yielded state is one of small strain. Give NLGEOM to both, or to neither.`);
+    throw new InputError(`${follows}, whose state is one of small strain. Give NLGEOM to both, or to neither.`);
   }
 }
 

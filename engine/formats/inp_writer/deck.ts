@@ -57,6 +57,8 @@ export class DeckDraft {
   readonly yields: boolean;
   /** Whether the deck has *HYPERELASTIC, which gives every step of CalculiX finite kinematics. */
   readonly hasRubber: boolean;
+  /** Whether the deck has RIKS, which starts from the loads of the step before. */
+  readonly hasArc: boolean;
   /** The nodes that the deck adds to its beams, once the mesh is written. */
   readonly middleNodes: { id: number; ends: [number, number] }[] = [];
   readonly #dofsOf = memoized((physics: Physics) => new Dofs(this.model, physics));
@@ -70,6 +72,7 @@ export class DeckDraft {
     this.allElements = this.names.take("Eall");
     const materials = materialsIn(model.sections);
     const nonlinear = this.structuralSteps.filter((step) => !traitsOf(step).isLinear);
+    this.hasArc = nonlinear.some((step) => "control" in step && step.control === "arcLength");
     this.yields = nonlinear.length > 0 && materials.some(({ plastic }) => plastic);
     this.hasRubber = nonlinear.some(({ kinematics }) => kinematics === "finite") &&
       materials.some(({ rubber }) => rubber);
@@ -99,9 +102,7 @@ export class DeckDraft {
 
   /** Whether a static step is nonlinear in the deck, so that it has increments and hands on its state. */
   followsPath(step: Step): boolean {
-    const isNonlinear = step.kinematics === "finite" || this.yields ||
-      "control" in step && step.control === "arcLength";
-    return traitsOf(step).hasPseudoTime === true && isNonlinear;
+    return traitsOf(step).hasPseudoTime === true && (step.kinematics === "finite" || this.yields || this.hasArc);
   }
 
   keepsAmplitudes(step: Step): boolean {

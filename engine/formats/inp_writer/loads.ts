@@ -199,8 +199,11 @@ function warnOfNodalForces(deck: DeckDraft, step: Step, load: Load): void {
     );
   }
   if (!actsAlongBeams(deck.model, load)) return;
-  if (step.kinematics === "finite") {
-    const what = `a load along beams in the step ${quote(step.name)}, since its nodal moments turn with them`;
+  if (step.kinematics === "finite" || deck.yields) {
+    const cause = step.kinematics === "finite"
+      ? "its nodal moments turn with them"
+      : "they may yield between the nodes";
+    const what = `a load along beams in the step ${quote(step.name)}, since ${cause}`;
     throw inexpressible(what, "Put it on the nodes with load.nodal, or solve it here", load.origin);
   }
   deck.warnOnce(

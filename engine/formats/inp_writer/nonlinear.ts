@@ -76,7 +76,7 @@ export function checkPath(step: NonlinearStep, deck: DeckDraft): void {
   if (step.control === "arcLength" && deck.options.steps.at(-1) !== step) {
     throw inexpressible(`a step after ${quote(name)}, since one with RIKS is the last`, `Leave it out, with "steps"`);
   }
-  if (deck.yields || deck.hasRubber) checkOtherSteps(step, deck);
+  if (deck.yields || deck.hasRubber || deck.hasArc) checkOtherSteps(step, deck);
   if (deck.yields) checkYielding(step, deck);
 }
 
@@ -84,7 +84,7 @@ function checkOtherSteps({ name }: NonlinearStep, deck: DeckDraft): void {
   const linear = deck.options.steps.filter((other) => solves(other, "structure") && !deck.followsPath(other));
   const loaded = linear.find((other) => traitsOf(other).axis !== "mode");
   if (loaded) {
-    const what = `the linear step ${quote(loaded.name)} beside ${quote(name)}, since its materials would be nonlinear`;
+    const what = `the linear step ${quote(loaded.name)} beside ${quote(name)}, since that would make it nonlinear`;
     throw inexpressible(what, SEPARATE_DECKS);
   }
   if (linear.length === 0 || !deck.yields) return;

@@ -100,12 +100,12 @@ Deno.test("a deck's keywords, parameters and types get a remedy of their own phy
     ["*NSET, NSET=Top", "*NSET; NSET=Top", /Put a comma before each/],
     ["*CLOAD", "*BLOAD", /\*BLOAD is not supported. It could change/],
     ["*CLOAD", "*CLOAD, USER", /no user subroutines/],
-    ["*STATIC", "*STATIC, RIKS", /up to a limit load/],
+    ["*STATIC", "*STATIC, STABILIZE", /RIKS follows a snap/],
     ["*ELASTIC", "*ELASTIC, TYPE=ORTHO", /takes 9 values on 2 lines/],
 
     ["C3D8", "C3D8T", /Heat and stress are solved in turn/],
     ["C3D8", "GAPUNI", /no contact/],
-    ["C3D8", "C3D8RH", /C3D8R has the same nodes/],
+    ["C3D8", "C3D8IH", /C3D8I has the same nodes/],
     ["C3D8", "CD38", /Did you mean C3D8\?/],
     ["Base, 1, 3", "Base, 11", /no heat step/],
   ];

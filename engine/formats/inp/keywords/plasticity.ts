@@ -6,7 +6,6 @@ import { at, type Card } from "../card.ts";
 import type { Deck } from "../deck.ts";
 import type { KeywordRow } from "../keyword.ts";
 import type { DataLine } from "../row.ts";
-import type { DeckMaterial } from "./materials.ts";
 import { byTemperature, constantsOf, refuseDecimalComma } from "./tables.ts";
 
 const JOHNSON_COOK = "JOHNSONCOOK";
@@ -147,7 +146,11 @@ function johnsonCook(card: Card, rate?: Card): object {
 }
 
 /** Says what CalculiX makes of a material's hardening in a step that lets it yield. */
-export function warnOfHardening(deck: Deck, { card, plastic }: DeckMaterial, isFinite: boolean): void {
+export function warnOfHardening(
+  deck: Deck,
+  { card, plastic }: { card: Card; plastic?: DeckPlasticity },
+  isFinite: boolean,
+): void {
   if (!plastic) return;
   const warn = (message: string): void => deck.warnOfCalculix(card.option("PLASTIC")!, message);
   if (plastic.kinematic && !isFinite) warn(WRONG_KINEMATIC_HARDENING);
