@@ -125,6 +125,10 @@ export class Equilibrium implements ArcEquations {
     return this.history !== undefined;
   }
 
+  get isLinearInTime(): boolean {
+    return !this.schedule.hasFormulas;
+  }
+
   get reduction(): Reduction {
     return this.#system.reduction;
   }

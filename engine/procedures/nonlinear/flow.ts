@@ -7,6 +7,8 @@ import type { MeshHistory } from "../../system/element_cursor.ts";
 export const FLOW_TOLERANCE = 0.01;
 /** The most plastic strain that a point may gain in one increment, at finite strain. */
 const MOST_FLOW = 0.2;
+/** Flow that is under this share of all the flow so far may be less exact. */
+const SLIGHT = 0.005;
 
 /** One of the numbers of `HISTORY`, for each element. */
 function perElement({ start }: MeshHistory, numbers: Float64Array, place: number): Float64Array {
@@ -28,7 +30,10 @@ export function inexactnessOf(history: MeshHistory, isFinite: boolean): number {
   );
   const error = perElement(history, history.trial, HISTORY.error).reduce((sum, own) => sum + Math.abs(own), 0);
   const flow = isFinite ? maxNorm(perElement(history, history.trial, HISTORY.flow)) : 0;
-  return Math.max(work > 0 ? error / (work * FLOW_TOLERANCE) : 0, flow / MOST_FLOW);
+  return Math.max(
+    error > 0 ? error / ((work + SLIGHT * plasticWorkOf(history)) * FLOW_TOLERANCE) : 0,
+    flow / MOST_FLOW,
+  );
 }
 
 /** The element that flows most in the trial increment, if any does. */

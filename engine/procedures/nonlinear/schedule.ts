@@ -91,6 +91,11 @@ export class Schedule {
     return stops.sort((a, b) => a.time - b.time);
   }
 
+  /** Whether a condition has a formula of the time. */
+  get hasFormulas(): boolean {
+    return this.#conditions.some(usesTime);
+  }
+
   /** Whether any force changes over the step, so that it is not driven by motions and temperatures alone. */
   get changesForces(): boolean {
     const isSteady = (load: Load): boolean =>

@@ -6,8 +6,6 @@ import { Attempt } from "./iteration.ts";
 import { EASY_ITERATIONS } from "./path.ts";
 
 export interface ArcEquations extends Equations {
-  /** The product of two changes, in which a rotation counts as a displacement. */
-  product(a: Float64Array, b: Float64Array): number;
   /** How many motions the last tangent does not resist. */
   unstableCount(): number;
 }

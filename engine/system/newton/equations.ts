@@ -5,6 +5,8 @@ import type { Undo } from "../../base/undo.ts";
 export interface Equations {
   /** Whether the answer depends on the path, and may turn at a corner, as it does where a material yields. */
   readonly remembers: boolean;
+  /** Whether the conditions are linear in the time, but for the corners that the caller tells of. */
+  readonly isLinearInTime: boolean;
   /**
    * Works out the residual at the present state, and the tangent unless the last is to be kept. It gives the trouble if
    * that is not possible.
@@ -30,6 +32,8 @@ export interface Equations {
    */
   move(change: Float64Array, unforeseen?: number): void;
   sizeOf(change: Float64Array): number;
+  /** The product of two changes, in which a rotation counts as a displacement. */
+  product(a: Float64Array, b: Float64Array): number;
   /** How far a change turns or strains each small part of the model, such as an element. The sizes have no unit. */
   localSizesOf(change: Float64Array): Float64Array;
   /** The size of the largest state so far, against which errors are measured. */

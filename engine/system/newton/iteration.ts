@@ -15,8 +15,8 @@ const MOST_YIELDING_GROWTH = 1e4;
 /** A tangent serves again after a correction that is this share of the increment, while each shrinks to `FAST` of the last. */
 const SMALL = 0.01;
 const FAST = 0.1;
-/** A correction that is over this share of the last one is searched along, for a slope of at most `FLAT` of the first. */
-const SLOW = 0.7;
+/** A correction that grows, or is this many times the prediction, is searched along for a slope of at most `FLAT` of its first. */
+const OVERSHOOT = 10;
 const FLAT = 0.5;
 const MAX_SEARCHES = 8;
 
@@ -59,7 +59,7 @@ export class Attempt {
       const reach = equations.reach();
       const isRounding = size > lastSize / 2 && !keepsTangent;
       const isDone = size <= (isRounding ? ROUNDING_TOLERANCE : TOLERANCE) * reach;
-      const searches = remembers && !steer && !isDone && size > SLOW * Math.min(lastSize, expected);
+      const searches = remembers && !steer && !isDone && size > Math.min(lastSize, OVERSHOOT * expected);
       const share = searches ? await this.#search(correction) : 1;
       addScaled(change, share, correction);
       if (!(share > 0 && equations.sizeOf(change) <= limit + ROUNDING_TOLERANCE * reach)) break;

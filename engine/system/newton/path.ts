@@ -6,6 +6,8 @@ import { Attempt, ROUNDING_TOLERANCE } from "./iteration.ts";
 export const EASY_ITERATIONS = 8;
 const GROWTH = 2;
 const CUTBACK = 1 / 4;
+/** An increment that goes on by under this share of the last one takes nothing from it. */
+const LEAST_SHARE = 0.02;
 /**
  * The share by which an increment may differ from what the tangents at its two ends predict. On a smooth path the
  * difference vanishes with the increment. Across a snap to another branch it does not, however short the increment is.
@@ -37,11 +39,10 @@ export class Path {
   /** The earliest time ahead at which an attempt found an unstable equilibrium. */
   #unstableAt = Infinity;
   /**
-   * The last increment's change per time. Where a material yields that predicts the next, since the tangent at rest is
+   * The last increment. Where a material yields that predicts the next, since the tangent at rest is
    * that of unloading.
    */
-  #rate?: Float64Array;
-  #lastLength = 0;
+  #last?: { from: number; change: Float64Array };
   /** Whether the tangent is that of an attempt, and not of the state at rest. */
   #isStale = false;
 
@@ -51,7 +52,7 @@ export class Path {
 
   /** Call this where the conditions change their course, so that the last increment says nothing of the next. */
   turnCorner(): void {
-    this.#rate = undefined;
+    this.#last = undefined;
   }
 
   /** Goes on to the time `end`. If it stalls, it stays at the last equilibrium, and is linearised there. */
@@ -64,9 +65,9 @@ export class Path {
       const length = (end - this.time) / parts;
       const to = parts === 1 ? end : this.time + length;
       const undo = equations.checkpoint();
-      const predicted = await this.#predict(to);
+      const { predicted, share } = await this.#predict(to);
       // The last increment was a chord of a curved path, and so is not along it at its end.
-      const attempt = new Attempt(equations, predicted, to, this.#rate ? 1 + this.#lastLength / length : 1);
+      const attempt = new Attempt(equations, predicted, to, share > 0 ? 1 + 1 / share : 1);
       const outcome = await attempt.run() ?? await this.#judge(attempt, predicted);
       this.iterations += attempt.residuals.length;
       observer.attempted(to, attempt.residuals, typeof outcome === "string" ? outcome : undefined);
@@ -83,9 +84,9 @@ export class Path {
       }
       if (outcome.isEasy && mayGrow) this.#increment = Math.max(this.#increment, GROWTH * length);
       if (to >= this.#unstableAt) this.#unstableAt = Infinity;
-      if (equations.remembers) this.#rate = attempt.change.map((value) => value / length);
+      if (equations.remembers) this.#last = { from: this.time, change: attempt.change };
       this.#isStale = equations.remembers;
-      this.#lastLength = length;
+
       equations.accept(to);
       mayGrow = true;
       this.time = to;
@@ -113,11 +114,22 @@ export class Path {
     this.#isStale = false;
   }
 
-  async #predict(to: number): Promise<Float64Array> {
+  /** Gives the change that is expected, and the share of the last increment that it holds. */
+  async #predict(to: number): Promise<{ predicted: Float64Array; share: number }> {
     const { equations, time: from } = this;
-    if (this.#rate) return equations.constrain(this.#rate.map((rate) => rate * (to - from)), from, to);
+    const last = this.#last;
+    if (last && equations.isLinearInTime) {
+      const share = (to - from) / (from - last.from);
+      return { predicted: equations.constrain(last.change.map((value) => share * value), from, to), share };
+    }
     await this.#refresh();
-    return await equations.prediction(from, to);
+    const predicted = await equations.prediction(from, to);
+    if (!last) return { predicted, share: 0 };
+    // As far as the conditions go on as they did, so does the flow. The rest is taken to be elastic.
+    const before = await equations.prediction(last.from, from);
+    const share = equations.product(predicted, before) / equations.product(before, before);
+    if (!(share > LEAST_SHARE && share < 1 / LEAST_SHARE)) return { predicted, share: 0 };
+    return { predicted: predicted.map((value, i) => value + share * (last.change[i] - before[i])), share };
   }
 
   /** Tells whether the equilibrium that an attempt has found lies on the path. */
