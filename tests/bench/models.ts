@@ -104,6 +104,20 @@ export const PANEL: BenchModel = {
   kind: "static",
 };
 
+/** A cantilever of 1,500 hex20r that yields at its root, and bends by about a fifth of its length. */
+export const PLASTIC: BenchModel = {
+  mesh: brick("hex20r", [300, 25, 25], [60, 5, 5]),
+  setUp: [
+    entry("material.define", { name: "steel", elastic: { E: 210000, nu: 0.3 }, plastic: { table: [[250, 0], [450, 0.1], [650, 1]] } }),
+    STEEL[1],
+    entry("step.nonlinear", { name: "Load" }),
+    CLAMP,
+    entry("load.force", { on: at(300), force: [0, 0, -5000] }),
+  ],
+  far: at(300),
+  kind: "static",
+};
+
 /** A slab of 121k unknowns: loaded on its far face or, given a kind of coupling, at the end of a beam joined to that. */
 export function faceJoint(solver: "direct" | "iterative" | "modal", kind?: string): BenchModel {
   const joint = !kind ? [] : [

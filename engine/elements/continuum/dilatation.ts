@@ -11,7 +11,7 @@ import { yieldStress } from "../../materials/plasticity.ts";
 import { expRatio } from "../../materials/rubber.ts";
 
 /** In rubber the ripple has this many times the shear modulus, as if Poisson's ratio were 0.475. */
-const RUBBER_RIPPLE = 20;
+export const RUBBER_RIPPLE = 20;
 /** In a metal the ripple is elastic up to a pressure of this share of the yield stress, and then slips. Bending needs a third. */
 const SLIP_SHARE = 0.5;
 

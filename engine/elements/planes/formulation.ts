@@ -5,7 +5,7 @@ import type { ElementHistory } from "../../materials/history.ts";
 import { STATE } from "../../materials/material.ts";
 import { PlaneStress } from "../../materials/plane_stress.ts";
 import { PointElasticity } from "../../materials/point_elasticity.ts";
-import type { Continuum } from "../continuum/continuum.ts";
+import type { ContinuumElement } from "../continuum/mod.ts";
 import type { TypeDefinition } from "../family.ts";
 import type { ElementState, Formulation, Heating, MatrixKind, PointOutputs } from "../formulation.ts";
 import { addGeometric } from "../geometric.ts";
@@ -76,7 +76,7 @@ export class PlaneFormulation implements Formulation<PlaneSection> {
   }
 
   historySize(): number {
-    return this.#nonlinear.historySize(this.#section.material);
+    return this.#nonlinear.continuum.historySize(this.#section.material);
   }
 
   fillResponse(force: Float64Array, tangent: Float64Array | undefined, state: ElementState): boolean {
@@ -99,7 +99,7 @@ export class PlaneFormulation implements Formulation<PlaneSection> {
     return this.#nonlinearOf(this.#section.theory === "axisymmetric");
   }
 
-  #responded(values: Float64Array, isFinite: boolean, history?: ElementHistory): Continuum {
+  #responded(values: Float64Array, isFinite: boolean, history?: ElementHistory): ContinuumElement {
     this.fillResponse(this.#force, undefined, { values, isFinite, history });
     return this.#nonlinear.continuum;
   }

@@ -1,18 +1,16 @@
 // A plane element of any material in a nonlinear step. It is a continuum whose functions do not vary along z. In a ring
 // each node has a second function, whose gradient N / r along z turns the node's radial motion into the hoop strain.
-import type { Material } from "../../materials/material.ts";
-import { Continuum } from "../continuum/continuum.ts";
 import type { Smoothing } from "../continuum/dilatation.ts";
-import { InnerModes } from "../continuum/inner_modes.ts";
+import { ContinuumElement } from "../continuum/mod.ts";
 import type { Samples } from "../elasticity.ts";
 import type { ElementState, Heating } from "../formulation.ts";
-import { temperatureAt } from "../point_places.ts";
 import type { PlaneSection } from "./section.ts";
 import type { PlaneStrains } from "./strains.ts";
 
 export class NonlinearPlane {
-  readonly continuum: Continuum;
-  readonly #modes?: InnerModes;
+  readonly continuum: ContinuumElement;
+  /** The shape functions that give the temperature of each point. */
+  readonly #heatValues: Float64Array[];
   readonly #samples: Samples;
   /** For each unknown of the continuum that a node moves: its place there, and the element's unknown that it is. */
   readonly #links: [number, number][];
@@ -22,11 +20,11 @@ export class NonlinearPlane {
   readonly #tangent: Float64Array;
 
   constructor(private readonly strains: PlaneStrains, private readonly isRing: boolean) {
-    const { matrix: { size, layout: { innerCount, pointCount } }, shape: { nodes }, volumes } = strains;
+    const { matrix: { size, layout: { innerCount, pointCount } }, shape, shape: { nodes }, cell, volumes } = strains;
     const outer = (isRing ? 2 : 1) * size;
     const all = outer + 3 * innerCount / 2;
-    this.continuum = new Continuum(pointCount, all / 3);
-    this.#modes = innerCount > 0 ? new InnerModes(this.continuum, outer, 2) : undefined;
+    this.continuum = new ContinuumElement({ pointCount, functionCount: outer / 3, modeCount: innerCount / 2, axes: 2 });
+    this.#heatValues = cell.values.map((N) => shape.name === "tri3" ? shape.values(shape.centre) : N);
     this.#samples = { gradients: Array.from(volumes, () => new Float64Array(all)), weights: volumes };
     this.#links = nodes.flatMap((
       _,
@@ -40,24 +38,11 @@ export class NonlinearPlane {
     this.#tangent = new Float64Array(outer * outer);
   }
 
-  historySize(material: Material): number {
-    const size = this.continuum.historySize(material);
-    return size && size + (this.#modes?.historySize ?? 0);
-  }
-
   /** The strains must have been moved to the element. */
   moveTo(section: PlaneSection, heating?: Heating): void {
     const { cell, positions, shape, matrix, matrix: { B, size } } = this.strains;
     const outer = this.#values.length;
     this.#samples.gradients.forEach((dN, q) => {
-      const N = shape.name === "tri3" ? shape.values(shape.centre) : cell.values[q];
-      const temperature = heating ? temperatureAt(N, heating.temperatures) : NaN;
-      this.continuum.points[q].moveTo(
-        section,
-        positions[q],
-        temperature,
-        heating ? temperatureAt(N, heating.references) : NaN,
-      );
       dN.set(cell.gradients[q]);
       for (let a = 0; this.isRing && a < shape.nodeCount; a++) {
         dN[size + 3 * a + 2] = cell.values[q][a] / positions[q][0];
@@ -67,7 +52,15 @@ export class NonlinearPlane {
         dN[at + 1] = B[matrix.rowAt(1, q) + column + 1];
       }
     });
-    this.continuum.moveTo(this.#samples, section.material, section.theory === "stress", this.#smoothing());
+    this.continuum.moveTo({
+      samples: this.#samples,
+      section,
+      heating,
+      heatValues: this.#heatValues,
+      positionOf: (point) => positions[point],
+      isThin: section.theory === "stress",
+      smoothing: this.#smoothing(),
+    });
   }
 
   respond(
@@ -83,7 +76,7 @@ export class NonlinearPlane {
       this.#change[own] = change?.[unknown] ?? 0;
     }
     const state = { values: this.#values, isFinite, history, change: change && this.#change };
-    if (!(this.#modes ?? this.continuum).respond(this.#force, tangent && this.#tangent, state)) return false;
+    if (!this.continuum.respond(this.#force, tangent && this.#tangent, state)) return false;
     force.fill(0, 0, size);
     tangent?.fill(0, 0, size * size);
     for (const [own, unknown] of this.#links) {

@@ -5,7 +5,7 @@ import type { ElementHistory } from "../../materials/history.ts";
 import { lawOf, type SolidLaw } from "../../materials/law.ts";
 import { type Material, STATE } from "../../materials/material.ts";
 import { CellValues } from "../cell_values.ts";
-import type { Continuum } from "../continuum/continuum.ts";
+import type { ContinuumElement } from "../continuum/mod.ts";
 import type { TypeDefinition } from "../family.ts";
 import type { ElementState, Formulation, Heating, MatrixKind, PointOutputs, SectionBase } from "../formulation.ts";
 import { addGeometric } from "../geometric.ts";
@@ -74,7 +74,7 @@ export class SolidFormulation implements Formulation {
   }
 
   historySize(): number {
-    return this.#material.plastic ? this.#nonlinear().historySize(this.#material) : 0;
+    return this.#material.plastic ? this.#nonlinear().continuum.historySize(this.#material) : 0;
   }
 
   fillResponse(force: Float64Array, tangent: Float64Array | undefined, state: ElementState): boolean {
@@ -139,7 +139,7 @@ export class SolidFormulation implements Formulation {
     return this.#nonlinear();
   }
 
-  #responded(u: Float64Array, isFinite: boolean, history?: ElementHistory): Continuum {
+  #responded(u: Float64Array, isFinite: boolean, history?: ElementHistory): ContinuumElement {
     this.#movedNonlinear().respond(this.#force, undefined, { values: this.#relativeMotion(u), isFinite, history });
     return this.#nonlinear().continuum;
   }

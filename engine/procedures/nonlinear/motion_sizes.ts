@@ -14,7 +14,9 @@ export class MotionSizes {
     const spanOf = (nodes: Int32Array): number =>
       nodes.reduce((most, node) => Math.max(most, distance(mesh.position(node), mesh.position(nodes[0]))), 0);
     this.firstRotation = mesh.nodeCount;
-    this.lever = spanOf(mesh.elementCount > 0 ? mesh.connectivity.items : Int32Array.from(dofs.attached.keys())) || 1;
+    const nodes = mesh.elementCount > 0 ? mesh.connectivity.items : Int32Array.from(dofs.attached.keys());
+    const centre = mesh.centreOf(nodes);
+    this.lever = 2 * nodes.reduce((most, node) => Math.max(most, distance(mesh.position(node), centre)), 0) || 1;
     this.#elementSizes = new Float64Array(mesh.elementCount).map((_, element) => spanOf(mesh.nodesOf(element)));
   }
 

@@ -9,7 +9,7 @@ import type { Continuum } from "./continuum.ts";
 const TOLERANCE = 1e-10;
 const MAX_ITERATIONS = 60;
 
-export class InnerModes {
+export class CondensedModes {
   /** The unknowns of the continuum that are amplitudes. */
   readonly #inner: number[];
   readonly #values: Float64Array;
