@@ -10,14 +10,22 @@ import { positionFor, temperatureAt } from "../point_places.ts";
 import type { StrainMatrix } from "../strain_matrix.ts";
 import { STRAIN, WallKinematics } from "./kinematics.ts";
 import { fillStrainTurning, type Laminate, laminateOf, UNHEATED, type WallHeating } from "./laminate.ts";
+import { LayerOutputs } from "./layer_outputs.ts";
 import { firstAxisOf, thicknessAt, type WallSection } from "./layup.ts";
 import { materialLevelsOf } from "./levels.ts";
-import { LayerOutputs } from "./layer_outputs.ts";
 import { fillWallMass } from "./mass.ts";
 import { NonlinearWall } from "./nonlinear_wall.ts";
 import { FRAME, slopeAlong } from "./tangent_frames.ts";
 import type { WallPlace } from "./wall_law.ts";
 import { fillInPlaneTensor, WALL_STATE } from "./wall_state.ts";
+
+export interface WallSurvey {
+  /** Half the work of its moments on its curvatures. */
+  readonly bendingEnergy: number;
+  /** The principal values of its mean force per undeformed length. */
+  readonly greatestForce: number;
+  readonly leastForce: number;
+}
 
 /** A shell or a membrane in a structural step. Its outputs are a `WALL_STATE` or a `LAYER_STATE` at each node. */
 export class WallFormulation implements Formulation<WallSection> {
@@ -50,7 +58,10 @@ export class WallFormulation implements Formulation<WallSection> {
     this.#toNodes = shape.name === "tri3"
       ? Float64Array.from(shape.nodes.flatMap(() => rule.map(({ weight }) => 2 * weight)))
       : extrapolation(shape, rule);
-    this.outputs = { rule, isAtNodes: true, fill: (states, values) => this.#fillStates(states, values),
+    this.outputs = {
+      rule,
+      isAtNodes: true,
+      fill: (states, values) => this.#fillStates(states, values),
       fillLayer: (states, layer, { values, isFinite, history }) => {
         this.#preparedNonlinear(isFinite);
         this.#layerOutputs().fill(states, values, this.#section.layup, layer, history);
@@ -92,6 +103,22 @@ export class WallFormulation implements Formulation<WallSection> {
     if (isFinite || history) return this.#preparedNonlinear(isFinite).strainEnergy(values, history);
     this.#prepared().respond(values);
     return Math.max(0, this.#matrix.energy + this.#freeEnergy);
+  }
+
+  /** Sums up a state at finite rotation. */
+  survey(values: Float64Array, history?: ElementHistory): WallSurvey {
+    const wall = this.#preparedNonlinear(true);
+    const { strains, stresses, layout: { pointCount } } = wall.matrix;
+    const sumOver = (from: number, to: number, of: (row: number) => number): number =>
+      stresses.subarray(from * pointCount, to * pointCount).reduce((sum, _, k) => sum + of(from * pointCount + k), 0);
+    wall.strainEnergy(values, history);
+    const [n11, n22, n12] = [0, 1, 2].map((c) => sumOver(c, c + 1, (row) => stresses[row]) / this.#kinematics.area);
+    const radius = Math.sqrt((n11 - n22) * (n11 - n22) / 4 + n12 * n12);
+    return {
+      bendingEnergy: sumOver(STRAIN.curvature, STRAIN.shear, (row) => strains[row] * stresses[row] / 2),
+      greatestForce: (n11 + n22) / 2 + radius,
+      leastForce: (n11 + n22) / 2 - radius,
+    };
   }
 
   /** Only the forces in the wall's plane count. */

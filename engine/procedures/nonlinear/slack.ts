@@ -1,15 +1,16 @@
 // A membrane without stress has no stiffness across itself, so no tangent shows the way from its rest. The first increment is
 // found with a false tension in the tangent, which fades as the true one grows. It is in no force, so it leaves no trace.
 import { addScaled } from "../../linalg/vectors.ts";
-import type { ArcEquations } from "../../system/newton/arc_length.ts";
 import { Attempt } from "../../system/newton/iteration.ts";
 import type { Course } from "./course.ts";
+import type { Equilibrium } from "./equilibrium.ts";
 import { type FalseTension, FIRST_STRAIN } from "./false_tension.ts";
 
 /** The factor by which the false tension falls at each iteration. */
 const FADING = 1 / 3;
 /** Newton's method takes over once a correction is this share of the motion, and shrinking. */
 const SETTLED = 1e-3;
+const ROUNDING = 1e-14;
 const MAX_ITERATIONS = 60;
 /** The first increment goes this share of the way to the first frame, and each further try that share of the last. */
 const FIRST_SHARE = 1 / 16;
@@ -34,7 +35,10 @@ export async function tauten(
 ): Promise<string | undefined> {
   const { falseTension: tension } = equilibrium;
   const start = path.time;
-  if (!tension?.strain || equilibrium.sizeOf(await equilibrium.prediction(start, end)) === 0) return undefined;
+  if (!tension?.strain) return undefined;
+  if (!equilibrium.loading.heating && equilibrium.sizeOf(await equilibrium.prediction(start, end)) === 0) {
+    return undefined;
+  }
   for (let tries = 0, share = FIRST_SHARE; tries < MAX_TRIES; tries++, share *= FIRST_SHARE) {
     const time = start + share * (end - start);
     const undo = equilibrium.checkpoint();
@@ -57,34 +61,36 @@ export async function tauten(
 
 /** Levenberg's and Marquardt's method: the tension grows again wherever the tangent is not definite. */
 async function settle(
-  equations: ArcEquations,
+  equilibrium: Equilibrium,
   tension: FalseTension,
   start: number,
   time: number,
   residuals: number[],
 ): Promise<boolean> {
   tension.strain = FIRST_STRAIN;
-  await equations.linearise(start);
-  const motion = await equations.prediction(start, time);
-  equations.move(motion);
+  await equilibrium.linearise(start);
+  const motion = await equilibrium.prediction(start, time);
+  equilibrium.move(motion);
   for (let lastSize = 0; residuals.length < MAX_ITERATIONS;) {
-    const trouble = await equations.linearise(time);
-    residuals.push(trouble ? NaN : equations.residual());
+    const trouble = await equilibrium.linearise(time);
+    residuals.push(trouble ? NaN : equilibrium.residual());
     if (trouble === "impossible") return false;
-    if (trouble || equations.unstableCount() > 0) {
+    if (trouble || equilibrium.unstableCount() > 0) {
       tension.strain /= FADING * FADING;
       continue;
     }
-    const correction = await equations.correction();
-    const size = equations.sizeOf(correction);
+    const correction = await equilibrium.correction();
+    const size = equilibrium.sizeOf(correction);
     addScaled(motion, 1, correction);
-    equations.move(correction);
-    if (size <= FADING * lastSize && size <= SETTLED * equations.sizeOf(motion)) {
+    equilibrium.move(correction);
+    // A membrane that is only stretched or cooled may need no correction at all.
+    const isStill = size <= ROUNDING * equilibrium.sizes.lever;
+    if (isStill || size <= FADING * lastSize && size <= SETTLED * equilibrium.sizeOf(motion)) {
       const { strain } = tension;
-      const undo = equations.checkpoint();
-      const attempt = new Attempt(equations, correction, time);
+      const undo = equilibrium.checkpoint();
+      const attempt = new Attempt(equilibrium, correction, time);
       tension.strain = 0;
-      const isFound = !await attempt.run() && equations.unstableCount() === 0;
+      const isFound = !await attempt.run() && equilibrium.unstableCount() === 0;
       residuals.push(...attempt.residuals);
       if (isFound) return true;
       undo();

@@ -5,6 +5,7 @@ import { elementArrays, ElementCursor, historyOf } from "../../system/element_cu
 import type { Stall } from "../../system/newton/equations.ts";
 import { MAX_INCREMENTS } from "../../system/newton/path.ts";
 import type { Equilibrium } from "./equilibrium.ts";
+import { isOnMembranesAlone } from "./false_tension.ts";
 
 /** `equilibrium` must be linearised at the last state that was reached, which is that of `time`. */
 export function stallCause(stall: Stall, equilibrium: Equilibrium, step: NonlinearStep, time: number): string {
@@ -16,6 +17,17 @@ export function describeStall(
   equilibrium: Equilibrium,
   control: NonlinearStep["control"] = "load",
 ): string {
+  const { dofs } = equilibrium.reduction;
+  const maySlacken = equilibrium.isFinite && stall !== "impossible" &&
+    isOnMembranesAlone(dofs.model.mesh, dofs.nodeOf(weakestUnknown(equilibrium)));
+  return causeOf(stall, equilibrium, control) + (maySlacken ? SLACKENING : "");
+}
+
+const SLACKENING =
+  " Or the membrane there goes slack or wrinkles, and so has no stiffness. If so, keep it under tension, or " +
+  "use section.shell.";
+
+function causeOf(stall: Stall, equilibrium: Equilibrium, control: NonlinearStep["control"]): string {
   const yielded = equilibrium.yielded;
   const place = yielded === undefined ? undefined : equilibrium.reduction.dofs.model.mesh.describeElement(yielded);
   if (control === "arcLength" && stall !== "impossible") {
@@ -77,8 +89,12 @@ function describeTime(time: number): string {
   return `at time 0, ${formatNumber(100 * (1 + time), 4)}% of the way to the values that its conditions start with`;
 }
 
-/** The unknown that moves most in the softest mode. A rotation is named only where next to nothing translates. */
 function weakestPlace(equilibrium: Equilibrium): string {
+  return equilibrium.reduction.dofs.describe(weakestUnknown(equilibrium));
+}
+
+/** The unknown that moves most in the softest mode. A rotation is named only where next to nothing translates. */
+function weakestUnknown(equilibrium: Equilibrium): number {
   const { dofs } = equilibrium.reduction;
   // At rest a yielded body has the stiffness of unloading, so its last motion shows more.
   const mode =
@@ -87,7 +103,7 @@ function weakestPlace(equilibrium: Equilibrium): string {
   const largestOf = (end: number): number =>
     mode.subarray(0, end).reduce((best, size, unknown) => size > mode[best] ? unknown : best, 0);
   const translation = largestOf(3 * dofs.model.mesh.nodeCount);
-  return dofs.describe(mode[translation] > 1e-3 * equilibrium.sizeOf(mode) ? translation : largestOf(mode.length));
+  return mode[translation] > 1e-3 * equilibrium.sizeOf(mode) ? translation : largestOf(mode.length);
 }
 
 function describeImpossible({ reduction: { dofs }, impossibleValues, isFinite, history }: Equilibrium): string {

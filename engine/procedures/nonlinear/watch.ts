@@ -13,6 +13,7 @@ import { compressionWarning, sagWarning, turnedBeamOf } from "./coarse_beams.ts"
 import type { Equilibrium } from "./equilibrium.ts";
 import type { Schedule } from "./schedule.ts";
 import { turnedCoupleWarnings } from "./turned_couples.ts";
+import { wallWarnings } from "./wall_doubts.ts";
 
 /** A beam's section keeps its size, which errs by about as much as the beam is stretched. */
 const LARGE_BEAM_STRAIN = 0.05;
@@ -93,6 +94,7 @@ export class Watch {
     const acting = this.schedule.loads.filter((load) => this.schedule.levelsOf(load, time).length > 0);
     return [
       ...this.#stretchedBeams(frame),
+      ...wallWarnings(this.equilibrium.reduction, frame, this.#where),
       sagWarning(dofs, frame.unknowns!, loading.onBeamsAt(time), this.#where),
       ...turnedCoupleWarnings(dofs, frame.unknowns!, acting, this.#where),
     ].filter((warning) => warning !== undefined);
