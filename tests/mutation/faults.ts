@@ -277,6 +277,18 @@ const NONLINEAR_DECKS: Row[] = [
     "FAR_STRAIN * plastic.kinematic", "plastic.kinematic", "export-deck-plasticity"],
 ];
 
+// deno-fmt-ignore
+const NONLINEAR_WALLS: Row[] = [
+  ["a wall's stretch is linear in its motion", "elements/shells/finite_stretch.ts",
+    "x[k] - u[k] / 2", "x[k] - u[k]", "shell-finite-types"],
+  ["a wall's true stress leaves out its thinning", "elements/shells/layer_outputs.ts",
+    "stretch.area * exp(thinning)", "stretch.area", "shell-finite-types"],
+  ["Simpson's rule through a wall has its weights swapped", "elements/shells/levels.ts",
+    "2 + k % 2 * 2", "4 - k % 2 * 2", "shell-springback"],
+  ["a wall's results stay in its undeformed axes", "elements/shells/layer_outputs.ts",
+    "if (!isFinite) return [", "if (isFinite) return [", "shell-springback"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -290,5 +302,6 @@ export const FAULTS: Fault[] = [
   ...HEAT,
   ...THERMAL_STRAIN_AND_DIRECTIONS,
   ...SURFACES_SPRINGS_AND_BUCKLING,
+  ...NONLINEAR_WALLS,
 ]
   .map(([name, path, sound, faulty, caughtBy]) => ({ name, file: `engine/${path}`, sound, faulty, caughtBy }));

@@ -6,7 +6,7 @@ import { STRAIN } from "./kinematics.ts";
 import { laminateOf } from "./laminate.ts";
 import { LAYER_STATE, SCALAR, SHEAR, SIDES, TENSOR } from "./layer_state.ts";
 import { heightsOf, type Layup, levelOf } from "./layup.ts";
-import type { Level } from "./levels.ts";
+import type { WallLevel } from "./levels.ts";
 import type { NonlinearWall } from "./nonlinear_wall.ts";
 import { PlaneStretch } from "./plane_stretch.ts";
 import { FRAME, slopeAlong, TangentFrames, VANISHING } from "./tangent_frames.ts";
@@ -102,7 +102,7 @@ export class LayerOutputs {
     laminate.fillState(this.#sheared, layer, share, this.#shears);
   }
 
-  #addLevel(q: number, side: number, level: Omit<Level, "weight">, weight: number): void {
+  #addLevel(q: number, side: number, level: Omit<WallLevel, "weight">, weight: number): void {
     const { law, isFinite, places: { [q]: { cosine, sine } } } = this.wall;
     const { thinning, plasticStrain } = law.respondAt(level)!;
     const own = this.#own;

@@ -7,7 +7,7 @@ import { heightsOf, type Layup } from "./layup.ts";
 /** Simpson's rule has this many panels in a plastic layer that fills the wall. A thinner layer has its share of them. */
 const PANELS = 4;
 
-export interface Level {
+export interface WallLevel {
   readonly layer: number;
   readonly height: number;
   /** The thickness that it stands for. */
@@ -16,10 +16,10 @@ export interface Level {
   readonly at: number;
 }
 
-export interface Levels {
-  readonly all: readonly Level[];
+export interface WallLevels {
+  readonly all: readonly WallLevel[];
   /** Those of a plastic layer are evenly spaced, from its bottom to its top. A membrane has one in each layer. */
-  readonly ofLayer: readonly (readonly Level[])[];
+  readonly ofLayer: readonly (readonly WallLevel[])[];
   readonly historySize: number;
 }
 
@@ -32,10 +32,10 @@ function ruleOf(layup: Layup, layer: number, bends: boolean): [number, number][]
   return Array.from({ length: parts + 1 }, (_, k) => [k / parts, (k % parts === 0 ? 1 : 2 + k % 2 * 2) / (3 * parts)]);
 }
 
-function find(layup: Layup, bends: boolean): Levels {
+function find(layup: Layup, bends: boolean): WallLevels {
   let historySize = 0;
   const ofLayer = layup.layers.map(({ material, thickness }, layer) =>
-    ruleOf(layup, layer, bends).map(([share, weight]): Level => {
+    ruleOf(layup, layer, bends).map(([share, weight]): WallLevel => {
       const at = historySize;
       historySize += pointHistorySize(material);
       return { layer, height: heightsOf(layup)[layer] + share * thickness, weight: weight * thickness, at };
@@ -47,6 +47,6 @@ function find(layup: Layup, bends: boolean): Levels {
 const ofShell = weaklyMemoized((layup: Layup) => find(layup, true));
 const ofMembrane = weaklyMemoized((layup: Layup) => find(layup, false));
 
-export function materialLevelsOf(layup: Layup, bends: boolean): Levels {
+export function materialLevelsOf(layup: Layup, bends: boolean): WallLevels {
   return bends ? ofShell(layup) : ofMembrane(layup);
 }

@@ -7,7 +7,7 @@ import { FiniteKinematics } from "./finite_kinematics.ts";
 import { InnerModes } from "./inner_modes.ts";
 import { STRAIN, type WallKinematics } from "./kinematics.ts";
 import type { Layup } from "./layup.ts";
-import { type Levels, materialLevelsOf } from "./levels.ts";
+import { type WallLevels, materialLevelsOf } from "./levels.ts";
 import { type WallLaw, wallLawOf, type WallPlace } from "./wall_law.ts";
 
 /** After a change that turns an element by less than this, the stress that was foreseen is the present one. */
@@ -22,7 +22,7 @@ export class NonlinearWall {
   readonly pointStrains = new Float64Array(STRAIN.count);
   isFinite = false;
   law!: WallLaw;
-  levels!: Levels;
+  levels!: WallLevels;
   readonly #inner: InnerModes;
   readonly #foreseen: Float64Array;
   #energy = 0;

@@ -7,7 +7,7 @@ import type { OrientedMaterial } from "../../materials/material.ts";
 import { MaterialPoint, type PointRequest } from "../../materials/material_point.ts";
 import { fillStrainTurning, type WallHeating } from "./laminate.ts";
 import { type Layup, orientedLayer } from "./layup.ts";
-import type { Level } from "./levels.ts";
+import type { WallLevel } from "./levels.ts";
 import { Thinning } from "./thinning.ts";
 
 const ANYWHERE: Vec3 = [0, 0, 0];
@@ -70,7 +70,7 @@ export class WallLaw {
   }
 
   /** Finds the forces, the moduli and the energy, and adds the plastic flow to the history. It returns false if it cannot. */
-  integrate(levels: readonly Level[]): boolean {
+  integrate(levels: readonly WallLevel[]): boolean {
     const { history } = this.#request;
     const { area, scale } = this.#place;
     this.forces.fill(0);
@@ -89,7 +89,7 @@ export class WallLaw {
   }
 
   /** Finds `strain` and `stress` at a level. It gives the material there, or undefined if that has no answer. */
-  respondAt({ layer, height, at }: Omit<Level, "weight">): MaterialPoint | undefined {
+  respondAt({ layer, height, at }: Omit<WallLevel, "weight">): MaterialPoint | undefined {
     const { strain, stress } = this;
     const { scale, heating: { temperature, gradient, reference } } = this.#place;
     const point = this.#points[layer];
