@@ -1,5 +1,5 @@
 import { exp } from "../../base/math.ts";
-import { addScaled, cross,  normalize, scale, type Vec3, vec3At } from "../../base/vec3.ts";
+import { addScaled, cross, normalize, scale, type Vec3, vec3At } from "../../base/vec3.ts";
 import type { ElementHistory } from "../../materials/history.ts";
 import { STATE } from "../../materials/material.ts";
 import { STRAIN } from "./kinematics.ts";
@@ -127,7 +127,15 @@ export class LayerOutputs {
     const [first, normal] = this.#axesAt(a);
     const second = cross(normal, first);
     for (let k = 0; k < TENSOR.count; k++) {
-      fillInPlaneTensor(out, at + LAYER_STATE.tensors + 6 * k, first, second, own[3 * k], own[3 * k + 1], own[3 * k + 2]);
+      fillInPlaneTensor(
+        out,
+        at + LAYER_STATE.tensors + 6 * k,
+        first,
+        second,
+        own[3 * k],
+        own[3 * k + 1],
+        own[3 * k + 2],
+      );
     }
     for (let k = 0, from = OWN.shears; k < SHEAR.count; k++, from += 2) {
       out.set(addScaled(scale(first, own[from]), second, own[from + 1]), at + LAYER_STATE.shears + 3 * k);

@@ -7,7 +7,7 @@ import { FiniteKinematics } from "./finite_kinematics.ts";
 import { InnerModes } from "./inner_modes.ts";
 import { STRAIN, type WallKinematics } from "./kinematics.ts";
 import type { Layup } from "./layup.ts";
-import { type WallLevels, materialLevelsOf } from "./levels.ts";
+import { materialLevelsOf, type WallLevels } from "./levels.ts";
 import { type WallLaw, wallLawOf, type WallPlace } from "./wall_law.ts";
 
 /** After a change that turns an element by less than this, the stress that was foreseen is the present one. */

@@ -47,13 +47,13 @@ export function between(a: Vec3, raw: Float64Array, at: number, b: Vec3): number
 
 /** Two axes of the wall times the inverse root of the averaged projector. Reading along them undoes the shrinking. */
 export function unshrunkAxes(raw: Float64Array, projector: number, first: Vec3, second: Vec3): [Vec3, Vec3] {
-    const p11 = between(first, raw, projector, first);
-    const p22 = between(second, raw, projector, second);
-    const p12 = between(first, raw, projector, second);
-    const root = Math.sqrt(p11 * p22 - p12 * p12);
-    const factor = 1 / (root * Math.sqrt(p11 + p22 + 2 * root));
-    const a = addScaled(scale(first, factor * (p22 + root)), second, -factor * p12);
-    const b = addScaled(scale(second, factor * (p11 + root)), first, -factor * p12);
+  const p11 = between(first, raw, projector, first);
+  const p22 = between(second, raw, projector, second);
+  const p12 = between(first, raw, projector, second);
+  const root = Math.sqrt(p11 * p22 - p12 * p12);
+  const factor = 1 / (root * Math.sqrt(p11 + p22 + 2 * root));
+  const a = addScaled(scale(first, factor * (p22 + root)), second, -factor * p12);
+  const b = addScaled(scale(second, factor * (p11 + root)), first, -factor * p12);
   return [a, b];
 }
 

@@ -30,7 +30,11 @@ const { model: { materials } } = await engineWith([
   }],
 ]);
 
-const layer = (name: string, thickness: number, angle = 0): Layer => ({ material: materials.get(name), thickness, angle });
+const layer = (name: string, thickness: number, angle = 0): Layer => ({
+  material: materials.get(name),
+  thickness,
+  angle,
+});
 const LAYERS = {
   plies: [layer("ply", 0.05, 0.5), layer("core", 0.11), layer("ply", 0.04, -1.1)],
   rubber: [layer("rubber", 0.2)],
@@ -44,7 +48,8 @@ function wallOf(type: ElementType, layers: Layer[], { isHeated = true, isEven = 
   const random = seededRandom(type.code);
   const { nodes } = type.shape;
   const coordinates = Float64Array.from(nodes.flatMap(([r, s]) => {
-    const [x, y] = [1.3 * r + 0.2 * r * s + 0.05 * random(), s + 0.3 * r - 0.1 * r * s + 0.05 * random()];
+    const x = 1.3 * r + 0.2 * r * s + 0.05 * random();
+    const y = s + 0.3 * r - 0.1 * r * s + 0.05 * random();
     return add(rotate(quaternionOf([0.3, 0.5, -0.2]), [x, y, 0.12 * x * x + 0.09 * x * y - 0.05 * y * y]), [3, -1, 2]);
   }));
   const section: WallSection = {
@@ -86,7 +91,10 @@ function historyAfter(wall: WallFormulation, values: Float64Array, isFinite: boo
   if (size === 0) return undefined;
   const history = { accepted: new Float64Array(size), trial: new Float64Array(size).fill(NaN) };
   responseOf(wall, { values, isFinite, history });
-  ok(history.trial.every(Number.isFinite) && history.trial[HISTORY.flow] > 0.01, "it yields, and writes all its history");
+  ok(
+    history.trial.every(Number.isFinite) && history.trial[HISTORY.flow] > 0.01,
+    "it yields, and writes all its history",
+  );
   history.accepted.set(history.trial);
   return history;
 }
@@ -98,15 +106,20 @@ function readingsOf(wall: WallFormulation, { layup }: WallSection, at: Parameter
   const point = new LayerPoint();
   wall.outputs.fillLayer!(raw, 0, at);
   return Array.from({ length: nodeCount }, (_, a) => {
-    const [force, moment] = [new Float64Array(6), new Float64Array(6)];
+    const force = new Float64Array(6);
+    const moment = new Float64Array(6);
     point.moveTo(raw.subarray(a * LAYER_STATE.size));
     point.fillForce(force);
     point.fillMoment(moment);
-    return [force, moment, ...SIDES.flatMap((at) => {
-      const state = new Float64Array(STATE.size);
-      point.fillState(state, at, layup.layers[levelOf(layup, { at })!.layer].material);
-      return [state.slice(0, 6), state.slice(6, 12)];
-    })];
+    return [
+      force,
+      moment,
+      ...SIDES.flatMap((at) => {
+        const state = new Float64Array(STATE.size);
+        point.fillState(state, at, layup.layers[levelOf(layup, { at })!.layer].material);
+        return [state.slice(0, 6), state.slice(6, 12)];
+      }),
+    ];
   });
 }
 
@@ -147,8 +160,13 @@ for (const type of ELEMENT_TYPES.filter(({ family }) => family.isWall)) {
 
   Deno.test(`${subject} of a plastic material is the linear element until it yields`, () => {
     const { wall, section, coordinates, randomVector } = wallOf(type, LAYERS.metal, { isEven: true });
-    const [values, size] = [randomVector(2e-4), wall.historySize()];
-    const at = { values, isFinite: false, history: { accepted: new Float64Array(size), trial: new Float64Array(size) } };
+    const values = randomVector(2e-4);
+    const size = wall.historySize();
+    const at = {
+      values,
+      isFinite: false,
+      history: { accepted: new Float64Array(size), trial: new Float64Array(size) },
+    };
     const { force } = responseOf(wall, { values, isFinite: false });
     assertAllClose(responseOf(wall, at).force, force, 1e-10 * largest(force));
     assertClose(wall.strainEnergy(values, false, at.history) / wall.strainEnergy(values, false), 1, 1e-10);

@@ -2,7 +2,17 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { assertAllClose, assertClose } from "../assert_close.ts";
 import { E, fix, force } from "../doubts/models.ts";
-import { across, irregular, mirror, patch, pressure, quarterTube, rectangle, shells, TYPES } from "../doubts/surface_models.ts";
+import {
+  across,
+  irregular,
+  mirror,
+  patch,
+  pressure,
+  quarterTube,
+  rectangle,
+  shells,
+  TYPES,
+} from "../doubts/surface_models.ts";
 import { assertRefused, engineWith, type Entry, probe, SOLVE } from "../models.ts";
 
 const steel = (nu = 0.3, more = {}): Entry => [
@@ -46,8 +56,15 @@ Deno.test("one of quad4 does, and is warned of, but a regular one is not", async
 
 for (const type of TYPES) {
   Deno.test(`a flat film of ${type} bulges with the cube root of its pressure`, async () => {
-    const engine = await engineWith([...film(type, 2), step({ frames: undefined, times: [1 / 8] }), RIM, pressure(1e-4), SOLVE]);
-    const [[early], [late]] = [await probe(engine, { ...CENTRE, time: 1 / 8 }), await probe(engine, CENTRE)];
+    const engine = await engineWith([
+      ...film(type, 2),
+      step({ frames: undefined, times: [1 / 8] }),
+      RIM,
+      pressure(1e-4),
+      SOLVE,
+    ]);
+    const [early] = await probe(engine, { ...CENTRE, time: 1 / 8 });
+    const [late] = await probe(engine, CENTRE);
     ok(late.displacement[2] < -0.4);
     // Its slope is about 0.01, and the law holds to the square of that.
     assertClose(late.displacement[2] / early.displacement[2], 2, 1e-3);
@@ -72,7 +89,11 @@ Deno.test("under arc length a film stops at `until`, however far its load lies b
 
 Deno.test("a film that is pushed together, or let go, is told that it is slack", async () => {
   const heat: Entry = ["load.temperature", { value: 70, reference: 20 }];
-  await assertRefused([...film("quad4", 2), step(), RIM, heat, SOLVE], /at its start: its loads do not pull the membranes taut/, 1);
+  await assertRefused(
+    [...film("quad4", 2), step(), RIM, heat, SOLVE],
+    /at its start: its loads do not pull the membranes taut/,
+    1,
+  );
   const load: Entry = ["load.pressure", { on: "all", value: 0.01, step: "S" }];
   const steps = [step(), step({ name: "Release", after: "S" })];
   await assertRefused([...film("quad4", 2), ...steps, RIM, load, SOLVE], /"Release" stops.*goes slack or wrinkles/s, 1);
@@ -92,14 +113,26 @@ Deno.test("a pressure follows either side of a ring, which buckles at 3 E I / RÂ
   for (const load of [{ value: 2 * limit }, { value: -2 * limit, side: "bottom" }]) {
     const held = [mirror("p.i0", [0, 1, 0]), mirror("p.i1", [1, 0, 0]), mirror("p.j0", [0, 0, 1])];
     const ring = [steel(0), quarterTube(100, 10, [4, 1], "quad9"), shells(0.8), step(), ...held];
-    await assertRefused([...ring, ["load.pressure", { on: "all", ...load }], SOLVE], /time 0\.(50[0-2]|49[89]).*buckles/s, 1);
+    await assertRefused(
+      [...ring, ["load.pressure", { on: "all", ...load }], SOLVE],
+      /time 0\.(50[0-2]|49[89]).*buckles/s,
+      1,
+    );
   }
 });
 
 Deno.test("a temperature through its thickness curls a narrow strip far, whatever its offset", async () => {
   const heat: Entry = ["load.temperature", { value: 20, reference: 20, gradient: 600 }];
   const strip = patch("p", rectangle(0, -0.25, 300, 0.25), [6, 2], "quad9");
-  const engine = await engineWith([steel(), strip, shells(0.2, { offset: 0.5 }), step(), fix({ at: [0, 0, 0] }), heat, SOLVE]);
+  const engine = await engineWith([
+    steel(),
+    strip,
+    shells(0.2, { offset: 0.5 }),
+    step(),
+    fix({ at: [0, 0, 0] }),
+    heat,
+    SOLVE,
+  ]);
   const { nodes: [{ rotation }] } = await engine.execute("solve.probe", { at: [[300, 0, 0]] });
   // The faces are strained by 0.1%, and a cell that turns by 17Â° errs by less.
   assertClose(rotation![1], 1e-5 * 600 * 300, 0.003);
@@ -130,7 +163,11 @@ Deno.test("under a small load, every side of a layup reads as in a static step",
       assertAllClose(finite[field]!, linear[field]!, 1e-4 * Math.max(...linear[field]!.map(Math.abs)), field);
     }
     if (typeof side !== "object" || side.layer !== 1) continue;
-    assertClose((await engine.execute("solve.history", { name: "inside" })).values.at(-1) as number, finite.stress![0], 1e-12);
+    assertClose(
+      (await engine.execute("solve.history", { name: "inside" })).values.at(-1) as number,
+      finite.stress![0],
+      1e-12,
+    );
   }
   const [linear, finite] = await Promise.all(
     ["Linear", "S"].map(async (step) => (await engine.execute("solve.extreme", { field: "vonMises", step })).max),
