@@ -6,7 +6,7 @@ import { withNeededSteps } from "../model/step_order.ts";
 import type { StepFigures } from "../procedures/reported.ts";
 import { frameAt, IncompleteStep, type ProcedureRuntime, type Solution } from "../procedures/solution.ts";
 import { PathTracker } from "../results/path_tracker.ts";
-import { linearReader, withHistories } from "../results/records.ts";
+import { linearReader } from "../results/records.ts";
 import { StepTracker } from "../results/tracker.ts";
 import { name, names, oneOf, optional } from "../script/params.ts";
 import { coldWarnings } from "./cold_results.ts";
@@ -82,10 +82,9 @@ function canBeContinued(solution: Solution | undefined, time?: number): boolean 
 }
 
 /** Makes solutions the results of their steps, and gives the output that tells of them. */
-async function keep(context: Context, found: readonly Solution[]): Promise<{ steps: SolvedStep[] }> {
+async function keep(context: Context, solved: readonly Solution[]): Promise<{ steps: SolvedStep[] }> {
   const { model: { mesh }, solutions, pool } = context;
-  const solved: Solution[] = [];
-  for (const solution of found) solved.push(await withHistories(solution, pool));
+
   for (const solution of solved) {
     coldWarnings(solution, context.scope).forEach(context.warn);
     (await unevenHeatingWarnings(solution, pool)).forEach(context.warn);

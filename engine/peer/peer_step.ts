@@ -6,7 +6,7 @@ import type { Step } from "../model/conditions.ts";
 import type { Model } from "../model/model.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { needsOf } from "../model/step_order.ts";
-import type { EndState } from "../procedures/nonlinear/schedule.ts";
+import type { EndState } from "../procedures/nonlinear/end_state.ts";
 import type { ModalMasses } from "../procedures/reported.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { peerFrame, printedNodes } from "./peer_frames.ts";

@@ -36,8 +36,7 @@ export interface Solution {
   readonly frames: readonly Frame[];
   /** What a step in time recorded, by the record's name. */
   readonly histories?: ReadonlyMap<string, History>;
-  /** The frame of every increment, where a step leaves it to results/records.ts to read its histories from them. */
-  readonly recordedFrames?: readonly Frame[];
+
   /** The peaks that a step in time found between its frames, by the field's name. */
   readonly peaks?: Readonly<Record<string, Peak>>;
   /** Likewise the least values, of the fields whose least says as much as their largest. */

@@ -20,15 +20,6 @@ import { View } from "./view.ts";
 /** Each unknown that a record of surfaces depends on takes one recovery of the stress round it. */
 const MAX_LINEAR_UNKNOWNS = 1500;
 
-/** The solution with histories in place of its `recordedFrames`, if it has those. */
-export async function withHistories(solved: Solution, pool: Pool): Promise<Solution> {
-  if (!solved.recordedFrames) return solved;
-  const { recordedFrames, ...solution } = solved;
-  const recorder = new FrameRecorder(solution.step);
-  for (const frame of recordedFrames) await recorder.read(new View(solution, frame, pool));
-  return { ...solution, histories: recorder.histories };
-}
-
 /** Gathers the histories of a step from one frame after another. */
 export class FrameRecorder {
   readonly histories = new Map<string, History>();

@@ -252,7 +252,7 @@ export class Assembler {
     const { removed, freeCount } = this.reduction;
     const { rowStart, columns, values } = matrix;
     let trace = 0;
-    for (let i = 0; i < removed.length; i++) if (!removed[i]) trace += values[entryIndex(matrix, i, i)];
+    for (let i = 0; i < removed.length; i++) if (!removed[i]) trace += Math.abs(values[entryIndex(matrix, i, i)]);
     const diagonal = kind === "mass" ? 0 : trace / freeCount || 1;
     for (let i = 0; i < removed.length; i++) {
       if (!removed[i]) continue;

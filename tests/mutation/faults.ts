@@ -61,8 +61,8 @@ const LOADS_AND_CONSTRAINTS: Row[] = [
     "speed * speed", "speed", "load-centrifugal"],
   ["the manufactured force lacks a term", "system/loads/volume.ts",
     "-(lambda + mu) *", "-lambda *", "manufactured-hex8"],
-  ["a reaction's moment has the wrong sign", "results/totals.ts",
-    "subtract(mesh.position(node), about)", "subtract(about, mesh.position(node))", "load-force"],
+  ["a reaction's moment is about another point", "results/totals.ts",
+    "mesh.position(node), about)", "mesh.position(node), subtract(about, [1, 1, 1]))", "load-force"],
   ["an equation's factors are ignored", "system/constraints/kinds.ts",
     "({ factor }) => factor", "({ factor }) => Math.sign(factor)", "constraint-equation"],
   ["an oblique plane of symmetry loses the signs of its normal", "system/constraints/row.ts",
@@ -158,9 +158,9 @@ const LARGE_DEFLECTION: Row[] = [
   ["a pressure does not follow its faces", "procedures/nonlinear/loading.ts",
     "of isFinite ? schedule.loads : []", "of schedule.loads.slice(0, 0)", "nonlinear-gentle-steps"],
   ["a support that is taken away lets go at once", "procedures/nonlinear/schedule.ts",
-    "force * (1 - Math.max(time, 0))", "time > 0 ? 0 : force", "nonlinear-gentle-steps"],
+    "force * kept", "time > 0 ? 0 : force", "nonlinear-gentle-steps"],
   ["a load of both steps ramps again from zero", "procedures/nonlinear/schedule.ts",
-    "isOwn ? kept :", "isOwn ? 0 :", "nonlinear-gentle-steps"],
+    "factor: kept * level.factor", "factor: this.#own.has(load) ? 0 : kept * level.factor", "nonlinear-gentle-steps"],
 ];
 
 // deno-fmt-ignore

@@ -4,7 +4,7 @@ import type { Amplitude } from "../../model/conditions.ts";
 /** Rises that differ from their proportion by a smaller share of the largest are in proportion. */
 const ROUNDING = 1e-12;
 
-export interface Course {
+export interface DeckCourse {
   /** The values where the amplitude is 1. */
   readonly values: number[];
   readonly amplitude: Amplitude;
@@ -18,7 +18,7 @@ export function commonCourse(
   tables: readonly (Amplitude | undefined)[],
   references: readonly number[],
   valuesAt: (time: number) => number[],
-): Course | undefined {
+): DeckCourse | undefined {
   const corners = tables.flatMap((table = []) => table.map(([time]) => time)).filter((time) => time > 0 && time < 1);
   const times = [...new Set([0, ...corners, 1])].sort((a, b) => a - b);
   let values = [...references];

@@ -8,7 +8,7 @@ import { solves, traitsOf } from "../../model/step_kinds.ts";
 import { nodeSelector } from "../groups.ts";
 import { type Card, PlacedError } from "./card.ts";
 import { isTruss } from "./cell_types.ts";
-import { commonCourse, type Course } from "./courses.ts";
+import { commonCourse, type DeckCourse } from "./courses.ts";
 import type { Deck } from "./deck.ts";
 import { Amplitudes, finalFactor } from "./keywords/amplitudes.ts";
 import { givesInitialTemperatures, isByTemperature } from "./keywords/elasticity.ts";
@@ -185,7 +185,7 @@ class TemperatureHistory {
   }
 
   /** The temperatures of a nonlinear step with the amplitude of their rise, unless they simply ramp. */
-  #courseIn(step: DeckStep, hasGradients: boolean): Course | undefined {
+  #courseIn(step: DeckStep, hasGradients: boolean): DeckCourse | undefined {
     const { deck } = this;
     const lines = [...new Set(this.#given.values())];
     const own = lines.find((given) => given.step === step);

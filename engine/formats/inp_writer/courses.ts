@@ -8,13 +8,13 @@ export const RISING: Amplitude = [[0, 0], [1, 1]];
 export const STAYING: Amplitude = [[0, 1]];
 export const FADING: Amplitude = [[0, 1], [1, 0]];
 
-export interface Course {
+export interface WrittenCourse {
   readonly value: number;
   readonly amplitude: Amplitude;
 }
 
 /** Their sum over a time from 0 to 1. Its value is the one of the largest size. */
-export function sumOfCourses(courses: readonly Course[]): Course {
+export function sumOfCourses(courses: readonly WrittenCourse[]): WrittenCourse {
   const corners = courses.flatMap(({ amplitude }) => amplitude.map(([time]) => time));
   const times = [...new Set([0, ...corners.filter((time) => time > 0 && time < 1), 1])].sort((a, b) => a - b);
   const sums = times.map((time) =>

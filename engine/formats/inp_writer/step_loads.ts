@@ -2,7 +2,7 @@ import { actsIn, amplitudeAt, describeCondition, type Load, type Step } from "..
 import { STATIC_TIME } from "../../model/step_kinds.ts";
 import { dataLine, type Lines } from "./cards.ts";
 import type { DeckConstraints } from "./constraints.ts";
-import { type Course, FADING, RISING, STAYING, sumOfCourses } from "./courses.ts";
+import { FADING, RISING, STAYING, sumOfCourses, type WrittenCourse } from "./courses.ts";
 import { amplitudeCards, type DeckDraft, inexpressible, renewingCards } from "./deck.ts";
 
 /** What the loads put on one place. */
@@ -68,7 +68,7 @@ export class StepLoads {
   }
 
   /** The course of a place on which an amplitude meets another, a ramp, or an earlier load that fades. */
-  #mixedCourse(keyword: string, place: string, { shares, rest }: Line): Course | undefined {
+  #mixedCourse(keyword: string, place: string, { shares, rest }: Line): WrittenCourse | undefined {
     const { deck, step, earlier } = this;
     if (!deck.followsPath(step) || !shares.some(({ load }) => load.amplitude)) return undefined;
     const before = earlier && earlier.#lines.get(keyword)?.get(place);
@@ -78,7 +78,8 @@ export class StepLoads {
     if (fading.length === 0 && shares.every(({ load }) => load.amplitude === shares[0].load.amplitude)) {
       return undefined;
     }
-    const plainCourse = (load: Load): Course["amplitude"] => earlier && actsIn(load, earlier.step) ? STAYING : RISING;
+    const plainCourse = (load: Load): WrittenCourse["amplitude"] =>
+      earlier && actsIn(load, earlier.step) ? STAYING : RISING;
     return sumOfCourses([
       ...shares.map(({ load, value }) => ({ value, amplitude: load.amplitude ?? plainCourse(load) })),
       ...fading.map(({ load, value }) => ({ value: value * amplitudeAt(load.amplitude, 1), amplitude: FADING })),

@@ -5,7 +5,7 @@ import type { History } from "../../model/dynamics.ts";
 import { ArcPath, type Goal } from "../../system/newton/arc_length.ts";
 import type { Frame } from "../frame.ts";
 import type { Course, Followed } from "./course.ts";
-import type { EndState } from "./schedule.ts";
+import type { EndState } from "./end_state.ts";
 import { tauten } from "./slack.ts";
 import { describeStall } from "./stalls.ts";
 

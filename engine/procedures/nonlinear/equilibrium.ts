@@ -21,12 +21,13 @@ import type { ArcEquations } from "../../system/newton/arc_length.ts";
 import type { Trouble } from "../../system/newton/equations.ts";
 import { mechanismError } from "../../system/stiffness_solver.ts";
 import type { LocalMatrix } from "../../system/term.ts";
+import type { EndState } from "./end_state.ts";
 import { FalseTension } from "./false_tension.ts";
 import { inexactnessOf, mostYielded } from "./flow.ts";
 import type { HeatingRamp } from "./heating_ramp.ts";
 import { PresentLoads } from "./loading.ts";
 import { MotionSizes } from "./motion_sizes.ts";
-import { type EndState, Schedule } from "./schedule.ts";
+import { Schedule } from "./schedule.ts";
 import { TangentSystem } from "./tangent_system.ts";
 import { jointForces, TurningCouplings } from "./turning_couplings.ts";
 
@@ -35,6 +36,8 @@ const SOLVE_TOLERANCE = 1e-8;
 /** The share of an increment by which the temperatures are moved to find their forces. */
 const NUDGE = 1e-5;
 const MAX_RESTORATIONS = 8;
+/** The share of its free expansion that counts as the size of a state, at least. */
+const HELD_SHARE = 1e-3;
 
 /** What a step starts from. */
 export interface StepStart {
@@ -79,8 +82,9 @@ export class Equilibrium implements ArcEquations {
     this.isFinite = step.kinematics === "finite";
     this.travel = earlier?.travel.slice() ?? new Float64Array(dofs.size);
     this.#acceptedTravel = this.travel.slice();
-    this.#reach = earlier?.reach ?? 0;
     this.sizes = new MotionSizes(dofs);
+    // A heated body that is held all round moves only by rounding.
+    this.#reach = Math.max(earlier?.reach ?? 0, HELD_SHARE * this.sizes.lever * (heating?.largestStrain ?? 0));
     this.#couplings = this.isFinite ? TurningCouplings.among(dofs, rows) : undefined;
     this.#firstReduction = new Reduction(dofs, earlier && this.#couplings?.rowsAt(earlier.values).rows || rows);
     this.schedule = new Schedule(this.#firstReduction, step, earlier);

@@ -1,5 +1,7 @@
 // The temperatures of a structure at each time of a nonlinear step. Their rise above the reference ramps as a load does.
 import { sharedFloat64 } from "../../base/shared_arrays.ts";
+import { asWall, materialsOf } from "../../elements/families.ts";
+import { componentsOf, greatestOf, isDirectional } from "../../materials/property.ts";
 import { amplitudeAt } from "../../model/conditions.ts";
 import type { BeamStrains } from "../../system/beams/thermal_strain.ts";
 import { Dofs, type MeshHeating } from "../../system/dofs.ts";
@@ -25,6 +27,21 @@ export class HeatingRamp {
     private readonly earlier?: HeatingState,
   ) {
     this.dofs = this.#blankDofs();
+  }
+
+  /** About the largest strain that the step's own temperatures would give a free body. */
+  get largestStrain(): number {
+    const { sections, mesh: { connectivity: { start } } } = this.cold.model;
+    const heating = (this.own ?? this.earlier)!.dofs.heating!;
+    return sections.reduce((most, section, element) => {
+      const coefficients = materialsOf(section).flatMap(({ expansion = 0 }) =>
+        isDirectional(expansion) ? componentsOf(expansion) : [expansion]
+      );
+      const k = start[element];
+      const rise = Math.abs(heating.temperatures[k] - heating.references[k]) +
+        Math.abs(heating.gradients?.[k] ?? 0) * (asWall(section)?.layup.thickness ?? 0);
+      return Math.max(most, ...coefficients.map((coefficient) => rise * Math.abs(greatestOf(coefficient)) || 0));
+    }, 0);
   }
 
   setTime(schedule: Schedule, time: number): void {

@@ -2,8 +2,9 @@ import { UserError } from "../../base/errors.ts";
 import { memoized } from "../../base/memo.ts";
 import { addScaled } from "../../linalg/vectors.ts";
 import { type Load, usesTime } from "../../model/conditions.ts";
-import { type BeamLoads, beamLoadsAt } from "../../system/beams/loads.ts";
+import { spinOf } from "../../model/load_kinds.ts";
 import { fillSpans, freshSpans } from "../../system/beams/felt_loads.ts";
+import { type BeamLoads, beamLoadsAt } from "../../system/beams/loads.ts";
 import type { MeshSpans } from "../../system/beams/spans.ts";
 import { withThermalStrain } from "../../system/beams/thermal_strain.ts";
 import { TurningBeamLoads } from "../../system/beams/turning_loads.ts";
@@ -11,6 +12,7 @@ import type { Dofs } from "../../system/dofs.ts";
 import type { FollowerTerm } from "../../system/loads/kind.ts";
 import { loadKindOf } from "../../system/loads/kinds.ts";
 import { addLoad } from "../../system/loads/mod.ts";
+import { SpinTerm } from "../../system/loads/spin_term.ts";
 import { scatterForce } from "../../system/scatter.ts";
 import type { LocalMatrix, Term } from "../../system/term.ts";
 import type { HeatingRamp } from "./heating_ramp.ts";
@@ -23,6 +25,7 @@ export class PresentLoads {
   readonly fixed: Float64Array;
   readonly spans?: MeshSpans;
   readonly #followers = new Map<Load, FollowerTerm>();
+  readonly #spins = new Map<Load, SpinTerm>();
   readonly #turning?: TurningBeamLoads;
   #time?: number;
   /** The nodal forces of a load that has no formula of the time. */
@@ -44,16 +47,16 @@ export class PresentLoads {
     for (const load of isFinite ? schedule.loads : []) {
       const term = loadKindOf(load).followerTerm?.(dofs, load);
       if (term) this.#followers.set(load, term);
+      if (spinOf(load)) this.#spins.set(load, new SpinTerm(dofs.model, load));
     }
     this.#turning = isFinite ? new TurningBeamLoads(dofs) : undefined;
-    this.terms = [...this.#followers.values(), ...this.#turning ? [this.#turning] : []];
+    this.terms = [...this.#followers.values(), ...this.#spins.values(), ...this.#turning ? [this.#turning] : []];
   }
 
   setTime(time: number): void {
     if (time === this.#time) return;
     this.#time = time;
     this.fixed.fill(0);
-
     for (const load of this.schedule.loads) {
       try {
         this.#setLoad(load, time);
@@ -75,6 +78,8 @@ export class PresentLoads {
     const levels = this.schedule.levelsOf(load, time);
     const follower = this.#followers.get(load);
     if (follower) return follower.setLevels(levels);
+    const spin = this.#spins.get(load);
+    if (spin) spin.factor = levels.reduce((sum, { factor }) => sum + factor, 0);
     for (const level of levels) {
       if (usesTime(load)) {
         addLoad(this.fixed, this.dofs, load, level.time, level.factor);

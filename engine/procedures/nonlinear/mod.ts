@@ -10,12 +10,12 @@ import { StepHeating } from "../heating/mod.ts";
 import { IncompleteStep, type ProcedureRuntime, type Solution } from "../solution.ts";
 import { followArc } from "./arc_control.ts";
 import { Course } from "./course.ts";
+import type { EndState } from "./end_state.ts";
 import { Equilibrium } from "./equilibrium.ts";
 import { HeatingRamp } from "./heating_ramp.ts";
 import { imperfect } from "./imperfection.ts";
 import { followLoads } from "./load_control.ts";
 import { checkSupported, materialWarnings } from "./refusals.ts";
-import type { EndState } from "./schedule.ts";
 
 interface NonlinearSolution extends Solution {
   readonly end: EndState;

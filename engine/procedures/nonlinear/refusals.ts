@@ -2,15 +2,14 @@
 import { InputError, type Origin } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import { materialsIn } from "../../elements/families.ts";
-import { formulationOf } from "../../elements/types.ts";
 import { isDirectional } from "../../materials/property.ts";
-import { actingIn, actsIn, describeCondition } from "../../model/conditions.ts";
+import { actingIn, actsIn, describeCondition, type Load } from "../../model/conditions.ts";
 import { couplingsOf } from "../../model/constraint_kinds.ts";
-import { loadTraitsOf, spinOf } from "../../model/load_kinds.ts";
+import { loadTraitsOf, placesOf, spinOf } from "../../model/load_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
-import { surfaceElements } from "../../model/topology.ts";
 import { checkTurningBeams, checkYieldingProfiles } from "../../system/beams/checks.ts";
+import { beamsUnder } from "../../system/beams/loads.ts";
 import { checkRecords } from "../checks.ts";
 import { hasOwnTiming } from "./schedule.ts";
 
@@ -18,24 +17,6 @@ export function checkSupported(model: Model, step: NonlinearStep): void {
   const refuse = (what: string, remedy: string, origin?: Origin): never => {
     throw new InputError(`The nonlinear step ${quote(step.name)} does not support ${what}. ${remedy}`, origin);
   };
-  const surface = model.mesh.derived(surfaceElements).find((element) =>
-    !formulationOf(model.mesh.typeOf(element), "structure")!.fillResponse
-  );
-  if (surface !== undefined) {
-    refuse(
-      `${model.mesh.typeOf(surface).kind} elements, such as ${model.mesh.describeElement(surface)}`,
-      "Mesh the part with solids, or use a linear step.",
-    );
-  }
-  const plastic = model.sections.findIndex(({ material }, element) =>
-    material.plastic && !formulationOf(model.mesh.typeOf(element), "structure")!.historySize
-  );
-  if (plastic >= 0) {
-    refuse(
-      `a plastic material in ${model.mesh.describeElement(plastic)}`,
-      `Leave out its "plastic" if it stays elastic.`,
-    );
-  }
   for (const { name, plastic, rubber, moduli, expansion } of materialsIn(model.sections)) {
     if (plastic && moduli) {
       refuse(`yielding in a material with directions, such as ${quote(name)}`, `Give it one "E" and one "nu".`);
@@ -65,10 +46,10 @@ export function checkSupported(model: Model, step: NonlinearStep): void {
   checkYieldingProfiles(model, named);
   if (step.kinematics === "finite") checkTurningBeams(model, actingIn(model.loads, step), named);
   for (const load of step.kinematics === "finite" ? actingIn(model.loads, step) : []) {
-    if (spinOf(load)) {
+    if (spinOf(load) && spinsRotaryInertia(model, load)) {
       refuse(
-        "load.centrifugal with finite kinematics, since its force would change with the deformed radius",
-        "To apply the force of the undeformed shape, write it as a load.body.",
+        "load.centrifugal on beams or on a point mass's inertia with finite kinematics, since their moments would change as they turn",
+        `Give it an "on" that leaves them out, and write their force as a load.body.`,
         load.origin,
       );
     }
@@ -97,4 +78,8 @@ export function materialWarnings({ sections }: Model, { name: step, kinematics }
       ? [`The step ${quote(step)} has small kinematics, so it uses only the first slope of the rubber ${quote(name)}.`]
       : [],
   ]);
+}
+
+function spinsRotaryInertia(model: Model, load: Load): boolean {
+  return beamsUnder(model, load).length > 0 || !placesOf(load) && model.pointMasses.some(({ inertia }) => inertia);
 }

@@ -4,35 +4,20 @@
 // One that has an amplitude or a formula of the time follows that instead. If such a condition starts with a jump, the
 // jump is spread over the times from −1 to 0, so that the path of equilibria is followed through it too.
 import { maxNorm } from "../../linalg/vectors.ts";
-import { actingIn, amplitudeAt, type Condition, type Load, type Step, usesTime } from "../../model/conditions.ts";
+import { actingIn, amplitudeAt, type Condition, type Load, usesTime } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
 import { rowValues } from "../../system/constraints/rows.ts";
-import type { Dofs } from "../../system/dofs.ts";
 import type { Level } from "../../system/loads/kind.ts";
-import type { HeatingState } from "./heating_ramp.ts";
 
-/** Where a nonlinear step has left the model. The vectors are laid out by `Dofs`. */
-export interface EndState {
-  readonly step: Step;
-  /** Displacements and rotation vectors. */
-  readonly values: Float64Array;
+/** What acts at the end of a nonlinear step. The vectors are laid out by `Dofs`. */
+export interface EndConditions {
   /** The sum of all changes. For a rotation that is the integral of its spin, which is what a support prescribes. */
   readonly travel: Float64Array;
   readonly reactions: Float64Array;
-  /** The size of the largest state up to then. */
-  readonly reach: number;
-  /** How strongly each load acts there. */
+  /** How strongly each load acts. */
   readonly levels: ReadonlyMap<Load, readonly Level[]>;
-  /** What the elements remember. */
-  readonly history?: Float64Array;
-  readonly heating?: HeatingState;
-  readonly isUnstable: boolean;
-  /** The model with its imperfection. */
-  readonly dofs: Dofs;
-  /** Where a path has ended before its loads were whole, the change in which it was heading. */
-  readonly heading?: Float64Array;
 }
 
 /** A constraint's value at the start is taken as zero below this share of the largest motion. */
@@ -48,7 +33,7 @@ export class Schedule {
   /** The time at which the path starts: −1 if a condition may start with a jump, and otherwise 0. */
   readonly start: number;
   readonly #own: Set<Load>;
-  readonly #earlier: EndState["levels"];
+  readonly #earlier: EndConditions["levels"];
   /** The value that each constraint row has in the state from which the step starts. */
   readonly #startValues: Float64Array;
   /** The forces of the earlier supports, in the directions that this step leaves free. */
@@ -58,7 +43,7 @@ export class Schedule {
 
   readonly #rows: readonly ConstraintRow[];
 
-  constructor(reduction: Reduction, private readonly step: NonlinearStep, earlier?: EndState) {
+  constructor(reduction: Reduction, private readonly step: NonlinearStep, earlier?: EndConditions) {
     this.#rows = reduction.rows;
     const { model, size } = reduction.dofs;
     const { travel, reactions } = earlier ?? { travel: new Float64Array(size), reactions: new Float64Array(size) };

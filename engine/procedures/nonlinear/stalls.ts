@@ -2,14 +2,30 @@
 import { formatNumber, quote } from "../../base/text.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { elementArrays, ElementCursor, historyOf } from "../../system/element_cursor.ts";
+import { artificialEnergies, elasticEnergy } from "../../system/energy.ts";
 import type { Stall } from "../../system/newton/equations.ts";
 import { MAX_INCREMENTS } from "../../system/newton/path.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { isOnMembranesAlone } from "./false_tension.ts";
 
+/** A mode may be false if this share of its energy lies in a stabilisation. */
+const FALSE_SHARE = 0.02;
+
 /** `equilibrium` must be linearised at the last state that was reached, which is that of `time`. */
 export function stallCause(stall: Stall, equilibrium: Equilibrium, step: NonlinearStep, time: number): string {
-  return `The step ${quote(step.name)} stops ${describeTime(time)}: ${describeStall(stall, equilibrium, step.control)}`;
+  return `The step ${quote(step.name)} stops ${describeTime(time)}: ${describeStall(stall, equilibrium, step.control)}${
+    falseBuckling(equilibrium)
+  }`;
+}
+
+/** A mode that a reduced rule misses has little stiffness, which a compression can use up. */
+function falseBuckling(equilibrium: Equilibrium): string {
+  const { dofs } = equilibrium.reduction;
+  const mode = equilibrium.softestMode();
+  const [artificial] = artificialEnergies(dofs, [mode]);
+  const energy = Object.values(artificial).reduce((sum, part) => sum + part, 0);
+  if (!equilibrium.isFinite || !(energy > 0 && energy > FALSE_SHARE * elasticEnergy(dofs, mode))) return "";
+  return " That may be false, since it gives way in a mode that hex8r and hex20r hardly resist. Use hex8b or hex20, or two elements across.";
 }
 
 export function describeStall(

@@ -13,6 +13,7 @@ import { compressionWarning, sagWarning, turnedBeamOf } from "./coarse_beams.ts"
 import type { Equilibrium } from "./equilibrium.ts";
 import type { Schedule } from "./schedule.ts";
 import { turnedCoupleWarnings } from "./turned_couples.ts";
+import { volumeLockingWarnings } from "./volume_locking.ts";
 import { wallWarnings } from "./wall_doubts.ts";
 
 /** A beam's section keeps its size, which errs by about as much as the beam is stretched. */
@@ -84,6 +85,7 @@ export class Watch {
         : plastic > 0
         ? this.#beyondSmallMotion(frame)
         : await this.#beyondLinearTheory(frame, time),
+      ...volumeLockingWarnings(this.equilibrium.reduction.dofs.model, frame, this.#where),
       ...this.#driftWarning ? [this.#driftWarning] : [],
       ...ofTiming,
     ];

@@ -12,7 +12,6 @@ import { MAX_ELEMENT_NODES } from "../../elements/types.ts";
 import type { BlockMatrix } from "../../linalg/block_matrix.ts";
 import { amplitudeAt } from "../../model/amplitude.ts";
 import { actingIn, type Load } from "../../model/conditions.ts";
-import { sampleMaterial } from "../../model/integration.ts";
 import { placesOf, spinOf } from "../../model/load_kinds.ts";
 import { STATIC_TIME } from "../../model/step_kinds.ts";
 import type { Assembler } from "../../system/assembly.ts";
@@ -23,6 +22,7 @@ import { elementArrays, ElementCursor, fillGeometric } from "../../system/elemen
 import { addProduct } from "../../system/element_forces.ts";
 import type { FollowerTerm } from "../../system/loads/kind.ts";
 import { loadKindOf } from "../../system/loads/kinds.ts";
+import { softeningOf } from "../../system/loads/spin_term.ts";
 import { springGeometricMatrices } from "../../system/springs.ts";
 import type { LocalMatrix } from "../../system/term.ts";
 import type { Solution } from "../solution.ts";
@@ -119,7 +119,6 @@ export class Prestress {
   }
 }
 
-/** A mass that moves away from the axis is pulled harder. A shell's own rotary inertia is too small to count. */
 function spunElement(dofs: Dofs, element: number, spin: Vec3, factor: number): LocalMatrix {
   const { model, model: { mesh } } = dofs;
   if (mesh.typeOf(element).family.hasAxis) {
@@ -128,17 +127,5 @@ function spunElement(dofs: Dofs, element: number, spin: Vec3, factor: number): L
       matrix: spinStiffness(beamOf(model, element), spin).map((entry) => factor * entry),
     };
   }
-  const nodes = mesh.nodesOf(element);
-  const n = nodes.length;
-  const masses = new Float64Array(n * n);
-  sampleMaterial(mesh, element, ({ N, weight, material }) => {
-    for (let k = 0; k < masses.length; k++) masses[k] += material.density! * weight * (N[k / n | 0] * N[k % n]);
-  });
-  const softening = translationSoftening(spin);
-  const matrix = new Float64Array(9 * n * n).map((_, at) => {
-    const row = at / (3 * n) | 0;
-    const column = at % (3 * n);
-    return factor * masses[(row / 3 | 0) * n + (column / 3 | 0)] * softening[3 * (row % 3) + column % 3];
-  });
-  return { slots: nodes, matrix };
+  return softeningOf(mesh, element, spin, factor);
 }
