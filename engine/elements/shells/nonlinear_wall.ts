@@ -48,8 +48,9 @@ export class NonlinearWall {
   fillResponse(force: Float64Array, tangent: Float64Array | undefined, at: ElementState): boolean {
     const { values, history, change } = at;
     // A membrane has no strain that is much stiffer than the others.
-    const foresees = tangent && this.isFinite && this.linear.bends && change && this.#foresee(values, change, history);
-    if (!this.strain(values) || !this.#stress(history, tangent !== undefined)) return false;
+    const foresees = this.isFinite && this.linear.bends && change !== undefined && this.#foresee(values, change);
+    if (!this.strain(values)) return false;
+    if (foresees ? !this.#stressAsForeseen(history) : !this.#stress(history, tangent !== undefined)) return false;
     this.matrix.fillForces(force);
     if (!tangent) return true;
     this.matrix.fillStiffness(tangent);
@@ -110,23 +111,34 @@ export class NonlinearWall {
   }
 
   /**
-   * A straight step along a turn stretches a thin wall far more than its loads do. So the geometric stiffness takes the
-   * stress that the last tangent foresaw, which this finds. It returns false if there is none to take.
+   * A straight step along a turn stretches a thin wall far more than its loads do. So the law takes the strains that the last
+   * tangent foresaw, which this leaves in `#foreseen`. It returns false if there are none to take.
    */
-  #foresee(values: Float64Array, change: Float64Array, history?: ElementHistory): boolean {
-    const { B, size, stresses, moduli, layout: { stride, strainCount: n, pointCount } } = this.matrix;
+  #foresee(values: Float64Array, change: Float64Array): boolean {
+    const { B, size, strains, layout: { stride } } = this.matrix;
     const length = Math.sqrt(this.linear.area);
     const turns = change.some((part, i) =>
       Math.abs(i % stride < 3 ? (part - change[i % stride]) / length : part) > LEAST_TURN
     );
-    if (!turns || !this.strain(values, change) || !this.#stress(history, true)) return false;
-    this.#foreseen.set(stresses);
-    for (let row = 0; row < stresses.length; row++) {
-      const q = row % pointCount;
-      const d = row / pointCount | 0;
-      let strain = 0;
+    if (!turns || !this.strain(values, change)) return false;
+    for (let row = 0; row < strains.length; row++) {
+      let strain = strains[row];
       for (let i = 0; i < size; i++) strain += B[row * size + i] * change[i];
-      for (let c = 0; c < n; c++) this.#foreseen[c * pointCount + q] += moduli[q][c * n + d] * strain;
+      this.#foreseen[row] = strain;
+    }
+    return true;
+  }
+
+  /** Leaves the stresses of those strains in `#foreseen`. The present ones follow their tangent over the rest. */
+  #stressAsForeseen(history?: ElementHistory): boolean {
+    const { strains, stresses, moduli, layout: { strainCount: n, pointCount } } = this.matrix;
+    const rest = strains.map((strain, row) => strain - this.#foreseen[row]);
+    strains.set(this.#foreseen);
+    if (!this.#stress(history, true)) return false;
+    this.#foreseen.set(stresses);
+    for (let row = 0; row < rest.length; row++) {
+      const q = row % pointCount;
+      for (let c = 0; c < n; c++) stresses[c * pointCount + q] += moduli[q][c * n + (row / pointCount | 0)] * rest[row];
     }
     return true;
   }

@@ -1,7 +1,7 @@
 // What a nonlinear step cannot solve is refused by name, and never linearised or left out.
 import { InputError, type Origin } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import { materialsIn } from "../../elements/families.ts";
+import { familyOf, materialsIn } from "../../elements/families.ts";
 import { isDirectional } from "../../materials/property.ts";
 import { actingIn, actsIn, describeCondition, type Load } from "../../model/conditions.ts";
 import { couplingsOf } from "../../model/constraint_kinds.ts";
@@ -66,6 +66,7 @@ export function checkSupported(model: Model, step: NonlinearStep): void {
 
 /** Names the parts of materials that a step leaves out. */
 export function materialWarnings({ sections }: Model, { name: step, kinematics }: NonlinearStep): string[] {
+  const ofBeams = new Set(sections.filter((section) => familyOf(section).hasAxis).map(({ material }) => material.name));
   return materialsIn(sections).flatMap(({ name, plastic, rubber }) => [
     ...plastic?.kind === "johnsonCook" && (plastic.C > 0 || plastic.softening)
       ? [
@@ -74,8 +75,12 @@ export function materialWarnings({ sections }: Model, { name: step, kinematics }
         } at the reference rate and the room temperature.`,
       ]
       : [],
-    ...rubber && kinematics === "small"
-      ? [`The step ${quote(step)} has small kinematics, so it uses only the first slope of the rubber ${quote(name)}.`]
+    ...rubber && (kinematics === "small" || ofBeams.has(name))
+      ? [
+        `The step ${quote(step)} uses only the first slope of the rubber ${quote(name)}, ${
+          kinematics === "small" ? "since it has small kinematics" : "where beams are made of it"
+        }.`,
+      ]
       : [],
   ]);
 }

@@ -8,8 +8,8 @@ import { MAX_INCREMENTS } from "../../system/newton/path.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { isOnMembranesAlone } from "./false_tension.ts";
 
-/** A mode may be false if this share of its energy lies in a stabilisation. */
-const FALSE_SHARE = 0.02;
+/** A mode may be false if these shares of its energy lie in a stabilisation. That of hex20r is 1e-4 of a real stiffness. */
+const FALSE_SHARES: Record<string, number> = { hourglass: 0.2, stabilisation: 2e-6 };
 
 /** `equilibrium` must be linearised at the last state that was reached, which is that of `time`. */
 export function stallCause(stall: Stall, equilibrium: Equilibrium, step: NonlinearStep, time: number): string {
@@ -23,8 +23,10 @@ function falseBuckling(equilibrium: Equilibrium): string {
   const { dofs } = equilibrium.reduction;
   const mode = equilibrium.softestMode();
   const [artificial] = artificialEnergies(dofs, [mode]);
-  const energy = Object.values(artificial).reduce((sum, part) => sum + part, 0);
-  if (!equilibrium.isFinite || !(energy > 0 && energy > FALSE_SHARE * elasticEnergy(dofs, mode))) return "";
+  const total = elasticEnergy(dofs, mode);
+  if (
+    !equilibrium.isFinite || !Object.entries(artificial).some(([key, energy]) => energy > FALSE_SHARES[key] * total)
+  ) return "";
   return " That may be false, since it gives way in a mode that hex8r and hex20r hardly resist. Use hex8b or hex20, or two elements across.";
 }
 

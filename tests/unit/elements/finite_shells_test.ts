@@ -206,15 +206,13 @@ for (const type of ELEMENT_TYPES.filter(({ family }) => family.isWall)) {
     });
   });
 
-  Deno.test(`${subject} takes the last change into its tangent alone`, () => {
+  Deno.test(`${subject} takes the stress that the last change foresaw`, () => {
     const { wall, randomVector, turned, moved } = wallOf(type, LAYERS.metal);
     const history = historyAfter(wall, randomVector(0.12), true)!;
     const values = turned(randomVector(0.15));
     const plain = responseOf(wall, { values, isFinite: true, history });
-    const trial = history.trial.slice();
     const mixed = responseOf(wall, { values, isFinite: true, history, change: randomVector(0.05) });
-    deepEqual([mixed.force, history.trial], [plain.force, trial]);
-    if (!wall.bends) return;
+    if (!wall.bends) return deepEqual(mixed.force, plain.force);
     ok(largest(mixed.tangent.map((value, k) => value - plain.tangent[k])) > 1e-5 * largest(plain.tangent));
 
     // A straight step from rest along a rigid turn stretches the wall, but no stress was foreseen.
