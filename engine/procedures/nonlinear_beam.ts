@@ -1,9 +1,9 @@
 // One beam in a state in which it may have turned far, or have yielded.
-import type { Jet } from "../base/jet.ts";
+
 import { memoized } from "../base/memo.ts";
-import { add, addScaled, type Vec3 } from "../base/vec3.ts";
+import { add, addScaled, type Vec3, vec3At } from "../base/vec3.ts";
 import type { Beam, LineLoad } from "../elements/beams/beam.ts";
-import { internalWork } from "../elements/beams/inelastic_response.ts";
+import { KinkedShape } from "../elements/beams/kinked_beam.ts";
 import { BeamModes, MODE_COUNT } from "../elements/beams/modes.ts";
 import { fillSpan, SPAN } from "../elements/beams/span.ts";
 import { BEAM_SIZE } from "../elements/beams/timoshenko.ts";
@@ -53,21 +53,29 @@ export class NonlinearBeam {
     if (!turned) return beam.strainEnergy(this.values, this.#inelastic) + locked;
     const between = load ? turned.energyBetweenNodes(load) : 0;
     if (!this.#inelastic?.freeStrain) return turned.strainEnergy().value + between;
-    const { strains, forces } = this.#elasticModes(turned);
+    const { strains, forces } = this.#elasticModes();
     return strains.reduce((sum, strain, mode) => sum + strain * forces[mode] / 2, between + locked);
   }
 
-  #turnedSections(turned: TurnedBeam): Pick<BeamState, "forces" | "motion" | "turnedAxes"> {
+  #turnedSections(whole: TurnedBeam): Pick<BeamState, "forces" | "motion" | "turnedAxes"> {
     const { beam, load } = this;
-    const freeStrain = this.#inelastic?.freeStrain;
-    const turnedAxes = (fraction: number): [Vec3, Vec3, Vec3] => turned.axesAt(fraction);
-    if (!freeStrain) {
-      return { forces: turned.sectionForces(load), motion: (fraction) => turned.motionAt(fraction), turnedAxes };
+    if (!this.#inelastic?.freeStrain) {
+      return {
+        forces: whole.sectionForces(load),
+        motion: (fraction) => whole.motionAt(fraction),
+        turnedAxes: (fraction) => whole.axesAt(fraction),
+      };
     }
+    const { shape, shape: { turned }, forces } = this.#elasticModes();
+    const turnedAxes = (fraction: number): [Vec3, Vec3, Vec3] => turned.axesAt(fraction);
     // A free strain that varies along the beam moves its sections as it does between held nodes.
+    const { freeStrain } = this.yielded?.asLoad(load, this.yielded.kinks()) ?? load!;
     const heldAt = beam.sections(STILL, Object.assign(() => zeros(6), { freeStrain }));
+    const departure = (fraction: number): Vec3 => vec3At(heldAt(fraction * beam.length).motion, 0);
     return {
-      forces: memoized(turned.sectionForces(load, this.#work(turned))),
+      forces: memoized(
+        turned.sectionForces(load, whole.firstForces(load, shape.work(forces, this.history)), departure),
+      ),
       motion(fraction): ReturnType<BeamState["motion"]> {
         const { displacement, rotation } = turned.motionAt(fraction);
         const { motion } = heldAt(fraction * beam.length);
@@ -80,20 +88,13 @@ export class NonlinearBeam {
     };
   }
 
-  #work(turned: TurnedBeam): Jet {
-    return internalWork(turned, this.#elasticModes(turned).forces, this.#span(), this.history);
-  }
-
-  #span(): Float64Array {
+  #elasticModes(): { shape: KinkedShape; strains: number[]; forces: number[] } {
+    const { beam, yielded } = this;
     const span = new Float64Array(SPAN.size);
-    fillSpan(span, this.beam, this.load, true);
-    return span;
-  }
-
-  #elasticModes(turned: TurnedBeam): { strains: number[]; forces: number[] } {
-    const span = this.#span();
-    const plastic = this.yielded?.plasticModes() ?? zeros(MODE_COUNT);
-    const strains = turned.modes().map(({ value }, mode) => value - span[SPAN.freeModes + mode] - plastic[mode]);
-    return { strains, forces: matrixTimes(new BeamModes(this.beam).stiffness, strains) };
+    fillSpan(span, beam, this.load, true);
+    const shape = new KinkedShape(beam, this.values, span, yielded?.kinks());
+    const plastic = yielded?.plasticModes() ?? zeros(MODE_COUNT);
+    const strains = shape.modes.map(({ value }, mode) => value - plastic[mode]);
+    return { shape, strains, forces: matrixTimes(new BeamModes(beam).stiffness, strains) };
   }
 }

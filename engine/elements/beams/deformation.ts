@@ -10,9 +10,9 @@ import { atan2, cos, sin } from "../../base/math.ts";
 import { quaternionOf } from "../../base/rotation.ts";
 import { add, dot, norm, normalize, scale, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
 import type { Beam } from "./beam.ts";
-import { type JetQuaternion, releasedEnds } from "./released_ends.ts";
+import { type JetQuaternion, releasedEnds, withinKinks } from "./released_ends.ts";
 
-/** The jets' variables, in global axes: the second node's motion less the first's, and a further spin of each node. */
+/** The jets' variables, in global axes: the second node's motion less the first's, and a further spin of each node. Any kinks follow. */
 export const VARIABLES = { count: 9, chord: 0, spins: [3, 6] } as const;
 
 /** tan²(φ / 4) for φ = 120°. One element may not bend and twist by more than that. */
@@ -35,12 +35,16 @@ export class Deformation {
   readonly middle: JetQuaternion;
   /** 2 over the square of that length. */
   readonly #middleScale: Jet;
+  readonly kinks: Jet[];
+  readonly #count: number;
 
-  /** `values` holds the displacement and the rotation vector of each node, in global axes. */
-  constructor(readonly beam: Beam, values: ArrayLike<number>) {
+  /** `values` holds the displacement and the rotation vector of each node, in global axes. `kinks` has the angles about y and z of a plastic hinge at each end. */
+  constructor(readonly beam: Beam, values: ArrayLike<number>, kinks: readonly number[] = []) {
+    this.#count = VARIABLES.count + kinks.length;
+    this.kinks = kinks.map((angle, k) => Jet.linear(angle, Array(this.#count).fill(0).with(VARIABLES.count + k, 1)));
     const motion = beam.toLocal(subtract(vec3At(values, 2), vec3At(values, 0)));
     this.relativeMotion = this.#vector(motion, VARIABLES.chord);
-    const [first, second] = closerPair(this.#endRotations(values));
+    const [first, second] = closerPair(withinKinks(this.#endRotations(values), this.kinks));
     this.middle = { scalar: first.scalar.plus(second.scalar), vector: first.vector.plus(second.vector) };
     const halfCosine = first.scalar.times(second.scalar).plus(first.vector.dot(second.vector));
     this.#middleScale = halfCosine.scaled(1, 1).inverse();
@@ -87,7 +91,7 @@ export class Deformation {
   /** A vector that grows with the three variables from `first` on, or else is constant. */
   #vector(value: Vec3, first?: number): JetVector {
     const [x, y, z] = this.beam.axes.map((axis, i) => {
-      const gradient = Array(VARIABLES.count).fill(0);
+      const gradient = Array(this.#count).fill(0);
       if (first !== undefined) gradient.splice(first, 3, ...axis);
       return Jet.linear(value[i], gradient);
     });

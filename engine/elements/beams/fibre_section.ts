@@ -15,8 +15,6 @@ export const SECTION = { strain: 0, plastic: 4, hasYielded: 8, lockedEnergy: 9, 
 /** The history of a fibre: its plastic strains. The centre of its yield surface is in proportion to the first two. */
 export const FIBRE = { normal: 0, shear: 1, equivalent: 2, size: 3 } as const;
 
-/** A stress that passes the yield stress by under this share is elastic. */
-const SKIN = 1e-9;
 /** The share of its elastic stiffness that is added to a section's tangent, so that a hinge's can be inverted. It adds no force. */
 const LEAST_STIFFNESS = 1e-8;
 const MAX_ITERATIONS = 100;
@@ -62,6 +60,8 @@ export class FibreSection {
   /** y, z, the area and the scaled arm of each fibre. */
   readonly #numbers: Float64Array;
   readonly #isTruss: boolean;
+  /** The slope of a law that has only one, and otherwise −1. Most do, and they need no iteration. */
+  readonly #linearSlope: number;
   readonly #tangent = new Float64Array(16);
 
   constructor(section: BeamSection) {
@@ -78,6 +78,7 @@ export class FibreSection {
     this.firstYield = yieldStress(this.law, 0);
     this.#numbers = Float64Array.from(places.flatMap(({ y, z, area, arm }) => [y, z, area, arm / Math.sqrt(3)]));
     this.#isTruss = section.isTruss === true;
+    this.#linearSlope = this.law.kind === "linear" ? this.law.hardening : -1;
   }
 
   /** No fibre of an elastic section has more von Mises stress under these forces. */
@@ -86,8 +87,8 @@ export class FibreSection {
     return Math.sqrt(square(of[0] * Math.abs(N) + of[2] * Math.abs(My) + of[3] * Math.abs(Mz)) + square(of[1] * T));
   }
 
-  /** The section's history lies at `at`. The caller has put the strains into the trial one, and this writes the rest. */
-  respond(out: SectionResponse, history: ElementHistory, at: number): void {
+  /** The section's history lies at `at`. The caller has put the strains into the trial one, and this writes the rest. A stress that passes the yield stress by under the share `skin` is elastic. */
+  respond(out: SectionResponse, history: ElementHistory, at: number, skin: number): void {
     const { accepted, trial } = history;
     const { forces, flexibility } = out;
     out.work = out.error = out.flow = 0;
@@ -101,7 +102,7 @@ export class FibreSection {
       if (trial[at + SECTION.hasYielded] !== 0) trial.fill(0, at + SECTION.plastic, at + this.historySize);
       return;
     }
-    let locked = this.#sumFibres(out, history, at);
+    let locked = this.#sumFibres(out, history, at, skin);
     const hasYielded = hadYielded || out.flow > 0;
     for (let c = 0; c < 4; c++) {
       const elastic = forces[c] / this.rigidities[c];
@@ -122,12 +123,17 @@ export class FibreSection {
   }
 
   /** Takes each fibre to its yield surface by the backward Euler method. It returns the elastic energy. */
-  #sumFibres(out: SectionResponse, { accepted, trial }: ElementHistory, at: number): number {
+  #sumFibres(out: SectionResponse, { accepted, trial }: ElementHistory, at: number, skin: number): number {
     const { E, shearModulus: S, law } = this;
     const { kinematic: H = 0 } = law;
     const numbers = this.#numbers;
     const K = this.#tangent.fill(0);
     const forces = out.forces.fill(0);
+    const stretch = trial[at];
+    const twist = trial[at + 1];
+    const aboutY = trial[at + 2];
+    const aboutZ = trial[at + 3];
+    const linear = this.#linearSlope;
     let energy = 0;
     for (let k = 0, own = at + SECTION.fibres; k < numbers.length; k += 4, own += FIBRE.size) {
       const y = numbers[k];
@@ -137,18 +143,20 @@ export class FibreSection {
       const normal = trial[own + FIBRE.normal] = accepted[own + FIBRE.normal];
       const shear = trial[own + FIBRE.shear] = accepted[own + FIBRE.shear];
       const earlier = trial[own + FIBRE.equivalent] = accepted[own + FIBRE.equivalent];
-      let sigma = E * (trial[at] + z * trial[at + 2] - y * trial[at + 3] - normal);
-      let tau = S * (arm * trial[at + 1] - shear);
+      let sigma = E * (stretch + z * aboutY - y * aboutZ - normal);
+      let tau = S * (arm * twist - shear);
       let ofNormal = E;
       let ofShear = S;
       let ofBoth = 0;
       const a = sigma - H * normal;
       const b = tau - H * shear;
-      const before = yieldStress(law, earlier);
-      if (a * a + b * b > before * before * (1 + 2 * SKIN)) {
-        const increment = this.#plasticIncrement(a, b, earlier);
-        const size = yieldStress(law, earlier + increment);
-        const slope = hardeningSlope(law, earlier + increment);
+      const before = linear < 0 ? yieldStress(law, earlier) : this.firstYield + linear * earlier;
+      if (a * a + b * b > before * before * (1 + 2 * skin)) {
+        const increment = linear >= 0 && b * b <= Number.EPSILON * before * before
+          ? (Math.abs(a) - before) / (E + H + linear)
+          : this.#plasticIncrement(a, b, earlier);
+        const size = linear < 0 ? yieldStress(law, earlier + increment) : before + linear * increment;
+        const slope = linear < 0 ? hardeningSlope(law, earlier + increment) : linear;
         const overA = 1 / (size + (E + H) * increment);
         const overB = 1 / (size + (S + H) * increment);
         const m = a * overA;
@@ -162,7 +170,9 @@ export class FibreSection {
         ofNormal = E * overA * (size + H * increment - loss * m * m * E * overA);
         ofShear = S * overB * (size + H * increment - loss * n * n * S * overB);
         ofBoth = -loss * m * E * overA * n * S * overB;
-        const mean = (before + 4 * yieldStress(law, earlier + increment / 2) + size) / 6;
+        const mean = linear < 0
+          ? (before + 4 * yieldStress(law, earlier + increment / 2) + size) / 6
+          : (before + size) / 2;
         const work = area * increment * (mean + H * (normal * m + shear * n + increment / 2));
         // The method takes the last direction of flow for the whole increment, which errs by about half the angle turned.
         const lastA = E * (accepted[at] + z * accepted[at + 2] - y * accepted[at + 3] - normal) - H * normal;
@@ -171,7 +181,7 @@ export class FibreSection {
         out.error += work * Math.abs(lastA * n - lastB * m) / size * E * increment * overA / 2;
         out.flow = Math.max(out.flow, increment);
       }
-      energy += area * (sigma * sigma / E + tau * tau / S) / 2;
+      energy += area * (sigma * sigma * S + tau * tau * E);
       forces[0] += area * sigma;
       forces[1] += area * tau * arm;
       forces[2] += area * sigma * z;
@@ -189,7 +199,7 @@ export class FibreSection {
       K[11] -= ofNormal * y * z;
       K[15] += ofNormal * y * y;
     }
-    return energy;
+    return energy / (2 * E * S);
   }
 
   /** The plastic strain that takes the trial stress (a, b), from the centre of the yield surface, back onto it. */
@@ -204,8 +214,8 @@ export class FibreSection {
       const size = yieldStress(law, earlier + increment);
       const overA = 1 / (size + ofA * increment);
       const overB = 1 / (size + ofB * increment);
-      const m = square(a * overA);
-      const n = square(b * overB);
+      const m = a * a * overA * overA;
+      const n = b * b * overB * overB;
       const excess = Math.sqrt(m + n) - 1;
       if (Math.abs(excess) <= 1e-15) break;
       if (excess > 0) low = increment;

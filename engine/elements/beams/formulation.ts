@@ -2,7 +2,8 @@ import { vec3At } from "../../base/vec3.ts";
 import type { ElementState, Formulation, MatrixKind } from "../formulation.ts";
 import { fillLinearResponse } from "../linear_response.ts";
 import { Beam, type BeamSection } from "./beam.ts";
-import { fillSmallResponse, fillTurnedResponse } from "./inelastic_response.ts";
+import { fillHeatedResponse, fillSmallResponse } from "./inelastic_response.ts";
+import { fillKinkedResponse } from "./kinked_beam.ts";
 import { beamHistorySize } from "./plastic_beam.ts";
 import { BEAM_SIZE } from "./timoshenko.ts";
 import { TurnedBeam } from "./turned_beam.ts";
@@ -36,8 +37,10 @@ export class BeamFormulation implements Formulation<BeamSection> {
         ? fillLinearResponse(force, tangent, this, values)
         : fillSmallResponse(force, tangent, beam, state);
     }
+    if (history) return fillKinkedResponse(force, tangent, beam, state);
     const turned = new TurnedBeam(beam, values);
     if (isPlain) turned.fillResponse(force, tangent);
-    return turned.isPossible && (isPlain || fillTurnedResponse(force, tangent, turned, state));
+    else fillHeatedResponse(force, tangent, turned, span!);
+    return turned.isPossible;
   }
 }

@@ -1,12 +1,15 @@
 // The six ways in which a beam deforms: its elongation, its twist, its bends about y and z, and the angles by which its
 // chord leans toward y and z from the mean of its end sections. Their forces are N, T, My and Mz at the middle, and the
 // length times Vy and Vz. The forces of every section follow from those by equilibrium alone.
+import type { Jet } from "../../base/jet.ts";
 import { product, solveDense, transposed, zeros } from "../../linalg/dense.ts";
 import { type Beam, LOAD_RULE_DEGREE } from "./beam.ts";
 import { releasedDofs } from "./releases.ts";
 import { BEAM_SIZE, pointsAlong } from "./timoshenko.ts";
 
 export const MODE_COUNT = 6;
+
+const IDENTITY = zeros(MODE_COUNT * MODE_COUNT).map((_, at) => at % (MODE_COUNT + 1) === 0 ? 1 : 0);
 
 /** Where N, T, My and Mz lie among a section's six forces. */
 export const FIBRE_FORCES: readonly number[] = [0, 3, 4, 5];
@@ -51,18 +54,28 @@ export class BeamModes {
     this.#allowed = allowedForces(beam);
     const flexibility = zeros(MODE_COUNT * MODE_COUNT);
     this.flexibilities.forEach((value, mode) => flexibility[(MODE_COUNT + 1) * mode] = value);
-    this.stiffness = this.stiffnessOf(flexibility);
+    this.stiffness = this.forcesUnder(flexibility, IDENTITY);
   }
 
-  /** The inverse of a symmetric flexibility, among the forces that the releases allow. */
-  stiffnessOf(flexibility: ArrayLike<number>): number[] {
+  /** The forces that the releases allow, and that give each column of some deformations under a symmetric flexibility. */
+  forcesUnder(flexibility: ArrayLike<number>, deformations: ArrayLike<number>): number[] {
     const allowed = this.#allowed;
     const count = allowed.length / MODE_COUNT;
-    if (count === 0) return zeros(MODE_COUNT * MODE_COUNT);
+    if (count === 0) return zeros(deformations.length);
     const columns = transposed(allowed, MODE_COUNT);
-    const solved = new Float64Array(allowed);
-    solveDense(solved, product(product(allowed, flexibility, MODE_COUNT), columns, MODE_COUNT), count, MODE_COUNT);
+    const reduced = product(product(allowed, flexibility, MODE_COUNT), columns, MODE_COUNT);
+    const solved = product(allowed, deformations, MODE_COUNT);
+    solveDense(solved, reduced, count, deformations.length / MODE_COUNT);
     return Array.from(product(columns, solved, count));
+  }
+
+  /** The elastic energy of a deformation. */
+  energyOf(modes: Jet[]): Jet {
+    return this.stiffness.reduce(
+      (sum, entry, at) =>
+        entry === 0 ? sum : sum.plus(modes[at % MODE_COUNT].times(modes[at / MODE_COUNT | 0]), entry / 2),
+      modes[0].scaled(0),
+    );
   }
 
   /** The 6 × 12 matrix that gives the modes under small motions of the nodes, in global axes. */

@@ -17,8 +17,24 @@ const TOLERANCE = 1e-13;
 const STALLED_TOLERANCE = 1e-9;
 /** The tolerances grow with the strain up to this many times that of first yield. */
 const MOST_STRAIN = 1e4;
+/** A stress that passes the yield stress by under this share is elastic. At rest it is wider, so that a beam there has the tangent of unloading. */
+const SKIN = 1e-12;
+const SKIN_AT_REST = 1e-7;
+/** The most that a yielding beam may stretch, and bend in radians, beyond its plastic shape of the last increment. */
+const MOST_STRETCH = 0.05;
+const MOST_BEND = 0.25;
+/** A station that is this many times as flexible as an elastic one has lost its stiffness. */
+const LIMP = 1e6;
 const MAX_ITERATIONS = 60;
 const MAX_SEARCHES = 40;
+
+/** A beam's history starts with the kinks, their moments, and what those have missed (see kinked_beam.ts). */
+export const BEAM_HISTORY = {
+  kinks: HISTORY.own,
+  moments: HISTORY.own + 4,
+  missed: HISTORY.own + 8,
+  stations: HISTORY.own + 12,
+} as const;
 
 /** The fractions of the length at which a beam has fibres, with their weights. */
 export function stationsOf({ isTruss }: BeamSection): EndRule {
@@ -27,7 +43,7 @@ export function stationsOf({ isTruss }: BeamSection): EndRule {
 
 /** Where the history of a station starts. */
 export function historyOfStation({ historySize }: FibreSection, station: number): number {
-  return HISTORY.own + station * historySize;
+  return BEAM_HISTORY.stations + station * historySize;
 }
 
 export function beamHistorySize(section: BeamSection): number {
@@ -50,9 +66,8 @@ const RESPONSES = Array.from({ length: MAX_STATIONS }, () => new SectionResponse
 const NO_LOAD = new Float64Array(4 * MAX_STATIONS);
 
 export class PlasticBeam {
-  /** The forces of the modes, and their tangent, after `respond`. */
+  /** The forces of the modes, after `respond`. */
   forces: number[] = [];
-  tangent: number[] = [];
   readonly fibres: FibreSection;
   /** Each station's fraction of the length, the length that it stands for, and the start of its history. */
   readonly stations: readonly { x: number; length: number; at: number }[];
@@ -68,19 +83,39 @@ export class PlasticBeam {
 
   /**
    * Finds the forces under a deformation, from which any free strain has been taken. `held` has N, T, My and Mz of each
-   * station under the beam's own loads, with its nodes held. It returns false if the beam cannot carry those loads.
+   * station under the beam's own loads, with its nodes held. It returns false if it finds no balance, as when the
+   * beam cannot carry those loads. If the answer `isNear` that of the last call, it starts from there.
    */
-  respond(deformation: ArrayLike<number>, history: ElementHistory, held: ArrayLike<number> = NO_LOAD): boolean {
+  respond(
+    deformation: ArrayLike<number>,
+    history: ElementHistory,
+    held: ArrayLike<number> = NO_LOAD,
+    isNear = false,
+  ): boolean {
     this.#history = history;
     this.#held = held;
-    this.#startElastic(deformation);
-    const isBalanced = !this.#evaluate() || this.#iterate(deformation);
+    if (!isNear) this.#startElastic(deformation);
+    const isBalanced = isNear
+      ? this.#iterate(deformation, true)
+      : !this.#evaluate(SKIN_AT_REST) || this.#isWithinReach() && this.#iterate(deformation, false);
     startHistory(history);
+    for (let at = HISTORY.own; at < BEAM_HISTORY.stations; at++) history.trial[at] = history.accepted[at];
     this.stations.forEach(({ length }, k) => {
       const { work, error, flow } = RESPONSES[k];
       if (flow > 0) addFlow(history, { work, error: work === 0 ? 0 : error / work, flow }, length);
     });
     return isBalanced;
+  }
+
+  /** Whether three stations or more have lost their stiffness in bending, so that any of them could take the flow. */
+  get isUndecided(): boolean {
+    const lossAt = (k: number, c: number): number => this.plasticFlexibility(k, c, c) * this.fibres.rigidities[c];
+    return this.stations.filter((_, k) => Math.max(lossAt(k, 2), lossAt(k, 3)) > LIMP).length > 2;
+  }
+
+  /** The change of the forces for each column of some changes of the deformation, just after `respond`. */
+  tangentTimes(changes: ArrayLike<number>): number[] {
+    return this.modes.forcesUnder(this.#flexibility(), changes);
   }
 
   /** The plastic strain with the index `c` that a station gains per unit of its force `d`, just after `respond`. */
@@ -93,7 +128,7 @@ export class PlasticBeam {
     const { stiffness, beam: { section, length } } = this.modes;
     const elastic = plasticModesOf(section, length, accepted).map((plastic, mode) => deformation[mode] - plastic);
     this.forces = matrixTimes(stiffness, elastic);
-    this.tangent = stiffness;
+
     this.stations.forEach(({ x, at }, k) => {
       for (let c = 0; c < 4; c++) {
         const force = sectionForce(this.forces, x, c) + this.#held[4 * k + c];
@@ -102,14 +137,22 @@ export class PlasticBeam {
     });
   }
 
+  /** Past a limit load, Newton's method for the whole model tries absurd states. They are not worth solving. */
+  #isWithinReach(): boolean {
+    const { flexibilities, beam: { length } } = this.modes;
+    return this.forces.every((force, mode) =>
+      Math.abs(force) * flexibilities[mode] <= (mode === 0 ? length * MOST_STRETCH : MOST_BEND)
+    );
+  }
+
   /** Lets the stations respond to their strains, and tells whether any flows. */
-  #evaluate(): boolean {
-    this.stations.forEach(({ at }, k) => this.fibres.respond(RESPONSES[k], this.#history, at));
+  #evaluate(skin = SKIN): boolean {
+    this.stations.forEach(({ at }, k) => this.fibres.respond(RESPONSES[k], this.#history, at, skin));
     return this.stations.some((_, k) => RESPONSES[k].flow > 0);
   }
 
   /** Newton's method moves strain between the stations, and keeps its sum, until they are in balance with the ends. */
-  #iterate(deformation: ArrayLike<number>): boolean {
+  #iterate(deformation: ArrayLike<number>, isNear: boolean): boolean {
     for (let iteration = 0, lastError = Infinity; iteration < MAX_ITERATIONS; iteration++) {
       const residuals = this.#residuals(this.forces);
       const unmet = this.#unmet(deformation);
@@ -121,11 +164,10 @@ export class PlasticBeam {
       this.stations.forEach(({ x, length }, k) => {
         for (let c = 0; c < 4; c++) addSectionStrain(unmet, x, c, -length * alone[4 * k + c]);
       });
-      this.tangent = this.modes.stiffnessOf(this.#flexibility());
-      const change = matrixTimes(this.tangent, unmet);
+      const change = this.tangentTimes(unmet);
       const step = this.#strainsUnder(this.#atStations(change).map((force, i) => force + residuals[i]));
       const isDone = !(error > (error > lastError / 4 ? STALLED_TOLERANCE : TOLERANCE));
-      const share = isDone ? 1 : this.#search(step, change, error <= STALLED_TOLERANCE);
+      const share = isDone ? 1 : this.#search(step, change, error <= STALLED_TOLERANCE || isNear && iteration === 0);
       change.forEach((value, mode) => this.forces[mode] += share * value);
       if (isDone) return Number.isFinite(error);
       lastError = error;

@@ -10,6 +10,8 @@ import { BEAM_SIZE } from "./timoshenko.ts";
  */
 export const SPAN = { freeModes: 0, held: MODE_COUNT, size: MODE_COUNT + 12 * MAX_STATIONS } as const;
 
+export const NO_SPAN: Float64Array = new Float64Array(SPAN.size);
+
 /** For N, T, My and Mz, the local axis along which a load gives it. */
 export const LOADED_AXES: readonly number[] = [0, 0, 2, 1];
 

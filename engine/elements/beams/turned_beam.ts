@@ -5,7 +5,8 @@ import { compose, type Quaternion, quaternionOf, rotate, rotationOf, withWholeTu
 import { add, addAt, addScaled, AXES, cross, dot, norm, scale, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
 import { type Beam, type LineLoad, LOAD_RULE_DEGREE } from "./beam.ts";
 import { Deformation, VARIABLES } from "./deformation.ts";
-import { BeamModes, MODE_COUNT } from "./modes.ts";
+import { zeros } from "../../linalg/dense.ts";
+import { addSectionStrain, BeamModes, MODE_COUNT } from "./modes.ts";
 import { turnedLoad } from "./span.ts";
 import { BEAM_SIZE, pointsAlong } from "./timoshenko.ts";
 
@@ -50,9 +51,9 @@ export class TurnedBeam {
   /** The mean rotation that the bending into an S gives the sections. It is the part of the lean that is not shear. */
   readonly #wave: JetVector;
 
-  /** `values` holds the displacement and the rotation vector of each node, in global axes. */
-  constructor(readonly beam: Beam, private readonly values: ArrayLike<number>) {
-    this.#deformation = new Deformation(beam, values);
+  /** `values` holds the displacement and the rotation vector of each node, in global axes. With `kinks`, as in `Deformation`, this is the part of the beam between them. */
+  constructor(readonly beam: Beam, private readonly values: ArrayLike<number>, kinks?: readonly number[]) {
+    this.#deformation = new Deformation(beam, values, kinks);
     const { bend, lean, stretch } = beam.released === 0 ? this.#deformation : relaxed(this.#deformation);
     this.#bend = bend;
     this.#lean = lean;
@@ -70,10 +71,16 @@ export class TurnedBeam {
     return this.#stretch.plus(this.#wave.dot(this.#wave), 1 / 10);
   }
 
-  /** See modes.ts. */
+  /** See modes.ts. The kinks add to them as they would under small motions. */
   modes(): Jet[] {
     const { x, y, z } = this.#curvature();
-    return [this.axialStrain().scaled(this.beam.length), x, y, z, this.#lean.y, this.#lean.z];
+    const modes = [this.axialStrain().scaled(this.beam.length), x, y, z, this.#lean.y, this.#lean.z];
+    this.#deformation.kinks.forEach((kink, k) => {
+      const shares = zeros(MODE_COUNT);
+      addSectionStrain(shares, k >> 1, 2 + k % 2, 1);
+      shares.forEach((share, mode) => modes[mode] = share === 0 ? modes[mode] : modes[mode].plus(kink, share));
+    });
+    return modes;
   }
 
   /** Rotations about different axes do not commute, so the S turns a share of the bend into twist. */
@@ -89,7 +96,7 @@ export class TurnedBeam {
 
   /** For a small motion this is the energy of the linear beam. */
   strainEnergy(): Jet {
-    if (this.beam.released !== 0) return releasedEnergy(this.beam, this.modes());
+    if (this.beam.released !== 0) return new BeamModes(this.beam).energyOf(this.modes());
     const { length: L, local } = this.beam;
     const lean = this.#lean;
     const [[, EA], [, GJ]] = local.rods;
@@ -140,25 +147,36 @@ export class TurnedBeam {
     addAt(force, 0, this.beam.toGlobal(load.total));
   }
 
-  /**
-   * Gives the six forces of any section in its own axes, from the balance of the deformed part before it. `work` has the
-   * internal forces as its derivatives.
-   */
-  sectionForces(load?: LineLoad, work: Jet = this.strainEnergy()): (fraction: number) => number[] {
+  /** The force and the moment on the first section, in the axes at rest. `work` has the internal forces as its derivatives. */
+  firstForces(load?: LineLoad, work: Jet = this.strainEnergy()): Vec3[] {
     const { beam } = this;
     const internal = new Float64Array(BEAM_SIZE);
     const applied = new Float64Array(BEAM_SIZE);
     fillDerivatives(internal, undefined, work);
     if (load) this.fillLoad(applied, undefined, integrateLoad(beam, load));
-    const [endForce, endMoment] = [0, 1].map((k) => beam.toLocal(subtract(vec3At(applied, k), vec3At(internal, k))));
+    return [0, 1].map((k) => beam.toLocal(subtract(vec3At(applied, k), vec3At(internal, k))));
+  }
+
+  /**
+   * Gives the six forces of any section in its own axes, from the balance of the deformed part before it. `departure` is a
+   * further displacement of each section, in the middle one's axes.
+   */
+  sectionForces(
+    load?: LineLoad,
+    [endForce, endMoment]: Vec3[] = this.firstForces(load),
+    departure?: (fraction: number) => Vec3,
+  ): (fraction: number) => number[] {
+    const { beam } = this;
+    const offsetAt = (x: number): Vec3 =>
+      departure ? add(this.#offsetAt(x), rotate(this.#middle, departure(x))) : this.#offsetAt(x);
     return (fraction) => {
-      const here = this.#offsetAt(fraction);
+      const here = offsetAt(fraction);
       let force = endForce;
       let moment = subtract(endMoment, cross(here, endForce));
       for (const [s, intensity, weight] of load ? partsOf(load, fraction * beam.length) : []) {
         const part = scale(intensity, weight);
         force = subtract(force, part);
-        moment = subtract(moment, cross(subtract(this.#offsetAt(s / beam.length), here), part));
+        moment = subtract(moment, cross(subtract(offsetAt(s / beam.length), here), part));
       }
       const turn = this.#turnAt(fraction);
       const forces = [force, moment].flatMap((vector) => AXES.map((axis) => dot(rotate(turn, axis), vector)));
@@ -210,14 +228,6 @@ export class TurnedBeam {
   }
 }
 
-function releasedEnergy(beam: Beam, modes: Jet[]): Jet {
-  return new BeamModes(beam).stiffness.reduce(
-    (sum, entry, at) =>
-      entry === 0 ? sum : sum.plus(modes[at % MODE_COUNT].times(modes[at / MODE_COUNT | 0]), entry / 2),
-    modes[0].scaled(0),
-  );
-}
-
 /** The shape of a released beam, which is that of a linear one. An arc is longer than its chord by a 24th of its bend squared. */
 function relaxed({ beam, bend, lean, stretch }: Deformation): Pick<Deformation, "bend" | "lean" | "stretch"> {
   const { stiffness, flexibilities } = new BeamModes(beam);
@@ -238,7 +248,11 @@ function relaxed({ beam, bend, lean, stretch }: Deformation): Pick<Deformation, 
 }
 
 /** Spreads the derivatives of an energy over the beam's twelve unknowns. */
-export function fillDerivatives(force: Float64Array | number[], tangent: Float64Array | undefined, energy: Jet): void {
+export function fillDerivatives(
+  force: Float64Array | number[],
+  tangent: Float64Array | undefined,
+  energy: Pick<Jet, "gradient" | "secondDerivative">,
+): void {
   for (let i = 0; i < BEAM_SIZE; i++) {
     const [row, rowSense] = BLOCKS[(i / 3) | 0];
     force[i] = rowSense * energy.gradient[row + i % 3];

@@ -6,7 +6,7 @@ import type { Beam, LineLoad } from "./beam.ts";
 import type { EndRule } from "./fibre_layout.ts";
 import { FIBRE, type FibreSection, fibreSectionOf, SECTION } from "./fibre_section.ts";
 import { FIBRE_FORCES } from "./modes.ts";
-import { historyOfStation, plasticModesOf, stationsOf } from "./plastic_beam.ts";
+import { BEAM_HISTORY, historyOfStation, plasticModesOf, stationsOf } from "./plastic_beam.ts";
 import type { Fibre } from "./section_stress.ts";
 
 /** The beam of a history, if any of its fibres has yielded. */
@@ -37,6 +37,11 @@ export class YieldedBeam {
     return plasticModesOf(this.beam.section, this.beam.length, this.history);
   }
 
+  /** As in `Deformation`. A truss has none. */
+  kinks(): number[] {
+    return this.beam.section.isTruss ? [] : [...this.history.subarray(BEAM_HISTORY.kinks, BEAM_HISTORY.moments)];
+  }
+
   /** The elastic energy of the stress that is in balance by itself in each section. */
   lockedEnergy(): number {
     return this.stations.reduce((sum, [, weight], k) => sum + weight * this.#at(k, SECTION.lockedEnergy), 0) *
@@ -51,15 +56,18 @@ export class YieldedBeam {
     );
   }
 
-  /** A load under which an elastic beam has the forces and the shape of this one. Its free strain gains the plastic strain. */
-  asLoad(load?: LineLoad): LineLoad {
+  /** A load under which an elastic beam has the forces and the shape of this one. Its free strain gains the plastic strain. It lacks the `kinks` that are given. */
+  asLoad(load?: LineLoad, kinks: readonly number[] = []): LineLoad {
     const freeStrain = (s: number): number[] => {
       const strain = load?.freeStrain?.(s) ?? zeros(6);
       // The stations integrate this polynomial exactly.
-      this.stations.forEach(([own], k) => {
+      this.stations.forEach(([own, weight], k) => {
         const share = this.stations
           .reduce((value, [other], j) => j === k ? value : value * (s / this.beam.length - other) / (own - other), 1);
-        FIBRE_FORCES.forEach((dof, c) => strain[dof] += share * this.#at(k, SECTION.plastic + c));
+        FIBRE_FORCES.forEach((dof, c) => {
+          const kink = c >= 2 && Number.isInteger(own) ? kinks[2 * own + c - 2] ?? 0 : 0;
+          strain[dof] += share * (this.#at(k, SECTION.plastic + c) - kink / (weight * this.beam.length));
+        });
       });
       return strain;
     };

@@ -47,6 +47,12 @@ export function sagWarning(dofs: Dofs, motion: Float64Array, loads: BeamLoads, w
     `there are rough. Divide the beam into more elements.`;
 }
 
-export function turnedBeamOf(dofs: Dofs, element: number, motion: Float64Array): TurnedBeam {
+export function axialStrainOf(dofs: Dofs, { beams, unknowns }: Frame, element: number): number {
+  const beam = beamOf(dofs.model, element);
+  const kinks = beam.section.material.plastic && beams!(element, beam).yielded?.kinks();
+  return new TurnedBeam(beam, nodalMotion(dofs, element, unknowns!), kinks).axialStrain().value;
+}
+
+function turnedBeamOf(dofs: Dofs, element: number, motion: Float64Array): TurnedBeam {
   return new TurnedBeam(beamOf(dofs.model, element), nodalMotion(dofs, element, motion));
 }

@@ -2,6 +2,7 @@
 import { formatNumber, quote } from "../../base/text.ts";
 import { linearTheoryWarnings } from "../../doubts/linear/mod.ts";
 import { yieldingWarnings } from "../../doubts/yielding_beams.ts";
+
 import { amplitudeAt, describeCondition } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
@@ -9,7 +10,7 @@ import { addInternalForces } from "../../system/element_forces.ts";
 import { artificialEnergyWarnings, roundingEnergy } from "../../system/energy.ts";
 import { asStiffnessSolver } from "../../system/stiffness_solver.ts";
 import type { Frame } from "../frame.ts";
-import { compressionWarning, sagWarning, turnedBeamOf } from "./coarse_beams.ts";
+import { axialStrainOf, compressionWarning, sagWarning } from "./coarse_beams.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import type { Schedule } from "./schedule.ts";
 import { turnedCoupleWarnings } from "./turned_couples.ts";
@@ -137,11 +138,11 @@ export class Watch {
     return undefined;
   }
 
-  #stretchedBeams({ unknowns }: Frame): string[] {
+  #stretchedBeams(frame: Frame): string[] {
     const { dofs, dofs: { model } } = this.equilibrium.reduction;
     const worst = { element: -1, strain: LARGE_BEAM_STRAIN };
     for (const element of model.mesh.derived(beamElements)) {
-      const strain = Math.abs(turnedBeamOf(dofs, element, unknowns!).axialStrain().value);
+      const strain = Math.abs(axialStrainOf(dofs, frame, element));
       if (strain > worst.strain) Object.assign(worst, { element, strain });
     }
     if (worst.element < 0) return [];

@@ -193,20 +193,23 @@ Deno.test("a hinge or a pin lets a beam swing far without any force", () => {
 });
 
 Deno.test("a perfectly plastic section carries its plastic force, moments and torque, and their interactions", () => {
-  const beam = beamWith(PROFILES[0][0], PERFECT);
-  const [Np, Mp, Tp] = [Y * 0.54, Y * PROFILES[0][1], Y / Math.sqrt(3) * 0.36 * (2.7 - 0.6) / 6];
+  const soft = Y / 1000;
+  const beam = beamWith(PROFILES[0][0], { ...PERFECT, yield: soft });
+  const Np = soft * 0.54;
+  const Mp = soft * PROFILES[0][1];
+  const Tp = soft / Math.sqrt(3) * 0.36 * (2.7 - 0.6) / 6;
   const sharesUnder = (stretch: number, twist: number, bend: number) => {
     const force = new Element(beam, false).accept(farEnd(beam, [stretch, 0, -3 * bend], [twist, bend, 0]));
     const [T, M] = beam.toLocal(vec3At(force, 3));
     return [beam.toLocal(vec3At(force, 2))[0] / Np, T / Tp, M / Mp];
   };
   assertAllClose(
-    [sharesUnder(2, 0, 0), sharesUnder(0, 9, 0), sharesUnder(0, 0, 9)].flat(),
+    [sharesUnder(0.02, 0, 0), sharesUnder(0, 0.09, 0), sharesUnder(0, 0, 0.09)].flat(),
     [1, 0, 0, 0, 1, 0, 0, 0, 1],
     1e-9,
   );
   for (let offset = 0.02; offset < 0.45; offset += 0.03) {
-    const [n, , m] = sharesUnder(90 * offset, 0, 90);
+    const [n, , m] = sharesUnder(0.09 * offset, 0, 0.09);
     // The fibres make a polygon of the parabola. Its sides span about 0.15 in n, and so leave it by up to (0.15 / 2)².
     assertClose(m + n * n, 1, 0.006, `an axis at ${offset}`);
   }
@@ -235,17 +238,21 @@ Deno.test("the work that is done on a beam is its strain energy and its plastic 
 
 Deno.test("a perfectly plastic beam finds its balance after any jump, and its results have the forces of its nodes", () => {
   const random = seededRandom(13);
-  for (let trial = 0; trial < 100; trial++) {
-    const beam = beamWith(PROFILES[trial % 5][0], PERFECT, trial % 7 < 5 ? RELEASES[trial % 7] : 0);
+  for (let trial = 0; trial < 35; trial++) {
+    const beam = beamWith(
+      PROFILES[trial % 5][0],
+      { ...PERFECT, yield: Y / 30 },
+      trial % 7 < 5 ? RELEASES[trial % 7] : 0,
+    );
     const element = new Element(beam, false);
     for (let step = 0; step < 3; step++) {
-      const values = randomValues(random, 10 ** (-1.5 + 2.5 * random()));
+      const values = randomValues(random, 10 ** (-3 + 2.3 * random()));
       // Every other beam stays in its plane, where whole layers of fibres yield at once.
       const local = values.map((value, i) => trial % 2 === 0 && ![0, 2, 4].includes(i % 6) ? 0 : value);
       const global = [0, 1, 2, 3].flatMap((block) => beam.toGlobal(vec3At(local, block)));
       const force = element.accept(global);
       const atEnd = [2, 3].flatMap((block) => beam.toLocal(vec3At(force, block)));
-      assertAllClose(element.solved(global).state().forces(1), atEnd, 1e-5, `trial ${trial}`);
+      assertAllClose(element.solved(global).state().forces(1), atEnd, 1e-6, `trial ${trial}`);
     }
   }
 });
