@@ -289,6 +289,18 @@ const NONLINEAR_WALLS: Row[] = [
     "if (!isFinite) return [", "if (isFinite) return [", "shell-springback"],
 ];
 
+// deno-fmt-ignore
+const NONLINEAR_BEAMS: Row[] = [
+  ["a fibre forgets the centre of its yield surface", "elements/beams/fibre_section.ts",
+    "const a = sigma - H * normal;", "const a = sigma;", "beam-springback"],
+  ["a fibre yields in shear at the yield stress in tension", "elements/beams/fibre_section.ts",
+    "area, arm / Math.sqrt(3)]", "area, arm]", "beam-springback"],
+  ["the middle layer of fibres has half its area", "elements/beams/fibre_layout.ts",
+    "[0, 2 * middleWeight]", "[0, middleWeight]", "beam-crank-and-heat"],
+  ["a hinge swings its beam the wrong way", "elements/beams/released_ends.ts",
+    "seen.z.scaled(-1)", "seen.z", "beam-crank-and-heat"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -297,11 +309,12 @@ export const FAULTS: Fault[] = [
   ...EXPLICIT_DYNAMICS,
   ...LARGE_DEFLECTION,
   ...REPORTS_OF_PATHS,
-    ...NONLINEAR_DECKS,
+  ...NONLINEAR_DECKS,
   ...MESHING,
   ...HEAT,
   ...THERMAL_STRAIN_AND_DIRECTIONS,
   ...SURFACES_SPRINGS_AND_BUCKLING,
   ...NONLINEAR_WALLS,
+  ...NONLINEAR_BEAMS,
 ]
   .map(([name, path, sound, faulty, caughtBy]) => ({ name, file: `engine/${path}`, sound, faulty, caughtBy }));
