@@ -43,7 +43,11 @@ export class PathTracker implements Tracker {
     if (lacksFactor && this.#loadFactors[0] !== undefined) {
       histories.set("loadFactor", { field: "loadFactor", time, values: this.#loadFactors as number[] });
     }
-    return { ...solution, histories, pathFrames: [...this.#kept].map(([place, frame]) => ({ ...frame, at: time[place] })) };
+    return {
+      ...solution,
+      histories,
+      pathFrames: [...this.#kept].map(([place, frame]) => ({ ...frame, at: time[place] })),
+    };
   }
 
   #lightCopyOf({ nodal, loadFactor, isUnstable }: Frame): Frame {

@@ -67,8 +67,8 @@ export function readPage(text: string): PageRecord {
   }
 
   const figures = elementsOf(text, "figure");
-const isPath = ({ attributes }: Element): boolean => attributes.class?.startsWith("path") === true;
-return {
+  const isPath = ({ attributes }: Element): boolean => attributes.class?.startsWith("path") === true;
+  return {
     title: unescaped(elementsOf(text, "h1")[0].content),
     warnings: elementsOf(text, "li").length,
     centre: data.centre,

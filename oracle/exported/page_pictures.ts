@@ -44,7 +44,9 @@ export function readPath(figure: string): { curves: number[][][]; dots: number[]
     valueOnAxis(across, "x", Number(cx)),
     valueOnAxis(up, "y", Number(cy)),
   ]);
-  const limits = [...figure.matchAll(/<path class="limit" d="M\S+ ([\d.]+)H/g)].map(([, y]) => valueOnAxis(up, "y", Number(y)));
+  const limits = [...figure.matchAll(/<path class="limit" d="M\S+ ([\d.]+)H/g)].map(([, y]) =>
+    valueOnAxis(up, "y", Number(y))
+  );
   return { curves: curvesOf(figure), dots, limits };
 }
 

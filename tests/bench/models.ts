@@ -108,7 +108,11 @@ export const PANEL: BenchModel = {
 export const PLASTIC: BenchModel = {
   mesh: brick("hex20r", [300, 25, 25], [60, 5, 5]),
   setUp: [
-    entry("material.define", { name: "steel", elastic: { E: 210000, nu: 0.3 }, plastic: { table: [[250, 0], [450, 0.1], [650, 1]] } }),
+    entry("material.define", {
+      name: "steel",
+      elastic: { E: 210000, nu: 0.3 },
+      plastic: { table: [[250, 0], [450, 0.1], [650, 1]] },
+    }),
     STEEL[1],
     entry("step.nonlinear", { name: "Load" }),
     CLAMP,

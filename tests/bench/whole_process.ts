@@ -2,7 +2,19 @@
 import { join } from "node:path";
 import { Engine, type ScriptEntry } from "../../engine/mod.ts";
 import { onPath } from "../e2e/programs.ts";
-import { BAR, type BenchModel, BLOCK, cube, HEAT, MODES, PANEL, PLASTIC, PLATE, recipeOf, THIN_PLATE } from "./models.ts";
+import {
+  BAR,
+  type BenchModel,
+  BLOCK,
+  cube,
+  HEAT,
+  MODES,
+  PANEL,
+  PLASTIC,
+  PLATE,
+  recipeOf,
+  THIN_PLATE,
+} from "./models.ts";
 import { describe, measure, type Measured, medianOf, table, THREADS, verdict } from "./process.ts";
 
 export interface Bench {
@@ -22,7 +34,7 @@ const TARGETS: Record<string, [BenchModel, number, number]> = {
   "thin plate": [THIN_PLATE, 2, 1],
   "heat": [HEAT, 6, 1],
   "panel": [PANEL, 3, 1],
-"plastic": [PLASTIC, 4, 1],
+  "plastic": [PLASTIC, 4, 1],
 };
 
 export async function runOurs({ program, folder }: Bench, recipe: ScriptEntry[]): Promise<Measured> {

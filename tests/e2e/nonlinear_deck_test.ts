@@ -3,7 +3,15 @@ import { equal, ok } from "node:assert/strict";
 import { join } from "node:path";
 import { assertAllClose, assertClose } from "../unit/assert_close.ts";
 import { importDeck, solveDeck } from "../unit/formats/importing.ts";
-import { cube, forcesIn, KINEMATIC, moved, NONLINEAR_DECKS, rewritten, small } from "../unit/formats/inp/nonlinear_decks.ts";
+import {
+  cube,
+  forcesIn,
+  KINEMATIC,
+  moved,
+  NONLINEAR_DECKS,
+  rewritten,
+  small,
+} from "../unit/formats/inp/nonlinear_decks.ts";
 import { inScratchFolder, onPath, testsWith } from "./programs.ts";
 
 const [ccx] = onPath("ccx");
@@ -14,13 +22,18 @@ const PRINTED = 1e-5;
 
 /** As `forcesIn`. */
 function forcesThere(deck: string): Promise<number[]> {
-  const requests = "*CONTROLS, PARAMETERS=FIELD\n1e-6, 1e-6\n*NODE PRINT, NSET=Base, TOTALS=ONLY, TIME POINTS=Middle\nRF\n";
-  const printing = deck.replace(/^\*NODE FILE.*\n/gm, "").replace(/(\*STATIC[^]*?)\*END STEP/g, `$1${requests}*END STEP`)
+  const requests =
+    "*CONTROLS, PARAMETERS=FIELD\n1e-6, 1e-6\n*NODE PRINT, NSET=Base, TOTALS=ONLY, TIME POINTS=Middle\nRF\n";
+  const printing = deck.replace(/^\*NODE FILE.*\n/gm, "").replace(
+    /(\*STATIC[^]*?)\*END STEP/g,
+    `$1${requests}*END STEP`,
+  )
     .replace(/(\*HEAT TRANSFER[^]*?)\*END STEP/g, "$1*NODE PRINT, NSET=Base\nNT\n*END STEP")
     .replace("*STEP", "*TIME POINTS, NAME=Middle\n0.5\n*STEP");
   return inScratchFolder(async (cwd) => {
     await Deno.writeTextFile(join(cwd, "job.inp"), printing);
-    const { code, stdout } = await new Deno.Command(ccx, { args: ["job"], cwd, env: { OMP_NUM_THREADS: "1" } }).output();
+    const { code, stdout } = await new Deno.Command(ccx, { args: ["job"], cwd, env: { OMP_NUM_THREADS: "1" } })
+      .output();
     equal(code, 0, new TextDecoder().decode(stdout).slice(-500) + printing);
     const totals = (await Deno.readTextFile(join(cwd, "job.dat"))).matchAll(/total force.*\s+\S+ +\S+ +(\S+)/g);
     return [...totals].map(([, force]) => -Number(force));

@@ -94,7 +94,7 @@ Deno.test("RIKS goes its largest load factor times the way from the step before"
     assertClose(await bench.rise(), 0.007, 1e-9);
     assertClose((await forcesIn(bench))[1], 3, 1e-6);
   }
-    const squeezed = step("*DLOAD\n1, P4, 5.\n1, P6, 5.\n");
+  const squeezed = step("*DLOAD\n1, P4, 5.\n1, P6, 5.\n");
   const preloaded = await solveDeck(cube(ELASTIC) + squeezed + riks("5., 7, 3, 0.007"));
   assertClose((await forcesIn(preloaded)).at(-1)!, 7 - 0.3 * 5, 1e-6, "the earlier load is whole at the end");
   match((await importDeck(cube(STEEL) + riks(", 7, 3, 0.007"))).warnings, /ends at the factor 1 at the latest/);
