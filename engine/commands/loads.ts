@@ -170,9 +170,9 @@ const atPoint = command({
     if ("fraction" in place && !Number.isInteger(place.fraction)) {
       addLoad(context, params, { kind: "point", elements: [element], fraction: place.fraction, force, moment });
     } else {
-      const N = "fraction" in place
-        ? Float64Array.of(1 - place.fraction, place.fraction)
-        : mesh.typeOf(element).shape.values(place.natural);
+      const N = "natural" in place
+        ? mesh.typeOf(element).shape.values(place.natural)
+        : Float64Array.of(1 - place.fraction, place.fraction);
       const load = new NodalLoad();
       N.forEach((share, a) => Math.abs(share) > 1e-12 && load.add(nodes[a], force, moment, share));
       addLoad(context, params, load.data());

@@ -164,6 +164,26 @@ const LARGE_DEFLECTION: Row[] = [
 ];
 
 // deno-fmt-ignore
+const YIELDING_AND_RUBBER: Row[] = [
+  ["the return to the yield surface forgets the kinematic slope", "materials/radial_return.ts",
+    "trial, 3 * mu + kinematic)", "trial, 3 * mu)", "plastic-load-cycle"],
+  ["the yield surface does not move", "materials/material_point.ts",
+    "centre + kinematic * increment * direction[c]", "centre", "plastic-load-cycle"],
+  ["the plastic strain lacks its factor of 3/2", "materials/material_point.ts",
+    "k < 6 ? 1.5 * increment", "k < 6 ? increment", "plastic-load-cycle"],
+  ["finite plastic flow is forgotten between increments", "materials/material_point.ts",
+    "if (isFinite) this.#unload(trial, at);", "", "plastic-load-cycle"],
+  ["the plastic work leaves out that of the back stress", "materials/material_point.ts",
+    "/ 6 + back + kinematic", "/ 6 + kinematic", "plastic-load-cycle"],
+  ["Ogden's modulus is in his own convention", "materials/rubber.ts",
+    "2 * mu / (alpha * alpha)", "mu / alpha", "rubber-laws"],
+  ["Rivlin's term takes the first invariant", "materials/rubber.ts",
+    "C01, -2)", "C01, 2)", "rubber-laws"],
+  ["Yeoh's cubic term is differentiated wrongly", "materials/rubber.ts",
+    "2 * C20 + 3 * excess * C30", "2 * C20 + excess * C30", "rubber-laws"],
+];
+
+// deno-fmt-ignore
 const MESHING: Row[] = [
   ["a block's arcs are blended from the wrong side", "meshing/block/lattice.ts",
     "start[other] ? s[other] : 1 - s[other]", "start[other] ? 1 - s[other] : s[other]", "block-geometry"],
@@ -308,6 +328,7 @@ export const FAULTS: Fault[] = [
   ...MODES,
   ...EXPLICIT_DYNAMICS,
   ...LARGE_DEFLECTION,
+  ...YIELDING_AND_RUBBER,
   ...REPORTS_OF_PATHS,
   ...NONLINEAR_DECKS,
   ...MESHING,

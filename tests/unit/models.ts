@@ -43,6 +43,7 @@ export interface ProbeRow {
   id: number;
   position: Vec3;
   displacement: Vec3;
+  rotation?: Vec3;
   stress: number[];
   vonMises: number;
 }

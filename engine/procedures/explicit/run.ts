@@ -1,6 +1,6 @@
 import { SolveError } from "../../base/errors.ts";
 import { formatNumber, quote } from "../../base/text.ts";
-import { yieldingWarnings } from "../../doubts/yielding_beams.ts";
+import { yieldingWarnings } from "../yielding_beams.ts";
 import { describeCondition } from "../../model/conditions.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
 import type { Runtime } from "../../system/runtime.ts";

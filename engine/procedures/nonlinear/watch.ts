@@ -1,8 +1,7 @@
 // Warnings about a nonlinear answer that is in equilibrium, but may not be what the user meant.
 import { formatNumber, quote } from "../../base/text.ts";
 import { linearTheoryWarnings } from "../../doubts/linear/mod.ts";
-import { yieldingWarnings } from "../../doubts/yielding_beams.ts";
-
+import { yieldingWarnings } from "../yielding_beams.ts";
 import { amplitudeAt, describeCondition } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
@@ -23,6 +22,8 @@ const LARGE_BEAM_STRAIN = 0.05;
 const NOTICEABLE_ANGLE = 1e-3;
 /** The factor by which the model may move further between two frames than in any frame. */
 const TOLERATED_PEAK = 1.01;
+/** A motion under this share of the size of the model is rounding. */
+const ROUNDING = 1e-13;
 /** A turn or a strain of this size errs by about as much with small kinematics. */
 const SMALL_MOTION = 0.1;
 
@@ -60,10 +61,14 @@ export class Watch {
     if (time > 0 && size > this.#peakBetweenFrames.size) this.#peakBetweenFrames = { time, size };
   }
 
-  /** Warns of beams that are too stiff or too strong. That also moves the time at which a step stops. */
-  ofBeams(): string[] {
-    const ofYielding = yieldingWarnings(this.equilibrium.reduction.dofs.model, this.#frames, this.#where);
-    return [...this.#compressionWarning ? [this.#compressionWarning] : [], ...ofYielding];
+  /** Warns of elements that are too stiff or too strong. That also moves the time at which a step stops. */
+  ofStiffElements(): string[] {
+    const { model } = this.equilibrium.reduction.dofs;
+    return [
+      ...this.#compressionWarning ? [this.#compressionWarning] : [],
+      ...yieldingWarnings(model, this.#frames, this.#where),
+      ...this.#largest ? volumeLockingWarnings(model, this.#largest.frame, this.#where) : [],
+    ];
   }
 
   async warnings(): Promise<string[]> {
@@ -80,13 +85,13 @@ export class Watch {
     const total = Math.max(external, roundingEnergy(this.equilibrium.reduction.dofs, frame.unknowns!));
     return [
       ...artificialEnergyWarnings(artificial, total, this.#where),
-      ...this.ofBeams(),
+      ...this.ofStiffElements(),
       ...this.equilibrium.isFinite
         ? this.#ofFiniteMotion(frame, time)
         : plastic > 0
         ? this.#beyondSmallMotion(frame)
         : await this.#beyondLinearTheory(frame, time),
-      ...volumeLockingWarnings(this.equilibrium.reduction.dofs.model, frame, this.#where),
+
       ...this.#driftWarning ? [this.#driftWarning] : [],
       ...ofTiming,
     ];
@@ -117,7 +122,7 @@ export class Watch {
 
   #missedPeak(sizeInFrames: number): string[] {
     const { time, size } = this.#peakBetweenFrames;
-    if (size <= TOLERATED_PEAK * sizeInFrames) return [];
+    if (size <= TOLERATED_PEAK * sizeInFrames + ROUNDING * this.equilibrium.sizes.lever) return [];
     return [
       `In ${this.#where} the model moves furthest at time ${formatNumber(time, 4)}, where no frame is stored, so the ` +
       `summary and the files miss that peak. Choose "frames" so that one falls there.`,

@@ -247,8 +247,9 @@ Deno.test("an irregular mesh that only stretches, or is flat, cannot lock, but a
       STEP,
       pressure(-thickness / 1e4),
     ];
-    const error =
-      (await outputOf([STEEL, ...tube, SOLVE, ["solve.extreme", { field: "maxPrincipal" }]])).max.value / 0.01 - 1;
+    const error = (await outputOf<{ max: { value: number } }>([STEEL, ...tube, SOLVE, ["solve.extreme", {
+          field: "maxPrincipal",
+        }]])).max.value / 0.01 - 1;
     const isWarned = (await warningsOf(tube)).some((warning) => /misses the curved wall/.test(warning));
 
     ok(isWarned ? error > 0.02 : error < 0.07, `${thickness}: ${error}`);

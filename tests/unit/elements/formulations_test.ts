@@ -103,9 +103,8 @@ function patchOf(type: ElementType) {
   } else {
     const isFlat = type.shape.dimension === 2;
     const corners = box([1, -2, 0], [3, -0.3, 1.5]);
-    const geometry = { divisions: [2, 2, 2], grading: [1, 1, 1], edges: [] };
-    if (isFlat) addPatch(mesh, type, { ...geometry, corners: corners.slice(0, 4) });
-    else addBlock(mesh, type, { ...geometry, corners });
+    if (isFlat) addPatch(mesh, type, { corners: corners.slice(0, 4), divisions: [2, 2], grading: [1, 1], edges: [] });
+    else addBlock(mesh, type, { corners, divisions: [2, 2, 2], grading: [1, 1, 1], edges: [] });
     const rim = [...Array(mesh.nodeCount).keys()].filter((node) =>
       [0, 1].some((i) => corners.some((corner) => Math.abs(corner[i] - mesh.position(node)[i]) < 1e-9))
     );

@@ -44,20 +44,13 @@ const CONVERGING: Record<string, Entry[]> = {
 
 for (const [title, [material, ...conditions]] of Object.entries(CONVERGING)) {
   Deno.test(`Newton's method converges quadratically on ${title}`, async () => {
-    // An iteration with a tangent that is off by a share d cuts the residual to d of itself, however small that is.
-    const gains = (await residualsOf([bar(), material, SOLIDS, step(), fix("b.i0"), ...conditions])).flatMap((
-      residuals,
-    ) =>
-      residuals.slice(1).map((next, k) => ({ last: residuals[k], next })).filter(({ last }) =>
-        last < 1e-3 && last > 1e-8
-      )
-    );
-    ok(gains.length > 0);
-    ok(gains.some(({ last, next }) => next < 1e-3 * last), JSON.stringify(gains));
-    ok(
-      gains.filter(({ last, next }) => next < Math.max(100 * last * last, 1e-10)).length >= gains.length / 2,
-      JSON.stringify(gains),
-    );
+    // A tangent that is off by a share d cuts the residual to d of itself, however small that is. Once the residual
+    // is tiny the last tangent is used again, so only the last large cut of each increment is judged.
+    const increments = await residualsOf([bar(), material, SOLIDS, step(), fix("b.i0"), ...conditions]);
+    const isQuadratic = (residuals: readonly number[]) =>
+      residuals.some((last, k) => last < 0.1 && residuals[k + 1] < Math.min(100 * last * last, 2e-3 * last));
+    const iterated = increments.filter((residuals) => residuals.length > 2);
+    ok(iterated.length > 0 && iterated.filter(isQuadratic).length > iterated.length / 2, JSON.stringify(increments));
   });
 }
 
@@ -102,11 +95,16 @@ Deno.test("past its limit load a bar stops, says where it flows, and keeps its f
 });
 
 Deno.test("a bar that does not harden may be stretched, with a word that it would neck", async () => {
-  const engine = await engineWith([bar("hex8b"), metal({ yield: 250 }), SOLIDS, step(), ...MIRRORS, [
-    "constraint.displacement",
-    { on: "b.i1", ux: 1.2 },
-  ], SOLVE]);
-  assertClose((await engine.execute("solve.reactions", { on: "b.i1" })).force[0], 3000 / 1.05, 1e-5);
+  const engine = await engineWith([
+    block("b", box([1, 2, 3], [241, 6, 6]), [8, 1, 1], "hex20"),
+    metal({ yield: 250 }),
+    SOLIDS,
+    step(),
+    ...MIRRORS,
+    ["constraint.displacement", { on: "b.i1", ux: 12 }],
+    SOLVE,
+  ]);
+  assertClose((await engine.execute("solve.reactions", { on: "b.i1" })).force![0], 3000 / 1.05, 1e-5);
   equal(engine.warnings.length, 1);
   match(engine.warnings[0], /is unstable from time .* would neck or buckle/);
 });
@@ -131,11 +129,15 @@ Deno.test("arc length tells of a branch that it passes, and an imperfection lead
 });
 
 Deno.test("elements that lock are warned of where the strain varies, and no others", async () => {
-  const warningsOf = async (type: string, supports: Entry[]) =>
-    (await engineWith([bar(type, [2, 2, 2]), RUBBER, SOLIDS, step(), ...supports, ["load.pressure", {
-      on: "b.i1",
-      value: -0.2,
-    }], SOLVE])).warnings;
+  const warningsOf = async (type: string, supports: Entry[]) => {
+    const engine = await engineWith([bar(type, [2, 2, 2]), RUBBER, SOLIDS, step(), ...supports, [
+      "constraint.displacement",
+      { on: "b.i1", ux: 3 },
+    ]]);
+    // The false pressures of a locked mesh may even stop the step.
+    await engine.execute("solve.run").catch((error) => match(error.message, /stops at time/));
+    return engine.warnings;
+  };
   match((await warningsOf("hex8", [fix("b.i0")])).join(), /lock, since rubber keeps its volume .* Use hex8b/);
   match((await warningsOf("tet4", [fix("b.i0")])).join(), /Use tet10/);
   deepEqual([await warningsOf("hex8", MIRRORS), await warningsOf("tet10", [fix("b.i0")])], [[], []]);

@@ -5,7 +5,7 @@ import { fibreSectionOf } from "../elements/beams/fibre_section.ts";
 import { FIBRE_FORCES } from "../elements/beams/modes.ts";
 import { fibreSearchOf, SHEAR, sizeOf } from "../elements/beams/section_stress.ts";
 import type { Model } from "../model/model.ts";
-import type { BeamState, Frame } from "../procedures/frame.ts";
+import type { BeamState, Frame } from "./frame.ts";
 import { beamElements, beamOf } from "../system/beams/beam_of.ts";
 
 /** The share by which a section may carry more than the stations beside it. A limit load is too high by about as much. */
