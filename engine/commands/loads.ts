@@ -4,8 +4,9 @@ import { formatPoint, plural } from "../base/text.ts";
 import { addScaled, AXES, norm, scale, type Vec3 } from "../base/vec3.ts";
 import { isAxisymmetric, sectionAs } from "../elements/families.ts";
 import type { LoadData } from "../model/conditions.ts";
+import type { Station } from "../model/explicit_step.ts";
 import { checkLoadCase } from "../model/load_cases.ts";
-import { locateOnSurface } from "../model/locate_on_surface.ts";
+import { locateOnSurface, type SurfaceLocation } from "../model/locate_on_surface.ts";
 import { requireRotations } from "../model/rotations.ts";
 import { facesWithin, holds, selectEdges, selectFaces, type Selection } from "../model/selection.ts";
 import { select, type Selector } from "../model/selectors.ts";
@@ -145,7 +146,8 @@ const atPoint = command({
     const picked = on === undefined ? undefined : pick(context, on, "elements");
     const isPicked = ({ element }: { element: number }): boolean => !picked || holds(picked, element);
     const stations = stationsAt(model, at).filter(isPicked);
-    const place = stations.at(0) ?? locateOnSurface(mesh, at).find(isPicked);
+    const places: readonly (Station | SurfaceLocation)[] = stations.length > 0 ? stations : locateOnSurface(mesh, at);
+    const place = places.find(isPicked);
     if (!place) {
       throw new InputError(
         `No beam or surface${on ? " picked" : ""} passes through ${
