@@ -36,7 +36,7 @@ function constants(along: Dimension, about: Dimension): Param<number[]> {
   const formOf = (raw: unknown): Param<number[]> => (raw as unknown[]).length === 3 ? three : six;
   const several: Param<number[]> = {
     ...six,
-    schema: { type: "array", items: force.schema, minItems: 1 },
+    schema: { type: "array", items: six.schema.items, minItems: 1 },
     needsParser: (raw, scope) => (raw as unknown[]).some((entry) => force.needsParser(entry, scope)),
     read(raw, scope): number[] {
       const { length } = raw as unknown[];
