@@ -85,6 +85,8 @@ export interface Formulation<Section extends SectionBase = SectionBase> {
   fillGeometric?(out: Float64Array, values: Float64Array): void;
   /** The elastic energy. It is left out where that depends on loads between the nodes, as in a beam. */
   strainEnergy?(values: Float64Array, isFinite: boolean, history?: ElementHistory): number;
+  /** In rubber or a plastic material, the work that the uneven part of its change of volume has taken so as not to lock. */
+  volumeGive?(values: Float64Array, isFinite: boolean, history?: ElementHistory): number;
   /** Fills the nodal forces that stand for the thermal strain of a heated element. It is left out likewise. */
   fillThermalForces?(force: Float64Array): void;
   /** The part of ½ uᵀ K u that lies in a stabilisation, and so belongs to no strain. */

@@ -102,6 +102,7 @@ export class Assembler {
   /** Prepares to assemble at any number of states. A formulation or a term with no response of its own is linear. */
   async response(
     state: Omit<ResponseData, "values" | "force" | "failed" | "pushed" | "hasChanged">,
+    travel?: Float64Array,
   ): Promise<Response> {
     const { isFinite, kind } = state;
     const { size } = this.reduction.dofs;
@@ -118,7 +119,7 @@ export class Assembler {
       pushed,
       hasChanged,
     });
-    const terms = [...this.terms, springTerm(this.reduction.dofs, isFinite)];
+    const terms = [...this.terms, springTerm(this.reduction.dofs, isFinite, travel)];
     const update: Response["update"] = ({ withTangent, further }) => {
       failed[0] = 0;
       hasChanged[0] = state.change?.some((value) => value !== 0) ? 1 : 0;

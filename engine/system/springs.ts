@@ -1,6 +1,7 @@
 // The equations of springs. Their damping acts only in explicit steps.
 import { square } from "../base/math.ts";
 import { memoized, weaklyMemoized } from "../base/memo.ts";
+import { withWholeTurns } from "../base/rotation.ts";
 import { addAt, addScaled, distance, dot, norm, normalize, scale, type Vec3, vec3At } from "../base/vec3.ts";
 import type { Spring } from "../model/springs.ts";
 import type { Combination } from "./constraints/echelon.ts";
@@ -114,15 +115,21 @@ function responseOf(run: SpringStrain[], u: Float64Array | undefined, isFinite: 
   return { slots: blocks, force, matrix };
 }
 
-export function springTerm(dofs: Dofs, isFinite = false): Term {
+/** `travel` is the sum of all changes of a state whose rotations wrap at half a turn. It counts the turns of a wound spring. */
+export function springTerm(dofs: Dofs, isFinite = false, travel?: Float64Array): Term {
   const runs = runsOf(springStrains(dofs));
+  const turning = new Set(runs.flatMap(([{ isRotation, blocks }]) => isRotation ? blocks : []));
   return {
     couples: () => runs.map(([{ blocks }]) => blocks),
     *matrices(kind): Iterable<LocalMatrix> {
       for (const run of kind === "stiffness" ? runs : []) yield responseOf(run, undefined, false);
     },
     *responses(values): Iterable<LocalResponse> {
-      for (const run of runs) yield responseOf(run, values, isFinite);
+      const wound = travel && turning.size > 0 ? values.slice() : values;
+      for (const block of travel ? turning : []) {
+        wound.set(withWholeTurns(vec3At(values, block), vec3At(travel!, block)), 3 * block);
+      }
+      for (const run of runs) yield responseOf(run, wound, isFinite);
     },
   };
 }

@@ -84,6 +84,11 @@ export class Continuum {
     return this.points.reduce((sum, { energy }, q) => sum + this.#samples.weights[q] * energy, ofVolume);
   }
 
+  /** As in `Dilatation`. */
+  get give(): number {
+    return this.#smoothing ? this.#dilatation.give : 0;
+  }
+
   /** Fills the true stress and the logarithmic strain of the last response, or the small ones. */
   fillStates(states: Float64Array, isFinite: boolean): void {
     const { changes, smooth } = this.#dilatation;

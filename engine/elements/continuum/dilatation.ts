@@ -34,6 +34,8 @@ export class Dilatation {
   energy = 0;
   /** The work of the ripple's slip in the increment. */
   slipWork = 0;
+  /** The work that the ripple has taken by giving way more than the material would. */
+  give = 0;
   /** The fit, as a matrix on the values at the points. It is unused without smoothing. */
   readonly #fit: Float64Array;
   readonly #growths: Float64Array;
@@ -66,7 +68,7 @@ export class Dilatation {
   respond(isFinite: boolean, withCurvatures: boolean, history?: ElementHistory, at = 0): boolean {
     const { changes, slopes, curvatures, points: { length: n } } = this;
     const response = this.#response;
-    this.energy = this.slipWork = 0;
+    this.energy = this.slipWork = this.give = 0;
     slopes.fill(0);
     if (withCurvatures) curvatures.fill(0);
     for (let q = 0; q < n; q++) {
@@ -145,7 +147,10 @@ export class Dilatation {
     if (stiffness === 0) return;
     this.energy += this.#weights[q] * pressure * pressure / (2 * stiffness);
     this.slipWork += this.#weights[q] * pressure * (trial - pressure) / stiffness;
-    if (history) history.trial[at + q] = slip + (trial - pressure) / stiffness;
+    const slipped = slip + (trial - pressure) / stiffness;
+    this.give += this.#weights[q] *
+      (plastic ? limit * Math.abs(slipped) : pressure * pressure * (1 / stiffness - 1 / bulkModulus) / 2);
+    if (history) history.trial[at + q] = slipped;
   }
 
   #findFit(basis: Smoothing["basis"]): void {

@@ -104,6 +104,11 @@ export class ContinuumElement {
     return this.#continuum.energy + (this.#hasVolume ? this.#volume().continuum.energy : 0);
   }
 
+  /** As in `Dilatation`. */
+  get give(): number {
+    return this.#continuum.give;
+  }
+
   /** Fills the state of each point in the last response. */
   fillStates(states: Float64Array, isFinite: boolean): void {
     this.#continuum.fillStates(states, isFinite);

@@ -91,6 +91,10 @@ export class PlaneFormulation implements Formulation<PlaneSection> {
     return true;
   }
 
+  volumeGive(u: Float64Array, isFinite: boolean, history?: ElementHistory): number {
+    return this.#responded(u, isFinite, history).give;
+  }
+
   strainEnergy(u: Float64Array, isFinite: boolean, history?: ElementHistory): number {
     return isFinite || history ? this.#responded(u, isFinite, history).energy : this.#fillStates(this.#states, u);
   }

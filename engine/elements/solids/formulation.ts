@@ -111,6 +111,10 @@ export class SolidFormulation implements Formulation {
     this.#movedGeneral().fillThermalForces(force);
   }
 
+  volumeGive(u: Float64Array, isFinite: boolean, history?: ElementHistory): number {
+    return this.#responded(u, isFinite, history).give;
+  }
+
   strainEnergy(u: Float64Array, isFinite: boolean, history?: ElementHistory): number {
     if (this.#isNonlinear(isFinite, history)) return this.#responded(u, isFinite, history).energy;
     const law = this.#law;

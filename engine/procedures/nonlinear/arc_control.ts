@@ -6,6 +6,7 @@ import { ArcPath, type Goal } from "../../system/newton/arc_length.ts";
 import type { Frame } from "../frame.ts";
 import type { Course, Followed } from "./course.ts";
 import type { EndState } from "./end_state.ts";
+import { carriedChange } from "./heading.ts";
 import { tauten } from "./slack.ts";
 import { describeStall } from "./stalls.ts";
 
@@ -33,7 +34,7 @@ export async function followArc(course: Course, earlier?: EndState): Promise<Fol
   const shareGone = (goal: Goal, change: Float64Array): number => goal.shareOf({ change, factor: path.time });
   let cause = await tauten(course, path, limits.share, (motion) => goals.every((goal) => shareGone(goal, motion) < 1));
   if (path.time > 0) { for (const goal of goals) goal.done += shareGone(goal, equilibrium.travel); }
-  await path.start(earlier?.heading);
+  await path.start(earlier?.heading && carriedChange(earlier.heading, equilibrium.drive(0, 1)));
   while (!path.isDone && !cause) {
     const stall = await path.advance();
     if (stall) cause = describeStall(stall, equilibrium, step.control);
@@ -51,7 +52,9 @@ export async function followArc(course: Course, earlier?: EndState): Promise<Fol
     ...timed(candidates, step.frames, course.histories),
     figures: { increments, iterations, loadFactor, limitLoads },
     time: loadFactor,
-    heading: goals[0].done < 1 - 1e-9 ? path.heading : undefined,
+    heading: goals[0].done < 1 - 1e-9
+      ? { change: path.heading, drive: equilibrium.drive(loadFactor, loadFactor + 1) }
+      : undefined,
     ...cause &&
       {
         incomplete: `The step ${quote(step.name)} stops at the load factor ${

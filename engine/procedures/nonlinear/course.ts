@@ -8,6 +8,7 @@ import type { NonlinearFigures } from "../reported.ts";
 import type { ProcedureRuntime, Solution, Tracker } from "../solution.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { frameOf } from "./frame.ts";
+import type { Heading } from "./heading.ts";
 import { Watch } from "./watch.ts";
 
 /** What following a path has found. */
@@ -16,7 +17,7 @@ export interface Followed extends Pick<Solution, "frames" | "histories" | "incom
   /** The time of the schedule at which it ended. */
   readonly time: number;
   /** As in `EndState`. */
-  readonly heading?: Float64Array;
+  readonly heading?: Heading;
 }
 
 const TROUBLES: Record<Trouble, string> = {

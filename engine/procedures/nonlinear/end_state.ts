@@ -1,5 +1,6 @@
 import type { Step } from "../../model/conditions.ts";
 import type { Dofs } from "../../system/dofs.ts";
+import type { Heading } from "./heading.ts";
 import type { HeatingState } from "./heating_ramp.ts";
 import type { EndConditions } from "./schedule.ts";
 
@@ -16,6 +17,6 @@ export interface EndState extends EndConditions {
   readonly isUnstable: boolean;
   /** The model with its imperfection. */
   readonly dofs: Dofs;
-  /** Where a path has ended before its loads were whole, the change in which it was heading. */
-  readonly heading?: Float64Array;
+  /** It is given where a path has ended before its loads were whole. */
+  readonly heading?: Heading;
 }

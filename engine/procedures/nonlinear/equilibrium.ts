@@ -24,6 +24,7 @@ import type { LocalMatrix } from "../../system/term.ts";
 import type { EndState } from "./end_state.ts";
 import { FalseTension } from "./false_tension.ts";
 import { inexactnessOf, mostYielded } from "./flow.ts";
+import type { Drive } from "./heading.ts";
 import type { HeatingRamp } from "./heating_ramp.ts";
 import { PresentLoads } from "./loading.ts";
 import { MotionSizes } from "./motion_sizes.ts";
@@ -108,6 +109,7 @@ export class Equilibrium implements ArcEquations {
       isFinite,
       history,
       spans,
+      travel: isFinite ? equilibrium.travel : undefined,
     });
     try {
       if (start.earlier) equilibrium.values.set(start.earlier.values);
@@ -176,18 +178,23 @@ export class Equilibrium implements ArcEquations {
   }
 
   async prediction(from: number, to: number): Promise<Float64Array> {
-    const { schedule, loading, values } = this;
-    const prescribed = this.reduction.particular(schedule.rowChanges(from, to));
-    const load = this.#forceOfHeating(from, to);
+    const { load, prescribed } = this.drive(from, to);
     if (maxNorm(prescribed) > 0) addScaled(load, -1, this.#forceOfMotion(prescribed));
+    const change = await this.#solve(load);
+    addScaled(change, 1, prescribed);
+    return change;
+  }
+
+  /** How the conditions on the present state change between two times. */
+  drive(from: number, to: number): Drive {
+    const { schedule, loading, values } = this;
+    const load = this.#forceOfHeating(from, to);
     for (const [time, sign] of [[from, -1], [to, 1]]) {
       loading.setTime(time);
       addScaled(load, sign, loading.applied(values));
       addScaled(load, sign, schedule.releasedAt(time));
     }
-    const change = await this.#solve(load);
-    addScaled(change, 1, prescribed);
-    return change;
+    return { load, prescribed: this.reduction.particular(schedule.rowChanges(from, to)) };
   }
 
   constrain(change: Float64Array, from: number, to: number): Float64Array {

@@ -13,6 +13,7 @@ import type { FollowerTerm } from "../../system/loads/kind.ts";
 import { loadKindOf } from "../../system/loads/kinds.ts";
 import { addLoad } from "../../system/loads/mod.ts";
 import { SpinTerm } from "../../system/loads/spin_term.ts";
+import { WallWeight } from "../../system/loads/wall_weight.ts";
 import { scatterForce } from "../../system/scatter.ts";
 import type { LocalMatrix, Term } from "../../system/term.ts";
 import type { HeatingRamp } from "./heating_ramp.ts";
@@ -26,6 +27,7 @@ export class PresentLoads {
   readonly spans?: MeshSpans;
   readonly #followers = new Map<Load, FollowerTerm>();
   readonly #spins = new Map<Load, SpinTerm>();
+  readonly #weights = new Map<Load, WallWeight>();
   readonly #turning?: TurningBeamLoads;
   #time?: number;
   /** The nodal forces of a load that has no formula of the time. */
@@ -48,9 +50,16 @@ export class PresentLoads {
       const term = loadKindOf(load).followerTerm?.(dofs, load);
       if (term) this.#followers.set(load, term);
       if (spinOf(load)) this.#spins.set(load, new SpinTerm(dofs.model, load));
+      const weight = WallWeight.of(dofs, load);
+      if (weight) this.#weights.set(load, weight);
     }
     this.#turning = isFinite ? new TurningBeamLoads(dofs) : undefined;
-    this.terms = [...this.#followers.values(), ...this.#spins.values(), ...this.#turning ? [this.#turning] : []];
+    this.terms = [
+      ...this.#followers.values(),
+      ...this.#spins.values(),
+      ...this.#weights.values(),
+      ...this.#turning ? [this.#turning] : [],
+    ];
   }
 
   setTime(time: number): void {
@@ -78,6 +87,7 @@ export class PresentLoads {
     const levels = this.schedule.levelsOf(load, time);
     const follower = this.#followers.get(load);
     if (follower) return follower.setLevels(levels);
+    this.#weights.get(load)?.setLevels(levels, this.fixed);
     const spin = this.#spins.get(load);
     if (spin) spin.factor = levels.reduce((sum, { factor }) => sum + factor, 0);
     for (const level of levels) {

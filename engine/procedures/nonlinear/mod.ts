@@ -67,7 +67,7 @@ async function solveStep(
       await (step.control === "arcLength" ? followArc(course, earlier) : followLoads(course));
     const solution = { step, dofs: perfect, ...found, summary: { dofs: equilibrium.reduction.freeCount, ...figures } };
     if (solution.incomplete) {
-      course.watch.ofStiffElements().forEach(runtime.warn);
+      course.watch.ofElements().forEach(runtime.warn);
       throw new IncompleteStep(solution);
     }
     (await course.watch.warnings()).forEach(runtime.warn);

@@ -1,5 +1,6 @@
 // What the user is told when the path of equilibria ends before the step does.
 import { formatNumber, quote } from "../../base/text.ts";
+import type { Plasticity } from "../../materials/plasticity.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { elementArrays, ElementCursor, historyOf } from "../../system/element_cursor.ts";
 import { artificialEnergies, elasticEnergy } from "../../system/energy.ts";
@@ -57,6 +58,10 @@ function causeOf(stall: Stall, equilibrium: Equilibrium, control: NonlinearStep[
   if (!place || stall === "slow" || stall === "impossible" && !equilibrium.schedule.changesForces) {
     return CAUSES[stall](equilibrium);
   }
+  if (hasPlateau(equilibrium.reduction.dofs.model.sections[yielded!].material.plastic) && stall !== "unstable") {
+    return `no equilibrium lies just beyond. It flows most in ${place}, whose yield stress has a plateau and then rises again, so it may ` +
+      `carry more further on. To find out, use "control": "arcLength", prescribe a displacement, or give the plateau a slight slope.`;
+  }
   const cause = stall === "unstable"
     ? "its equilibrium becomes unstable there, so it buckles or collapses as it yields"
     : "no equilibrium lies just beyond. It has probably reached its plastic limit load";
@@ -64,6 +69,13 @@ function causeOf(stall: Stall, equilibrium: Equilibrium, control: NonlinearStep[
     weakestPlace(equilibrium)
   }. Lower the loads, or strengthen it ` +
     `there. To follow the collapse, prescribe a displacement or use "control": "arcLength".`;
+}
+
+function hasPlateau(law?: Plasticity): boolean {
+  if (law?.kind !== "table" || law.kinematic) return false;
+  const stresses = law.table.map(([stress]) => stress);
+  const flat = stresses.findIndex((stress, row) => stress <= stresses[row - 1]);
+  return flat > 0 && stresses.slice(flat).some((stress) => stress > stresses[flat - 1]);
 }
 
 /** The warning for a yielding step that goes on along an unstable path. */

@@ -16,6 +16,8 @@ export interface SystemParts {
   readonly isFinite: boolean;
   readonly history?: MeshHistory;
   readonly spans?: MeshSpans;
+  /** With finite kinematics, the sum of all changes. */
+  readonly travel?: Float64Array;
 }
 
 /** Release it after use. */
@@ -64,8 +66,8 @@ export class TangentSystem {
   }
 
   async #build(): Promise<void> {
-    const { pool, terms, reserved, isFinite, history, spans } = this.parts;
+    const { pool, terms, reserved, isFinite, history, spans, travel } = this.parts;
     this.#assembler = new Assembler(this.reduction, pool, terms, reserved);
-    this.response = await this.#assembler.response({ isFinite, history, spans, change: this.change });
+    this.response = await this.#assembler.response({ isFinite, history, spans, change: this.change }, travel);
   }
 }

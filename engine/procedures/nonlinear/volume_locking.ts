@@ -1,4 +1,5 @@
 // Rubber and plastic flow keep their volume. Some elements can do that only under a uniform strain, and are otherwise too stiff.
+import { formatNumber } from "../../base/text.ts";
 import { sectionAs } from "../../elements/families.ts";
 import { MAX_ELEMENT_POINTS } from "../../elements/types.ts";
 import { meanModulusOf, STATE } from "../../materials/material.ts";
@@ -15,6 +16,8 @@ const REMEDIES: Readonly<Record<string, string | undefined>> = {
   hex8: "hex8b",
   tri3: "tri6",
 };
+/** The types in which the uneven part of the change of volume meets less than the bulk modulus, but not nothing. */
+const GIVING_TYPES = ["tet10", "wedge15", "hex20", "tri6"];
 /** A rubber whose bulk modulus is under this many times its shear modulus is compressible enough. */
 const COMPRESSIBLE = 50;
 /** The strain counts as uniform while the pressures differ by under this share of the largest von Mises stress. */
@@ -54,5 +57,39 @@ export function volumeLockingWarnings({ mesh, sections }: Model, frame: Frame, w
       mesh.describeElement(worst.element)
     } lock, since ${cause} keeps its volume and a ${name} cannot. ` +
     `The model is too stiff, perhaps by far, and its pressures are rough. Use ${REMEDIES[name]}.`,
+  ];
+}
+
+/** The share of the work that may go into the change of volume that the elements allow so as not to lock. */
+const TOLERATED_GIVE = 0.1;
+
+/** The opposite fault: an element that keeps only its mean volume gives way under a pressure that varies steeply. */
+export function volumeGiveWarnings({ mesh, sections }: Model, frame: Frame, where: string): string[] {
+  const source = frame.inElements.state;
+  if (source?.from !== "unknowns") return [];
+  const cursor = new ElementCursor(source.arrays!);
+  const worst = { element: -1, give: 0 };
+  let sum = 0;
+  sections.forEach(({ material: { plastic, rubber } }, element) => {
+    if (!GIVING_TYPES.includes(mesh.typeOf(element).name) || !plastic && !(rubber && source.isFinite)) return;
+    const formulation = cursor.moveTo(element);
+    const give = formulation.volumeGive?.(
+      cursor.valuesOf(source.unknowns),
+      source.isFinite === true,
+      historyOf(source.history, element),
+    ) ?? 0;
+    sum += give;
+    if (give > worst.give) Object.assign(worst, { element, give });
+  });
+  const work = sum > 0 ? frame.energy!().external : 0;
+  if (!(sum > TOLERATED_GIVE * work)) return [];
+  return [
+    `In ${where}, the pressure varies too steeply across elements such as ${
+      mesh.describeElement(worst.element)
+    }, so they give way ` +
+    `where the material would not. That takes ${
+      formatNumber(100 * sum / work, 2)
+    }% of the work, and the displacements may be off by more. ` +
+    `Refine the mesh there, or use hex20r or quad8.`,
   ];
 }

@@ -1,7 +1,6 @@
 // Warnings about a nonlinear answer that is in equilibrium, but may not be what the user meant.
 import { formatNumber, quote } from "../../base/text.ts";
 import { linearTheoryWarnings } from "../../doubts/linear/mod.ts";
-import { yieldingWarnings } from "../yielding_beams.ts";
 import { amplitudeAt, describeCondition } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
@@ -9,11 +8,12 @@ import { addInternalForces } from "../../system/element_forces.ts";
 import { artificialEnergyWarnings, roundingEnergy } from "../../system/energy.ts";
 import { asStiffnessSolver } from "../../system/stiffness_solver.ts";
 import type { Frame } from "../frame.ts";
+import { yieldingWarnings } from "../yielding_beams.ts";
 import { axialStrainOf, compressionWarning, sagWarning } from "./coarse_beams.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import type { Schedule } from "./schedule.ts";
 import { turnedCoupleWarnings } from "./turned_couples.ts";
-import { volumeLockingWarnings } from "./volume_locking.ts";
+import { volumeGiveWarnings, volumeLockingWarnings } from "./volume_locking.ts";
 import { wallWarnings } from "./wall_doubts.ts";
 
 /** A beam's section keeps its size, which errs by about as much as the beam is stretched. */
@@ -61,13 +61,15 @@ export class Watch {
     if (time > 0 && size > this.#peakBetweenFrames.size) this.#peakBetweenFrames = { time, size };
   }
 
-  /** Warns of elements that are too stiff or too strong. That also moves the time at which a step stops. */
-  ofStiffElements(): string[] {
+  /** Warns of elements that are too stiff, too strong or too soft. That also moves the time at which a step stops. */
+  ofElements(): string[] {
     const { model } = this.equilibrium.reduction.dofs;
     return [
       ...this.#compressionWarning ? [this.#compressionWarning] : [],
       ...yieldingWarnings(model, this.#frames, this.#where),
-      ...this.#largest ? volumeLockingWarnings(model, this.#largest.frame, this.#where) : [],
+      ...[volumeLockingWarnings, volumeGiveWarnings].flatMap((warningsOf) =>
+        this.#largest ? warningsOf(model, this.#largest.frame, this.#where) : []
+      ),
     ];
   }
 
@@ -85,7 +87,7 @@ export class Watch {
     const total = Math.max(external, roundingEnergy(this.equilibrium.reduction.dofs, frame.unknowns!));
     return [
       ...artificialEnergyWarnings(artificial, total, this.#where),
-      ...this.ofStiffElements(),
+      ...this.ofElements(),
       ...this.equilibrium.isFinite
         ? this.#ofFiniteMotion(frame, time)
         : plastic > 0

@@ -24,6 +24,8 @@ export interface FollowerTerm extends Term {
 export interface LoadSum extends Level {
   readonly force: Float64Array;
   readonly dofs: Dofs;
+  /** If given, it gets Σ arm fᵀ, row-major, for each block of rotations whose wall carries a force f off its nodes. */
+  readonly levers?: Map<number, Float64Array>;
 }
 
 /** What the solver needs of one kind of load. */

@@ -13,3 +13,18 @@ export function spreadMoment({ force, factor, dofs }: LoadSum, { weight, nodes, 
     addAt(force, dofs.blockOf(nodes[a], "rotation"), intensity, factor * weight * N[a]);
   }
 }
+
+/** Adds a force at the end of an arm to the sum's `levers`. */
+export function spreadLever(
+  { levers, factor, dofs }: LoadSum,
+  { weight, nodes, N }: Sample,
+  arm: Vec3,
+  force: Vec3,
+): void {
+  for (let a = 0; a < N.length; a++) {
+    const block = dofs.blockOf(nodes[a], "rotation");
+    const lever = levers!.get(block) ?? new Float64Array(9);
+    for (let k = 0; k < 9; k++) lever[k] += factor * weight * N[a] * arm[k / 3 | 0] * force[k % 3];
+    levers!.set(block, lever);
+  }
+}

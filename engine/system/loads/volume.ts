@@ -13,7 +13,7 @@ import { addBeamLoad } from "../beams/loads.ts";
 import { spinMoment } from "../point_masses.ts";
 import type { LoadKind, LoadSum } from "./kind.ts";
 import { piecesFor } from "./sampling.ts";
-import { spread, spreadMoment } from "./spread.ts";
+import { spread, spreadLever, spreadMoment } from "./spread.ts";
 
 type ForcePerVolume = (position: Vec3, material: Material) => Vec3;
 
@@ -69,6 +69,7 @@ function addOverVolumes(sum: LoadSum, load: Load, intensity: ForcePerVolume): vo
       const force = intensity(at.position, at.material);
       spread(sum, at, force);
       if (at.arm) spreadMoment(sum, at, cross(at.arm, force));
+      if (at.arm && sum.levers) spreadLever(sum, at, at.arm, force);
     }, pieces);
   }
 }
