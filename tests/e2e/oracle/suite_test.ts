@@ -10,8 +10,12 @@ import { builtInSuite } from "../../../oracle/suite.ts";
 import { hidingPlaces } from "./hiding_places.ts";
 import { Project } from "./project.ts";
 
-/** The publication prescribes these numbers. */
-const PRESCRIBED = ["cook-membrane: a modulus of 1", "macneal-harder-thick-cylinder: an area of 1"];
+/** The publication prescribes these numbers, and an axisymmetric model can only spin about the y axis. */
+const PRESCRIBED = [
+  "cook-membrane: a modulus of 1",
+  "macneal-harder-thick-cylinder: an area of 1",
+  "plane-rings: an axis through the origin",
+];
 
 const suite = await builtInSuite();
 const cases = await Promise.all(suite.names.map((name) => loadCase(suite, name)));

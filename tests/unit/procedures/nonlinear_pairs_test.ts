@@ -67,7 +67,7 @@ Deno.test("elements that give way under a steep pressure are warned of", async (
   const warningsOf = async (type: string, material: Entry, weight: number) =>
     (await engineWith([...bar(type), material, SOLIDS, step(), ...MIRRORS, fix("b.j1", ["uy"]), fix("b.k1", ["uz"]), [
       "load.body",
-      { force: [-weight, 0, 0] },
+      { on: "b", value: [-weight, 0, 0] },
     ], SOLVE])).warnings;
   const soil = metal({ plastic: { yield: 200 } }, 0.49);
   const rubber: Entry = ["material.define", { name: "m", rubber: { neoHooke: { C10: 0.5 } } }];
