@@ -102,6 +102,7 @@ const wall = command({
     const name = given ?? (walls.size === 0 ? "wall" : `wall${walls.size + 1}`);
     const nodes = on === undefined ? undefined : pick(context, on, "nodes");
     walls.checkFree(name);
+    context.model.contacts.checkFree(name);
     walls.define(name, { ...condition(context, timing, "wall"), name, point, normal, nodes });
     return { name, ...nodes && { nodes: nodes.length } };
   },

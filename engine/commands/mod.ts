@@ -7,6 +7,7 @@ import { BEAM_COMMANDS } from "./beams.ts";
 import type { Command } from "./command.ts";
 import { constantsCommand } from "./constants.ts";
 import { CONSTRAINT_COMMANDS } from "./constraints.ts";
+import { CONTACT_COMMANDS } from "./contact.ts";
 import { COUPLING_COMMANDS } from "./couplings.ts";
 import { DESIGN_COMMANDS } from "./design.ts";
 import { EXPLICIT_COMMANDS } from "./explicit.ts";
@@ -52,6 +53,7 @@ const DEFINITIONS = [
   ...COUPLING_COMMANDS,
   ...LOAD_COMMANDS,
   ...EXPLICIT_COMMANDS,
+  ...CONTACT_COMMANDS,
   heatStep,
   ...HEAT_COMMANDS,
   ...TEMPERATURE_COMMANDS,

@@ -5,6 +5,7 @@ import type { Vec3 } from "../base/vec3.ts";
 import type { Section } from "../elements/families.ts";
 import { type Material, requireGroup } from "../materials/material.ts";
 import { actingIn, type Amplitude, type Condition, type Constraint, type Load, type Step } from "./conditions.ts";
+import type { ContactPair } from "./contact.ts";
 import type { InitialVelocity, Wall } from "./dynamics.ts";
 import { isExchange } from "./load_kinds.ts";
 import { Mesh } from "./mesh.ts";
@@ -64,13 +65,14 @@ export class Model {
   readonly initialTemperatures: InitialTemperature[] = [];
   readonly temperatures: AppliedTemperature[] = [];
   readonly walls = new Registry<Wall>("wall");
+  readonly contacts = new Registry<ContactPair>("contact");
   readonly #changes = new UndoLog();
 
   /** Marks the present state, so that a refused command can leave it as it was. Every member must be covered here. */
   checkpoint(): Undo {
     const { mesh, cadFaceNear } = this;
     const { nodeCount, elementCount } = mesh;
-    const registries = [this.sets, this.materials, this.steps, this.walls, this.springs];
+    const registries = [this.sets, this.materials, this.steps, this.walls, this.contacts, this.springs];
     const keyed = [this.releases, this.lineEnds, this.sagittas, this.referenceNodes];
     const lists = [
       this.sections,
@@ -117,8 +119,16 @@ export class Model {
   }
 
   #conditionLists(): (readonly Condition[])[] {
-    const { constraints, loads, temperatures, initialVelocities, initialTemperatures, walls } = this;
-    return [constraints, loads, temperatures, initialVelocities, initialTemperatures, walls.values()];
+    const { constraints, loads, temperatures, initialVelocities, initialTemperatures, walls, contacts } = this;
+    return [
+      constraints,
+      loads,
+      temperatures,
+      initialVelocities,
+      initialTemperatures,
+      walls.values(),
+      contacts.values(),
+    ];
   }
 
   /** `sectionOf` gives an element a section of its own, where that differs from the common one. */

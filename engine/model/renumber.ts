@@ -24,6 +24,9 @@ export function followRenumbering(model: Model, renumbering: Renumbering): void 
     if (condition.nodes) Object.assign(condition, { nodes: eachOnce(condition.nodes, nodes) });
   }
   if (!elements) return;
+  for (const pair of model.contacts.values()) {
+    Object.assign(pair, { on: eachOnce(pair.on, faces), to: eachOnce(pair.to, faces) });
+  }
   for (const cadFace of model.cadFaces) Object.assign(cadFace, { faces: eachOnce(cadFace.faces, faces) });
   for (const byElement of [model.releases, model.sagittas]) {
     const old = [...byElement];

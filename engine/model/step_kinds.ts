@@ -5,7 +5,7 @@ import type { Step, StepForm, StepKind } from "./conditions.ts";
 import { formOf } from "./step_form.ts";
 
 /** The part that a condition plays in a step. A `temperature` is one that is given to a structure. */
-export type Role = "constraint" | "load" | "initial" | "wall" | "temperature";
+export type Role = "constraint" | "load" | "initial" | "wall" | "contact" | "temperature";
 
 export interface StepTraits {
   /** The equations that the step solves. They decide which elements and conditions it takes. */
@@ -45,7 +45,7 @@ export const STEP_KINDS: Record<StepForm, StepTraits> = {
   explicit: {
     physics: ["structure"],
     axis: "time",
-    takes: ["constraint", "load", "initial", "wall"],
+    takes: ["constraint", "load", "initial", "wall", "contact"],
     hasInertia: true,
     isLinear: false,
   },
@@ -66,7 +66,7 @@ export const STEP_KINDS: Record<StepForm, StepTraits> = {
   nonlinear: {
     physics: ["structure"],
     axis: "time",
-    takes: ["constraint", "load", "temperature"],
+    takes: ["constraint", "load", "temperature", "contact"],
     hasInertia: false,
     isLinear: false,
     hasPseudoTime: true,

@@ -3,6 +3,7 @@ import type { Vec3 } from "../base/vec3.ts";
 import type { Beam } from "../elements/beams/beam.ts";
 import type { YieldedBeam } from "../elements/beams/yielded_beam.ts";
 import type { Rule } from "../elements/quadrature.ts";
+import type { ContactAction } from "../model/contact.ts";
 import type { ElementArrays, MeshHistory } from "../system/element_cursor.ts";
 import type { SpringStrain } from "../system/springs.ts";
 import type { EnergyAccount } from "./reported.ts";
@@ -81,6 +82,8 @@ export interface Frame {
   readonly walls?: ElementValues;
   /** Gives the force that a spring carries in each of its strains. */
   tensionOf?(strain: SpringStrain): { tension: number; axis: Vec3 };
+  /** What each contact between bodies does, by its name. The nodal sources `contactPressure`, `gap` and `slip` go with it. */
+  readonly contacts?: ReadonlyMap<string, () => ContactAction>;
   /** A step in which beams carry no forces leaves this out. */
   beams?(element: number, beam: Beam): BeamState;
   /** A step that does not deform the model leaves this out. */

@@ -34,13 +34,13 @@ type Picked = [Condition, readonly number[] | undefined];
 
 export function idleConditionWarnings(model: Model, steps: readonly Step[], dofsOf: (step: Step) => Dofs): string[] {
   const general = model.conditions().filter((condition) => !Array.isArray(condition.steps));
-  const amongLoads = new Set<Condition>([...model.walls.values(), ...model.temperatures]);
-  const spins = new Set<Condition>(model.loads.filter(spinOf));
+  const amongLoads = new Set<Condition>([...model.walls.values(), ...model.contacts.values(), ...model.temperatures]);
+  const amongModes = new Set<Condition>([...model.loads.filter(spinOf), ...model.contacts.values()]);
   return steps.flatMap((step) => [
     ...skippedConditions(
       beyondPreload(model, general, step),
       step,
-      traitsOf(step).takes.includes("load") ? amongLoads : spins,
+      traitsOf(step).takes.includes("load") ? amongLoads : amongModes,
     ),
     ...timesOutsideStep(dofsOf(step), step),
     ...conditionsOffTheMesh(dofsOf(step), step),

@@ -89,6 +89,8 @@ const OF_WALLS = {
   isLocal: true,
   canBeSingular: true,
 } as const;
+/** Only the nodes of faces that may touch have these, and only those that lie opposite a face have a gap. */
+const OF_CONTACT = { form: "number", uses: ["query", "record", "probe", "grid", "study", "replay"] } as const;
 const ENERGY = { source: "energy", form: "number", measure: "energy", uses: ["record"] } as const;
 
 export const RESULT_FIELDS = {
@@ -203,6 +205,16 @@ export const RESULT_FIELDS = {
     prefix: "m",
     family: "shellMoment",
   },
+  contactPressure: {
+    ...OF_CONTACT,
+    source: "contactPressure",
+    measure: "stress",
+    canBeSingular: true,
+    largest: "Largest contact pressure",
+    page: { group: "Contact", label: "Contact pressure", rank: 3 },
+  },
+  gap: { ...OF_CONTACT, source: "gap", measure: "displacement", page: { group: "Contact", label: "Gap", rank: 3 } },
+  slip: { ...OF_CONTACT, source: "slip", measure: "displacement", page: { group: "Contact", label: "Slip", rank: 3 } },
   temperature: {
     source: "temperature",
     form: "number",

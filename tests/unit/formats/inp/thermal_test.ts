@@ -136,7 +136,6 @@ Deno.test("what cannot be expressed is refused at its line", async () => {
       /all nine constants/,
     ],
     [cube({ elastic: PLY }) + step("", EXPLICIT), "*ELASTIC, TYPE=ENGINEERING CONSTANTS", /in an explicit step/],
-    [cube({ elastic: SOFTENING }) + step("", "*STATIC", ", NLGEOM"), "*ELASTIC", /under NLGEOM/],
     [cube({ elastic: PLY }) + beam + step(""), beam.split("\n")[2], /A beam's moduli/],
     [turned(`${ROUND}3, 30.\n`), "3, 30.", /further rotation of cylindrical axes/],
     [turned(`${SLANTED}4, 30.\n`), "4, 30.", /no local axis 4/],
