@@ -2,7 +2,8 @@ import { InputError, type Origin } from "../../base/errors.ts";
 import { memoized } from "../../base/memo.ts";
 import { materialsIn, type Section, sectionAs } from "../../elements/families.ts";
 import type { Physics } from "../../elements/physics.ts";
-import { actingIn, type Amplitude, type Load, type Step } from "../../model/conditions.ts";
+import { actingIn, actsIn, type Amplitude, type Load, type Step } from "../../model/conditions.ts";
+import type { ContactPair } from "../../model/contact.ts";
 import type { Ids } from "../../model/ids.ts";
 import type { LoadOf } from "../../model/load_kinds.ts";
 import type { Model } from "../../model/model.ts";
@@ -59,6 +60,8 @@ export class DeckDraft {
   readonly hasRubber: boolean;
   /** Whether the deck has RIKS, which starts from the loads of the step before. */
   readonly hasArc: boolean;
+  /** The contact pairs that act in any of the steps. */
+  readonly contacts: readonly ContactPair[];
   /** The nodes that the deck adds to its beams, once the mesh is written. */
   readonly middleNodes: { id: number; ends: [number, number] }[] = [];
   readonly #dofsOf = memoized((physics: Physics) => new Dofs(this.model, physics));
@@ -72,6 +75,7 @@ export class DeckDraft {
     this.allElements = this.names.take("Eall");
     const materials = materialsIn(model.sections);
     const nonlinear = this.structuralSteps.filter((step) => !traitsOf(step).isLinear);
+    this.contacts = model.contacts.values().filter((pair) => options.steps.some((step) => actsIn(pair, step)));
     this.hasArc = nonlinear.some((step) => "control" in step && step.control === "arcLength");
     this.yields = nonlinear.length > 0 && materials.some(({ plastic }) => plastic);
     this.hasRubber = nonlinear.some(({ kinematics }) => kinematics === "finite") &&
@@ -102,7 +106,12 @@ export class DeckDraft {
 
   /** Whether a static step is nonlinear in the deck, so that it has increments and hands on its state. */
   followsPath(step: Step): boolean {
-    return traitsOf(step).hasPseudoTime === true && (step.kinematics === "finite" || this.yields || this.hasArc);
+    return traitsOf(step).hasPseudoTime === true && (step.kinematics === "finite" || this.keepsState);
+  }
+
+  /** Whether the deck has what makes every static step of it nonlinear. */
+  get keepsState(): boolean {
+    return this.yields || this.hasArc || this.contacts.length > 0;
   }
 
   keepsAmplitudes(step: Step): boolean {

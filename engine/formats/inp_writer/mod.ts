@@ -12,6 +12,7 @@ import { constraintRows, rowValues } from "../../system/constraints/rows.ts";
 import { chunksOfLines } from "../chunks.ts";
 import type { Lines } from "./cards.ts";
 import { DeckConstraints } from "./constraints.ts";
+import { DeckContacts } from "./contacts.ts";
 import { DeckDraft, type DeckOptions, unwritable } from "./deck.ts";
 import { meshCards, setCards } from "./mesh.ts";
 import { sectionCards } from "./sections.ts";
@@ -35,7 +36,9 @@ function* deckLines(deck: DeckDraft, constraints: DeckConstraints, temperatures:
   yield* setCards(deck);
   yield* sectionCards(deck, temperatures);
   yield* constraints.modelCards();
-  yield* stepCards(deck, constraints, temperatures);
+  const contacts = new DeckContacts(deck);
+  yield* contacts.modelCards();
+  yield* stepCards(deck, constraints, temperatures, contacts);
 }
 
 function checkStep(deck: DeckDraft, step: Step): void {
@@ -45,7 +48,9 @@ function checkStep(deck: DeckDraft, step: Step): void {
   writer.check?.(step, deck);
   const dofs = deck.dofsOf(step);
   const { constraints, loads, temperatures, initialVelocities, initialTemperatures } = model;
-  const written = new Set<Condition>([constraints, loads, temperatures, initialVelocities, initialTemperatures].flat());
+  const written = new Set<Condition>(
+    [constraints, loads, temperatures, initialVelocities, initialTemperatures, deck.contacts].flat(),
+  );
   const other = model.conditionsIn(step).find((condition) => !written.has(condition));
   if (other) throw unwritable(other.command, other.origin);
   for (const material of materialsIn(model.sections)) {

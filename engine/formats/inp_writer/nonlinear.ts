@@ -1,4 +1,4 @@
-// Static steps that follow a path: under NLGEOM, with RIKS, or with a material that yields.
+// Static steps that follow a path: under NLGEOM, with RIKS, with contact, or with a material that yields.
 import { quote } from "../../base/text.ts";
 import { familyOf, materialsOf } from "../../elements/families.ts";
 import { actingIn, type Step } from "../../model/conditions.ts";
@@ -12,10 +12,13 @@ import { type DeckDraft, inexpressible, SEPARATE_DECKS } from "./deck.ts";
 const FIRST_INCREMENT = 0.1;
 const LEAST_INCREMENT = 1e-5;
 
-/** Yielding depends on the way taken, so there CalculiX's increments are no longer than the frames are apart. */
+/** Yielding and friction depend on the way taken, so there CalculiX's increments are no longer than the frames are apart. */
 export function pathCards(step: NonlinearStep, constraints: DeckConstraints, opening: string): string[] {
   const { kinematics, control, frames, times } = step;
-  const largest = constraints.deck.yields ? Math.min(1 / frames, times ? FIRST_INCREMENT : 1) : 1;
+  const { yields, contacts } = constraints.deck;
+  const largest = yields || contacts.some(({ friction }) => friction > 0)
+    ? Math.min(1 / frames, times ? FIRST_INCREMENT : 1)
+    : 1;
   const increments = [Math.min(FIRST_INCREMENT, largest), 1, LEAST_INCREMENT, largest];
   return [
     `${opening}, INC=${COUNTLESS}${kinematics === "finite" ? ", NLGEOM" : ""}`,
@@ -76,7 +79,7 @@ export function checkPath(step: NonlinearStep, deck: DeckDraft): void {
   if (step.control === "arcLength" && deck.options.steps.at(-1) !== step) {
     throw inexpressible(`a step after ${quote(name)}, since one with RIKS is the last`, `Leave it out, with "steps"`);
   }
-  if (deck.yields || deck.hasRubber || deck.hasArc) checkOtherSteps(step, deck);
+  if (deck.keepsState || deck.hasRubber) checkOtherSteps(step, deck);
   if (deck.yields) checkYielding(step, deck);
 }
 

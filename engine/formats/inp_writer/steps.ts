@@ -6,6 +6,7 @@ import { solves, traitsOf } from "../../model/step_kinds.ts";
 import { TEMPERATURE_DOF } from "../deck_elements.ts";
 import { comment, dataLine, type Lines, NameStock } from "./cards.ts";
 import type { DeckConstraints } from "./constraints.ts";
+import type { DeckContacts } from "./contacts.ts";
 import { amplitudeCards, type DeckDraft } from "./deck.ts";
 import { constantCards } from "./heat.ts";
 import { DeckLoads } from "./loads.ts";
@@ -15,7 +16,12 @@ import { energyRequest, STEADY_HEAT, writerOf } from "./step_kinds.ts";
 import type { DeckTemperatures } from "./temperatures.ts";
 
 /** The steps, after the amplitudes, initial values and sets that they use. */
-export function* stepCards(deck: DeckDraft, constraints: DeckConstraints, temperatures: DeckTemperatures): Lines {
+export function* stepCards(
+  deck: DeckDraft,
+  constraints: DeckConstraints,
+  temperatures: DeckTemperatures,
+  contacts: DeckContacts,
+): Lines {
   const { steps, printed } = deck.options;
   const names = new NameStock();
   const printedSet = printed && deck.names.take("Printed");
@@ -33,6 +39,7 @@ export function* stepCards(deck: DeckDraft, constraints: DeckConstraints, temper
     yield comment(`Step ${quote(step.name)}`);
     const writer = writerOf(step);
     yield* writer.procedureCards(step, deck, `*STEP, NAME=${names.take(step.name)}`, constraints);
+    yield* contacts.stepCards(step);
     yield* constraints.boundaryCards(step, start ? undefined : steps[k - 1]);
     if (traitsOf(step).takes.includes("load")) yield* loads.stepCards(step);
     yield* temperatures.stepCards(step);
