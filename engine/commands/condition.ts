@@ -33,17 +33,18 @@ export interface Timing {
   amplitude?: Amplitude;
 }
 
-/** The common part of a new condition. The results of the steps that it acts in are discarded. */
+/** The common part of a new condition. By default it is for structures. The results of the steps that it acts in are discarded. */
 export function condition(
   context: Context,
   timing: Timing,
   role: Role,
   fields: Field[] = [],
-  physics: Physics = "structure",
+  ...physics: Physics[]
 ): Condition {
   const { model, solutions, command, origin } = context;
   const takesRole = ({ takes, takesIfNamed = [], physics: solved }: StepTraits): boolean =>
-    [...takes, ...timing.step ? takesIfNamed : []].includes(role) && solved.includes(physics);
+    [...takes, ...timing.step ? takesIfNamed : []].includes(role) &&
+    solved.some((own) => physics.length > 0 ? physics.includes(own) : own === "structure");
   // A support that moves in time still holds its nodes in a step that has no time.
   const needsTime = role !== "constraint" && usesTime({ fields });
   const takenBy = formsWhere((traits) => takesRole(traits) && (!needsTime || traits.axis === "time"));

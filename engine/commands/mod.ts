@@ -30,6 +30,7 @@ import { generateSurface } from "./surface_mesh.ts";
 import { SURFACE_COMMANDS } from "./surfaces.ts";
 import { TEMPERATURE_COMMANDS } from "./temperatures.ts";
 import { generateTets } from "./tet_mesh.ts";
+import { TIE_COMMANDS } from "./ties.ts";
 import { remedyForCommand, remedyForKey, remedyForValue } from "./unsupported.ts";
 
 /** This list and those in it have no type annotation, which would hide each command's name and output type. */
@@ -51,6 +52,7 @@ const DEFINITIONS = [
   nonlinearStep,
   ...CONSTRAINT_COMMANDS,
   ...COUPLING_COMMANDS,
+  ...TIE_COMMANDS,
   ...LOAD_COMMANDS,
   ...EXPLICIT_COMMANDS,
   ...CONTACT_COMMANDS,

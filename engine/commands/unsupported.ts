@@ -18,11 +18,7 @@ const DYNAMIC = /^(velocity|acceleration|[va][xyz]|momentum|(kinetic|total)Energ
 
 /** Patterns match in any letter case. */
 const COMMANDS: Remedies = [
-  [
-    /\b(tie|tied|bond|bonded|glue|weld)\b/,
-    "Ties between meshes are not supported. Let the parts share their nodes: mesh.merge joins meshes that match, " +
-    "and design.union joins bodies before they are meshed.",
-  ],
+  [/\b(tied|bond|bonded|glue|weld)\b/, "Meshes that share no nodes are bonded by constraint.tie."],
   [/spring|damper|dashpot|bushing/, SPRINGS],
   [/^contact(?!.w)|^(constraint|load|step)\.contact|friction/, CONTACT],
   [/expansion|thermal.(strain|stress)/, 'Thermal strain comes from load.temperature, and a material\'s "expansion".'],

@@ -9,6 +9,7 @@ import type { ExplicitStep, RecordRequest } from "./explicit_step.ts";
 import type { FixedTemperature, HeatLoadData } from "./heat_conditions.ts";
 import type { NonlinearStep } from "./nonlinear_step.ts";
 import { formOf } from "./step_form.ts";
+import type { Tie } from "./tie.ts";
 
 export { type Amplitude, amplitudeAt } from "./amplitude.ts";
 export { DOF_NAMES } from "../elements/physics.ts";
@@ -129,6 +130,7 @@ export type ConstraintData =
   | { kind: "symmetry"; nodes: readonly number[]; normal: Vec3 }
   | { kind: "equations"; equations: { node: number; dof: number; factor: number }[][]; value: number }
   | Coupling
+  | Tie
   | FixedTemperature;
 
 export interface Coupling {

@@ -2,6 +2,8 @@
 import type { ConstraintData, Coupling, PrescribedValue } from "./conditions.ts";
 import type { Renumbering } from "./mesh.ts";
 import { eachOnce } from "./new_indices.ts";
+import type { Tie } from "./tie.ts";
+import { renumberEdge } from "./topology.ts";
 
 /** The data of one kind of constraint. */
 export type ConstraintOf<Kind extends ConstraintData["kind"]> = Extract<ConstraintData, { kind: Kind }>;
@@ -48,6 +50,18 @@ const CONSTRAINT_TRAITS: { [Kind in ConstraintData["kind"]]: ConstraintTraits<Co
       reference: newIndex.nodes[reference],
     }),
   },
+  tie: {
+    isSupport: false,
+    ties: ({ nodes }) => [nodes],
+    renumbered: ({ on, to, onEdges, toEdges, onNodes, nodes }, newIndex) => ({
+      on: eachOnce(on, newIndex.faces),
+      to: eachOnce(to, newIndex.faces),
+      onEdges: [...new Set(onEdges.map((key) => renumberEdge(key, newIndex.nodes)))],
+      toEdges: [...new Set(toEdges.map((key) => renumberEdge(key, newIndex.nodes)))],
+      onNodes: eachOnce(onNodes, newIndex.nodes),
+      nodes: eachOnce(nodes, newIndex.nodes),
+    }),
+  },
   temperature: {
     isSupport: true,
     pickedNodes: ({ nodes }) => nodes,
@@ -91,4 +105,13 @@ export function isCoupling<C extends ConstraintData>(constraint: C): constraint 
 
 export function couplingsOf<C extends ConstraintData>(constraints: readonly C[]): (C & Coupling)[] {
   return constraints.filter(isCoupling);
+}
+
+/** Whether a constraint bonds two meshes. */
+export function isTie<C extends ConstraintData>(constraint: C): constraint is C & Tie {
+  return constraint.kind === "tie";
+}
+
+export function tiesAmong<C extends ConstraintData>(constraints: readonly C[]): (C & Tie)[] {
+  return constraints.filter(isTie);
 }

@@ -120,6 +120,7 @@ class MarkMaker {
         this.#links(first.node, others.map(({ node }) => node))
       ),
     coupling: ({ reference, nodes }) => this.#links(reference, nodes),
+    tie: ({ nodes }) => this.symbols("coupling", this.atNodes(nodes)),
     temperature: ({ nodes }) => this.symbols("temperature", this.atNodes(nodes)),
   };
 

@@ -3,7 +3,7 @@ import { SolveError } from "../../base/errors.ts";
 import { Groups } from "../../base/groups.ts";
 import { plural, quote } from "../../base/text.ts";
 import { actingIn, describeCondition, type HeatStep, type Load } from "../../model/conditions.ts";
-import { isSupport, nodesOfConstraint } from "../../model/constraint_kinds.ts";
+import { isSupport, isTie, nodesOfConstraint } from "../../model/constraint_kinds.ts";
 import { loaded, loadTraitsOf } from "../../model/load_kinds.ts";
 import { STATIC_TIME } from "../../model/step_kinds.ts";
 import { faceOf } from "../../model/topology.ts";
@@ -74,14 +74,14 @@ function idleElements(dofs: Dofs, step: HeatStep): string[] {
 /** A joint that names its steps is known to act in those alone. */
 function idleJoints({ model, attached }: Dofs, step: HeatStep): string[] {
   const idle = model.constraints.filter((constraint) =>
-    !isSupport(constraint) && !Array.isArray(constraint.steps) &&
+    !isSupport(constraint) && !isTie(constraint) && !Array.isArray(constraint.steps) &&
     nodesOfConstraint(constraint).some((node) => attached[node])
   );
   if (idle.length === 0) return [];
   const others = idle.length > 1 ? `, nor through ${plural(idle.length - 1, "other joint")}` : "";
   return [
     `In step ${quote(step.name)} no heat passes through ${describeCondition(idle[0])}${others}: a joint ties motions ` +
-    `only. If that is meant, name the steps that it acts in with "step". If not, let the parts share their nodes.`,
+    `only. If that is meant, name the steps that it acts in with "step". If not, use constraint.tie, or let the parts share their nodes.`,
   ];
 }
 

@@ -21,6 +21,8 @@ const ROWS: { [Kind in Constraint["kind"]]: RowsOf<Kind> } = {
   symmetry: symmetryRows,
   equations: equationRows,
   coupling: couplingRows,
+  // A tie gives way to all other constraints, so its rows are made after theirs.
+  tie: () => [],
   temperature: temperatureRows,
 };
 

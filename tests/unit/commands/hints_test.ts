@@ -14,14 +14,14 @@ Deno.test("a slip is a letter or two within one word, and never another first le
   const names = ["constraint.fix", "load.body", "plasticStrain", "sxx", "szx", "PRINT", "E"];
   const slips = { "constrant.fix": 0, "constraint.fxi": 0, "constraint_fix": 0, "plasticstrian": 2, "sxz": 4, "e": 6 };
   for (const [typed, meant] of Object.entries(slips)) equal(slipFor(typed, names), names[meant], typed);
-  for (const typed of ["constraint.tie", "constraint.pin", "elasticStrain", "SPRING", "G", "step.fix"]) {
+  for (const typed of ["constraint.glue", "constraint.pin", "elasticStrain", "SPRING", "G", "step.fix"]) {
     equal(slipFor(typed, names), undefined, typed);
   }
 });
 
 Deno.test("a command that we lack is said to be unsupported", async () => {
   const cases: Record<string, RegExp> = {
-    "constraint.tie": /Ties .* not supported.*share their nodes/,
+    "constraint.glue": /bonded by constraint.tie/,
     "contact.all": /Contact between bodies .* not supported/,
     "load.bolt": /Bolt loads are not supported/,
     "load.expansion": /comes from load.temperature/,
