@@ -4,6 +4,7 @@ import { type Schema, SchemaSet, ValueError } from "../script/schemas.ts";
 import { ENTRY_SCHEMA } from "../script/script.ts";
 import { BEAM_RESULT_COMMANDS } from "./beam_results.ts";
 import { BEAM_COMMANDS } from "./beams.ts";
+import { BOLT_COMMANDS } from "./bolts.ts";
 import type { Command } from "./command.ts";
 import { constantsCommand } from "./constants.ts";
 import { CONSTRAINT_COMMANDS } from "./constraints.ts";
@@ -56,6 +57,7 @@ const DEFINITIONS = [
   ...LOAD_COMMANDS,
   ...EXPLICIT_COMMANDS,
   ...CONTACT_COMMANDS,
+  ...BOLT_COMMANDS,
   heatStep,
   ...HEAT_COMMANDS,
   ...TEMPERATURE_COMMANDS,

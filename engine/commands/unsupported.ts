@@ -33,7 +33,7 @@ const COMMANDS: Remedies = [
   [/riks|arc.?length/, ARC_LENGTH],
   [/rubber|hyperelastic/, RUBBER],
   [/static.*nonlinear|nonlinear.*static|nlgeom|large.?de/, NONLINEAR],
-  [/bolt|pretension/, "Bolt loads are not supported."],
+  [/bolt|pretension/, "A bolt is tightened with load.bolt, and read with solve.bolt."],
   [/flow|fluid|\b(gas|fsi|cfd)\b|^initial\.state$/, FLOW],
   [/harmonic|random|spectrum|^load\.base$/, "Harmonic, random and spectrum responses are not supported."],
   [

@@ -4,6 +4,7 @@ import { truncateKeys, truncateList, type Undo, undoAll, UndoLog } from "../base
 import type { Vec3 } from "../base/vec3.ts";
 import type { Section } from "../elements/families.ts";
 import { type Material, requireGroup } from "../materials/material.ts";
+import { type Bolt, type Tightening, tighteningsIn } from "./bolts/bolt.ts";
 import { actingIn, type Amplitude, type Condition, type Constraint, type Load, type Step } from "./conditions.ts";
 import type { ContactPair } from "./contact.ts";
 import type { InitialVelocity, Wall } from "./dynamics.ts";
@@ -66,13 +67,16 @@ export class Model {
   readonly temperatures: AppliedTemperature[] = [];
   readonly walls = new Registry<Wall>("wall");
   readonly contacts = new Registry<ContactPair>("contact");
+  /** A bolt that was tightened again under another name is here under both. */
+  readonly bolts = new Registry<Bolt>("bolt");
+  readonly tightenings: Tightening[] = [];
   readonly #changes = new UndoLog();
 
   /** Marks the present state, so that a refused command can leave it as it was. Every member must be covered here. */
   checkpoint(): Undo {
     const { mesh, cadFaceNear } = this;
     const { nodeCount, elementCount } = mesh;
-    const registries = [this.sets, this.materials, this.steps, this.walls, this.contacts, this.springs];
+    const registries = [this.sets, this.materials, this.steps, this.walls, this.contacts, this.springs, this.bolts];
     const keyed = [this.releases, this.lineEnds, this.sagittas, this.referenceNodes];
     const lists = [
       this.sections,
@@ -83,6 +87,7 @@ export class Model {
       this.initialVelocities,
       this.initialTemperatures,
       this.temperatures,
+      this.tightenings,
     ];
     return undoAll([
       this.#changes.checkpoint(),
@@ -103,11 +108,11 @@ export class Model {
 
   /** Everything that acts in steps. */
   conditions(): Condition[] {
-    return this.#conditionLists().flat();
+    return [...this.#conditionLists().flat(), ...this.tightenings];
   }
 
   conditionsIn(step: Step): Condition[] {
-    return this.#conditionLists().flatMap((list) => actingIn(list, step));
+    return this.#conditionLists().flatMap((list) => actingIn(list, step)).concat(tighteningsIn(this, step));
   }
 
   /** The amplitudes of a step's conditions, and those of their ambients. */

@@ -1,4 +1,5 @@
 // Makes everything that names nodes, elements or faces by index follow a renumbering. Selections follow by themselves.
+import { boltsOf, renumberedBolt } from "./bolts/bolt.ts";
 import { renumberedConstraint } from "./constraint_kinds.ts";
 import { renumberedLoad } from "./load_kinds.ts";
 import type { Renumbering } from "./mesh.ts";
@@ -27,6 +28,7 @@ export function followRenumbering(model: Model, renumbering: Renumbering): void 
   for (const pair of model.contacts.values()) {
     Object.assign(pair, { on: eachOnce(pair.on, faces), to: eachOnce(pair.to, faces) });
   }
+  for (const bolt of boltsOf(model)) Object.assign(bolt, renumberedBolt(bolt, renumbering));
   for (const cadFace of model.cadFaces) Object.assign(cadFace, { faces: eachOnce(cadFace.faces, faces) });
   for (const byElement of [model.releases, model.sagittas]) {
     const old = [...byElement];

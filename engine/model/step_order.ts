@@ -1,5 +1,6 @@
 // The order in which steps are solved. A step continues only steps that were defined before it, and a heat step reads no
 // structural one, so needs form no cycle.
+import { lastTightened } from "./bolts/bolt.ts";
 import { actingIn, type Step } from "./conditions.ts";
 import type { Model } from "./model.ts";
 import type { HeatResult } from "./temperatures.ts";
@@ -7,9 +8,10 @@ import type { HeatResult } from "./temperatures.ts";
 /** A step whose solution another one starts from or reads. A `time` is one inside it at which it is read. */
 export type Need = HeatResult;
 
-export function needsOf({ temperatures }: Model, step: Step): Need[] {
-  const read = actingIn(temperatures, step).flatMap(({ from }) => from ?? []);
-  return [...(step.needs ?? []).map((name) => ({ step: name })), ...read];
+export function needsOf(model: Model, step: Step): Need[] {
+  const tightened = [...new Set(lastTightened(model, step).values())].map(({ name }) => name);
+  const read = actingIn(model.temperatures, step).flatMap(({ from }) => from ?? []);
+  return [...[...step.needs ?? [], ...tightened].map((name) => ({ step: name })), ...read];
 }
 
 /** The steps asked for, each preceded by those of its needs that are not met yet. */

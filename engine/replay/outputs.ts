@@ -194,6 +194,7 @@ const OWN_MEANINGS: Readonly<Record<string, Record<string, OutputRule>>> = {
   "worstElement": { id: { ...ELEMENT_ID, isIncidental: true }, position: { ...POINT, isIncidental: true } },
   // Either sense of a fitted normal serves.
   "constraint.symmetry": { normal: { ...vector("share"), isIncidental: true } },
+  "load.bolt": { axis: vector("share") },
   "design.inspect": { normal: vector("share") },
   "solve.energy": ENERGIES,
   "solve.error": { energy: number("energyNorm") },

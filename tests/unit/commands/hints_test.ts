@@ -23,7 +23,7 @@ Deno.test("a command that we lack is said to be unsupported", async () => {
   const cases: Record<string, RegExp> = {
     "constraint.glue": /bonded by constraint.tie/,
     "contact.all": /Contact between bodies .* not supported/,
-    "load.bolt": /Bolt loads are not supported/,
+    "load.pretension": /tightened with load.bolt/,
     "load.expansion": /comes from load.temperature/,
     "step.thermal": /commands for heat are step.heat/,
     "section.plate": /section.shell/,
