@@ -11,7 +11,7 @@ import { AXIS_SHARE, END_SHARE, endsOf, isFreeEnd, lengthOf, radiiOf } from "./b
 import type { Coincidence } from "./coincident.ts";
 import { haveSameCorners } from "./duplicates.ts";
 import type { NodeLinks } from "./joints.ts";
-import { TIES, unmergedDoubts } from "./solid_doubts.ts";
+import { unmergedDoubts } from "./solid_doubts.ts";
 import { andMore, elementAndOrigin, type MeshDoubt } from "./wording.ts";
 
 /** Where two beams come nearest. */
@@ -193,7 +193,7 @@ export function beamGapDoubts(mesh: Mesh, joints: NodeLinks, gaps: BeamGap[]): M
   }
   const named = ({ beams }: BeamGap): string => beams.map((beam) => elementAndOrigin(mesh, beam)).join(" and ");
   const isApart = ({ gap, beams }: BeamGap): boolean => gap > TOLERANCE * lengthOf(mesh, beams[0]);
-  const toJoin = `To join them, give both a node there, or tie them with ${TIES}.`;
+  const toJoin = `To join them, give both a node there, or tie them with constraint.equation or constraint.coupling.`;
   return [
     ...along.slice(0, 1).map((found) => ({
       finding:

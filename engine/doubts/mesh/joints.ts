@@ -2,17 +2,18 @@ import { Groups } from "../../base/groups.ts";
 import { lazy } from "../../base/memo.ts";
 import type { Constraint } from "../../model/conditions.ts";
 import { heldValuesOf, nodesOfConstraint, tiesOf } from "../../model/constraint_kinds.ts";
+import type { ContactPair } from "../../model/contact.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Spring } from "../../model/springs.ts";
-import { elementsAt } from "../../model/topology.ts";
+import { elementsAt, faceOf } from "../../model/topology.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
 
 const TRANSLATIONS = 0b000111;
 const ALL_FREEDOMS = 0b111111;
 
-/** What the constraints of a step, and any springs, join to each other, and to the ground. */
+/** What the constraints of a step, and any springs and contacts, join to each other, and to the ground. */
 export class NodeLinks {
-  /** Nodes that a chain of equations, couplings and springs links. */
+  /** Nodes that a chain of equations, couplings, ties and springs links. */
   readonly direct = lazy(() => this.#tiedGroups());
   /** The same groups, but beams may be links of the chain too, as a bolt is. */
   readonly throughBeams = lazy(() => {
@@ -39,7 +40,26 @@ export class NodeLinks {
     return held;
   });
 
-  constructor(readonly mesh: Mesh, readonly constraints: readonly Constraint[], readonly springs: readonly Spring[]) {}
+  /** The nodes of the two sides of each contact. */
+  readonly #contacting = lazy(() =>
+    this.contacts.map(({ on, to }) =>
+      [on, to].map((faces) => new Set(faces.flatMap((face) => faceOf(this.mesh, face).nodes)))
+    )
+  );
+
+  constructor(
+    readonly mesh: Mesh,
+    readonly constraints: readonly Constraint[],
+    readonly springs: readonly Spring[],
+    readonly contacts: readonly ContactPair[],
+  ) {}
+
+  /** Whether a contact lets one of some nodes press on one of some others. */
+  mayPress(one: readonly number[], other: readonly number[]): boolean {
+    const spans = (on: Set<number>, to: Set<number>): boolean =>
+      one.some((a) => on.has(a) && !other.includes(a)) && other.some((b) => to.has(b) && !one.includes(b));
+    return this.#contacting().some(([on, to]) => spans(on, to) || spans(to, on));
+  }
 
   #tiedGroups(): Groups {
     const groups = new Groups(this.mesh.nodeCount);

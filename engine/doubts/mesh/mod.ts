@@ -1,7 +1,7 @@
 // Warnings about a mesh that is probably not what the user meant. docs/warnings.md lists them with their thresholds.
 import { quote } from "../../base/text.ts";
 import { distance } from "../../base/vec3.ts";
-import { actingIn, type Step } from "../../model/conditions.ts";
+import { actingIn, type Condition, type Step } from "../../model/conditions.ts";
 import { isSupport } from "../../model/constraint_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import { nodesAt } from "../../model/node_search.ts";
@@ -67,12 +67,12 @@ function evenBending(model: Model): BendingShare[] {
   return shells.map((element) => ({ element, share: 1 / shells.length }));
 }
 
-/** One step for each different choice of physics, equations and couplings. */
+/** One step for each different choice of physics, joints and contacts. */
 function jointCases(
-  { mesh, constraints, springs }: Model,
+  { mesh, constraints, springs, contacts }: Model,
   steps: readonly Step[],
 ): { step: Step; joints: NodeLinks }[] {
-  const ties = constraints.filter((constraint) => !isSupport(constraint));
+  const ties: Condition[] = [...constraints.filter((constraint) => !isSupport(constraint)), ...contacts.values()];
   const places = new Map(ties.map((tie, place) => [tie, place]));
   const byTies = new Map<string, Step>();
   for (const step of steps) {
@@ -81,7 +81,12 @@ function jointCases(
   }
   return [...byTies.values()].map((step) => ({
     step,
-    joints: new NodeLinks(mesh, actingIn(constraints, step), solves(step, "structure") ? springs.values() : []),
+    joints: new NodeLinks(
+      mesh,
+      actingIn(constraints, step),
+      solves(step, "structure") ? springs.values() : [],
+      actingIn(contacts.values(), step),
+    ),
   }));
 }
 

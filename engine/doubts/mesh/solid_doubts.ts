@@ -9,7 +9,7 @@ import { type Overlap, solidContacts, type Touch } from "./contacts.ts";
 import type { NodeLinks } from "./joints.ts";
 import { andMore, elementAndOrigin, mergeCommand, type MeshDoubt } from "./wording.ts";
 
-export const TIES = "constraint.equation or constraint.coupling";
+const CONTACT_REMEDY = "If they only press on each other, give them a contact.pair in a nonlinear step.";
 
 interface Seam {
   /** Per finding, the nodes on its one side and on its other. */
@@ -53,7 +53,9 @@ export function seamsOf(mesh: Mesh): Seam[] {
 
 function isJoined({ sides }: Seam, joints: NodeLinks): boolean {
   const groups = joints.throughBeams();
-  return sides.some(([one, other]) => one.some((a) => other.some((b) => a !== b && groups.of(a) === groups.of(b))));
+  return sides.some(([one, other]) =>
+    one.some((a) => other.some((b) => a !== b && groups.of(a) === groups.of(b))) || joints.mayPress(one, other)
+  );
 }
 
 export function solidDoubts(mesh: Mesh, joints: NodeLinks): MeshDoubt[] {
@@ -75,7 +77,8 @@ function overlapDoubts(mesh: Mesh, seams: Seam[]): MeshDoubt[] {
     return {
       finding: `Solids overlap at ${formatPoint(point)}, which lies in both ${a} and ${b}. The material there counts ` +
         `twice, and the overlap does not join them.${andMore(seams.length, "place")}`,
-      remedy: "Unite the bodies before meshing them (design.union, or BooleanFragments in Gmsh), or move them apart.",
+      remedy: "Unite the bodies before meshing them (design.union, or BooleanFragments in Gmsh), or move them apart. " +
+        "A slight overlap may be bonded with constraint.tie, and an interference fit takes a contact.pair.",
     };
   });
 }
@@ -87,7 +90,7 @@ function mismatchDoubts(mesh: Mesh, seams: Seam[]): MeshDoubt[] {
       finding: `Solids touch at ${formatPoint(point)} with meshes that do not match, so they are not joined there: ` +
         `${a} and ${b}.${andMore(seams.length, "place")}`,
       remedy: "To bond them, mesh them as one body (design.union, or BooleanFragments in Gmsh), or tie their faces " +
-        `with ${TIES}.`,
+        `with constraint.tie. ${CONTACT_REMEDY}`,
     };
   });
 }
@@ -101,6 +104,8 @@ export function unmergedDoubts(mesh: Mesh, pairs: Coincidence[]): MeshDoubt[] {
   return pairs.slice(0, 1).map(({ a, b }) => ({
     finding: `The nodes of ${plural(pairs.length, "pair")} ${place} but are separate, such as node ` +
       `${mesh.nodeIds.idOf(a)} and ${mesh.describeNode(b)}. The mesh is not joined there, and no load passes.`,
-    remedy: `Merge them with ${mergeCommand(largest, isWithinDefault)}, or tie them with ${TIES}.`,
+    remedy: `Merge them with ${
+      mergeCommand(largest, isWithinDefault)
+    }, or tie them with constraint.tie. ${CONTACT_REMEDY}`,
   }));
 }

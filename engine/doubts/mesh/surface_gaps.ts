@@ -17,7 +17,7 @@ import type { Coincidence } from "./coincident.ts";
 import type { NodeLinks } from "./joints.ts";
 import { greatestHalfThickness, halfThickness, solidNear } from "./near_bodies.ts";
 import { BETWEEN_PARTS, touchingShare } from "./nearness.ts";
-import { TIES, unmergedDoubts } from "./solid_doubts.ts";
+import { unmergedDoubts } from "./solid_doubts.ts";
 import { andMore, elementAndOrigin, type MeshDoubt } from "./wording.ts";
 
 /** A wall reaches no further than this many lengths of an edge, however thick it is. */
@@ -113,12 +113,13 @@ export function surfaceSeams(mesh: Mesh): EdgeContact[][] {
   return [...Map.groupBy(contacts, ({ nodes }) => groups.of(nodes[0])).values()];
 }
 
-/** A seam is meant if the user has tied it anywhere, or has clamped all of it. Nodes that its sides share are no tie. */
+/** A seam is meant if the user has tied it anywhere or given it a contact, or has clamped all of it. Nodes that its sides share are no tie. */
 function isMeant(mesh: Mesh, seam: EdgeContact[], joints: NodeLinks): boolean {
   const groups = joints.throughBeams();
   const isTied = ({ nodes, other }: EdgeContact): boolean => {
     const others = mesh.nodesOf(other);
-    return nodes.some((a) => !others.includes(a) && others.some((b) => groups.of(a) === groups.of(b)));
+    return nodes.some((a) => !others.includes(a) && others.some((b) => groups.of(a) === groups.of(b))) ||
+      joints.mayPress(nodes, [...others]);
   };
   return seam.some(isTied) || seam.every(({ nodes }) => nodes.every((node) => joints.isClamped(node)));
 }
@@ -166,7 +167,7 @@ export function surfaceGapDoubts(mesh: Mesh, joints: NodeLinks): MeshDoubt[] {
           found.stopsShort
             ? "Extend the one to the nodes of the other"
             : "Split both along the joint and give them the same divisions there"
-        }, or tie them with ${TIES}.`,
+        }, or tie them with constraint.tie.`,
       };
     }),
     ...onSolids.slice(0, 1).map((seam) => {
@@ -175,7 +176,8 @@ export function surfaceGapDoubts(mesh: Mesh, joints: NodeLinks): MeshDoubt[] {
         finding: `${named(found)} on or in the solid ${elementAndOrigin(mesh, found.other)}, but is not joined to it.${
           andMore(onSolids.length, "seam")
         }`,
-        remedy: "Join an edge to the solid's faces with constraint.coupling. Give a skin the nodes of those faces.",
+        remedy:
+          "Join an edge to the solid's faces with constraint.tie or constraint.coupling. Give a skin the nodes of those faces.",
       };
     }),
   ];

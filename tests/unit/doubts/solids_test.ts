@@ -17,7 +17,7 @@ import {
 } from "./models.ts";
 
 const TYPES = ["hex8", "hex20", "tet4", "tet10", "wedge6", "wedge15"];
-const UNMERGED = /pairs? coincide but are separate.*mesh\.merge, or tie them with constraint\.equation/;
+const UNMERGED = /pairs? coincide but are separate.*mesh\.merge, or tie them with constraint\.tie.*contact\.pair/;
 const MISMATCH = /Solids touch at .* meshes that do not match.*design\.union/;
 const OVERLAP = /Solids overlap at .*design\.union/;
 
