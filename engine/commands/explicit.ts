@@ -1,6 +1,6 @@
 import { InputError } from "../base/errors.ts";
 import { quote, suggest } from "../base/text.ts";
-import type { Contact, History } from "../model/dynamics.ts";
+import type { History } from "../model/dynamics.ts";
 import type { Solution } from "../procedures/solution.ts";
 import {
   described,
@@ -109,7 +109,11 @@ const wall = command({
 });
 
 /** By default the last step solved that has what is asked for. */
-function dynamicSolution(context: Context, step: string | undefined, has: (solution: Solution) => unknown): Solution {
+export function dynamicSolution(
+  context: Context,
+  step: string | undefined,
+  has: (solution: Solution) => unknown,
+): Solution {
   const solution = step === undefined && [...context.solutions.values()].findLast(has) || solutionOf(context, step);
   if (solution.histories) return solution;
   throw new InputError(
@@ -121,7 +125,10 @@ const history = command({
   name: "solve.history",
   summary: "Gives what a step in time recorded.",
   output: "`{step, field, time, values}`, with a number or a row of numbers for each time.",
-  params: { name: described(name, "An entry of the step's `record`, or a wall, for its force."), step: MOMENT.step },
+  params: {
+    name: described(name, "An entry of the step's `record`, or a wall or a contact, for its force."),
+    step: MOMENT.step,
+  },
   run(context: Context, { name, step }): AsOutput<{ step: string } & History> {
     const find = ({ histories, contacts }: Solution): History | undefined =>
       histories?.get(name) ?? contacts?.get(name)?.force;
@@ -133,31 +140,4 @@ const history = command({
   },
 });
 
-type WallAction = { step: string; name: string; meanForce: number } & Omit<Contact, "force">;
-
-const contact = command({
-  name: "solve.contact",
-  summary: "Gives what a wall did to the body.",
-  details:
-    "`duration` is the whole time for which it pushed, from `start` to `end` less any gaps. `peakForce` is that " +
-    "of one increment, and holds the ringing of the mesh.",
-  output: "`{step, name, impulse, duration, meanForce, peakForce, start, end}`, along the wall's normal.",
-  params: { name: optional(name, "Needed where the step has several walls."), step: MOMENT.step },
-  run(context: Context, { name: given, step }): WallAction {
-    const solution = dynamicSolution(context, step, ({ contacts }) => given ? contacts?.has(given) : contacts?.size);
-    const known = [...solution.contacts?.keys() ?? []];
-    const where = `The step ${quote(solution.step.name)}`;
-    if (known.length === 0) throw new InputError(`${where} has no wall. Add one with contact.wall.`);
-    if (given === undefined && known.length > 1) {
-      throw new InputError(`${where} has the walls ${known.map(quote).join(", ")}. Give the "name" of one.`);
-    }
-    const name = given ?? known[0];
-    const found = solution.contacts!.get(name);
-    if (!found) throw new InputError(`${where} has no wall ${quote(name)}. ${suggest(name, known)}`);
-    const { impulse, duration, peakForce, start, end } = found;
-    const meanForce = duration > 0 ? impulse / duration : 0;
-    return { step: solution.step.name, name, impulse, duration, meanForce, peakForce, start, end };
-  },
-});
-
-export const EXPLICIT_COMMANDS = [explicitStep, initialVelocity, wall, history, contact];
+export const EXPLICIT_COMMANDS = [explicitStep, initialVelocity, wall, history];

@@ -9,6 +9,7 @@ import type { Command } from "./command.ts";
 import { constantsCommand } from "./constants.ts";
 import { CONSTRAINT_COMMANDS } from "./constraints.ts";
 import { CONTACT_COMMANDS } from "./contact.ts";
+import { contactResult } from "./contact_results.ts";
 import { COUPLING_COMMANDS } from "./couplings.ts";
 import { DESIGN_COMMANDS } from "./design.ts";
 import { EXPLICIT_COMMANDS } from "./explicit.ts";
@@ -56,6 +57,7 @@ const DEFINITIONS = [
   ...TIE_COMMANDS,
   ...LOAD_COMMANDS,
   ...EXPLICIT_COMMANDS,
+  contactResult,
   ...CONTACT_COMMANDS,
   ...BOLT_COMMANDS,
   heatStep,

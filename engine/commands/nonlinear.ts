@@ -5,7 +5,7 @@ import type { Step } from "../model/conditions.ts";
 import type { NonlinearStep } from "../model/nonlinear_step.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { WALL_SOURCES } from "../procedures/frame.ts";
-import type { Quantity } from "../results/quantities.ts";
+import { isOfContact, type Quantity } from "../results/quantities.ts";
 import {
   described,
   integer,
@@ -29,7 +29,7 @@ const RECORDED_SOURCES = ["displacement", "rotation", "reaction", "state", ...WA
 const RECORDED_TOTALS = ["strainEnergy", "plasticEnergy", "hourglassEnergy", "externalEnergy", "loadFactor"];
 
 function isRecorded({ name, field: { source } }: Quantity): boolean {
-  return RECORDED_SOURCES.includes(source) || RECORDED_TOTALS.includes(name);
+  return RECORDED_SOURCES.includes(source) || isOfContact(source) || RECORDED_TOTALS.includes(name);
 }
 
 const times = mapped(list(positive(), 1, MAX_FRAMES), (given) => {

@@ -94,6 +94,7 @@ function stepSection(step: StepSummary, size: number, units: UnitLabels): Report
     ...pathRows(step),
     ...largestRows(step, size, units),
     ...balanceRows(step, size, units),
+    ...contactRows(step, units),
     ...heatRows(step, units),
     ...frequencies.map((frequency, k) => ({ label: `Mode ${k + 1}`, text: frequencyText(frequency, units) })),
     ...factorRows(step),
@@ -193,6 +194,19 @@ function balanceRows({ applied, reactions, imbalance }: StepSummary, size: numbe
     detail: "moments are about the origin",
   };
   return [row("Applied loads", applied), row("Reactions", reactions), left];
+}
+
+function contactRows({ contacts = [] }: StepSummary, units: UnitLabels): ReportRow[] {
+  return contacts.map(({ name, force, normalForce, area, peakPressure, penetration }) => {
+    const label = `Contact ${quote(name)}`;
+    if (area === 0) return { label, text: "open", detail: "at the end" };
+    const detail = [
+      `on ${quantity(area, units.length && `${units.length}²`)}`,
+      `peak pressure ${quantity(peakPressure, units.stress)}`,
+      `penetration ${withUnit(formatNumber(penetration, 2), units.length)}`,
+    ].join(", ");
+    return { label, text: vector(force, normalForce, units.force), detail };
+  });
 }
 
 /** A steady step shows its powers, and a step in time the energies of all its time. */

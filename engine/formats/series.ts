@@ -1,5 +1,5 @@
-import type { Solution } from "../procedures/solution.ts";
 import type { History } from "../model/dynamics.ts";
+import type { Solution } from "../procedures/solution.ts";
 import { ENTRY_NAMES, findQuantity } from "../results/quantities.ts";
 
 /** A history with one list of values for each of its components. */
@@ -16,11 +16,11 @@ export function componentNames(name: string): readonly string[] {
   return ENTRY_NAMES[findQuantity(name)?.form ?? "vector"];
 }
 
-/** A step's records, then the forces of its walls. */
+/** A step's records, then the forces of its walls and contacts. */
 export function seriesOf({ histories = new Map(), contacts = new Map() }: Solution): Series[] {
   const walls = [...contacts].map(([name, { force }]): [string, History] => [name, force]);
   return [...histories, ...walls].map(([name, { field, time, values }]: [string, History]) => {
-    const [first] = values;
+    const [first = 0] = values;
     const curves = typeof first === "number"
       ? [{ label: "", values: values as number[] }]
       : componentNames(field).map((label, c) => ({

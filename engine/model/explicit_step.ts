@@ -47,13 +47,15 @@ export type MotionSource =
   | "state";
 export type ThermalSource = "temperature" | "heatFlux" | "heatReaction";
 
+export type ContactSource = "contactPressure" | "gap" | "slip";
+
 /** A field to record at every increment. */
 export interface RecordRequest {
   readonly name: string;
   readonly field: string;
   readonly origin: Origin;
   /** What it is read from: a vector of the nodes, the state of the solids, or the energies of the whole model. */
-  readonly source: MotionSource | ThermalSource | "energy" | "shellForce" | "shellMoment";
+  readonly source: MotionSource | ThermalSource | "energy" | "shellForce" | "shellMoment" | ContactSource;
   /** Where in a wall a stress is read. */
   readonly side?: WallSide;
   value(raw: Float64Array): number | number[];

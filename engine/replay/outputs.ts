@@ -126,7 +126,7 @@ function ruleOfField(name: unknown, givenAs?: Form): OutputRule | undefined {
 
 const ENERGIES = all(
   number("energy"),
-  "strain kinetic plastic hourglass stabilisation viscous contact total initial external imbalance",
+  "strain kinetic plastic hourglass stabilisation viscous friction contact total initial external imbalance",
 );
 
 const MEANINGS: Readonly<Record<string, OutputRule>> = {
@@ -147,16 +147,18 @@ const MEANINGS: Readonly<Record<string, OutputRule>> = {
   ...all(number("share"), "volumeError energyError loadFactor limitLoads"),
   ...all(number("time"), "time duration start end unstableTimes"),
   ...all(number("length"), "size largestGap"),
-  ...all(number("area"), "area boundaryArea A"),
+  ...all(number("area"), "area slippingArea boundaryArea A"),
   ...all(number("volume"), "volume enclosedVolume"),
   ...all(number("secondMoment"), "Iy Iz J"),
   ...all(number("mass"), "mass totalMass"),
-  ...all(number("force"), "meanForce peakForce tension"),
+  ...all(number("force"), "meanForce peakForce normalForce frictionForce tension"),
   element: ELEMENT_ID,
   force: vector("force"),
   moment: vector("moment"),
   heat: number("power"),
   impulse: number("momentum"),
+  peakPressure: number("stress"),
+  penetration: number("displacement"),
   l2: number("displacementNorm"),
   participationFactors: PARTICIPATION,
   effectiveMasses: EFFECTIVE_MASSES,

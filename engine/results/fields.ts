@@ -49,6 +49,8 @@ export interface ResultField {
   readonly followsFrom?: string;
   /** True where its values at the nodes add up to a total, as forces do. */
   readonly isSummed?: boolean;
+  /** True where only the faces of contacts have it. A point on such a face reads it from that face's nodes. */
+  readonly isOfContact?: boolean;
   /** Where this is false, probes and files leave the field out although the frame has its source. */
   isGivenBy?(frame: Frame): boolean;
   /** The summary and the page leave the field out unless some element's material passes this test. */
@@ -90,7 +92,11 @@ const OF_WALLS = {
   canBeSingular: true,
 } as const;
 /** Only the nodes of faces that may touch have these, and only those that lie opposite a face have a gap. */
-const OF_CONTACT = { form: "number", uses: ["query", "record", "probe", "grid", "study", "replay"] } as const;
+const OF_CONTACT = {
+  form: "number",
+  isOfContact: true,
+  uses: ["query", "record", "probe", "grid", "study", "replay"],
+} as const;
 const ENERGY = { source: "energy", form: "number", measure: "energy", uses: ["record"] } as const;
 
 export const RESULT_FIELDS = {
@@ -209,12 +215,25 @@ export const RESULT_FIELDS = {
     ...OF_CONTACT,
     source: "contactPressure",
     measure: "stress",
+    family: "stress",
     canBeSingular: true,
     largest: "Largest contact pressure",
     page: { group: "Contact", label: "Contact pressure", rank: 3 },
   },
-  gap: { ...OF_CONTACT, source: "gap", measure: "displacement", page: { group: "Contact", label: "Gap", rank: 3 } },
-  slip: { ...OF_CONTACT, source: "slip", measure: "displacement", page: { group: "Contact", label: "Slip", rank: 3 } },
+  gap: {
+    ...OF_CONTACT,
+    source: "gap",
+    measure: "displacement",
+    family: "displacement",
+    page: { group: "Contact", label: "Gap", rank: 3 },
+  },
+  slip: {
+    ...OF_CONTACT,
+    source: "slip",
+    measure: "displacement",
+    family: "displacement",
+    page: { group: "Contact", label: "Slip", rank: 3 },
+  },
   temperature: {
     source: "temperature",
     form: "number",
@@ -249,6 +268,8 @@ export const RESULT_FIELDS = {
   loadFactor: { ...ENERGY, measure: "strain" },
   // The history of a wall holds its force along its normal.
   force: { source: "wall", form: "number", measure: "force", uses: [] },
+  // That of a contact between bodies holds the force on the faces of its `on`.
+  contactForce: { source: "wall", form: "vector", measure: "force", uses: [] },
 } as const satisfies Record<string, ResultField>;
 
 type Table = typeof RESULT_FIELDS;

@@ -38,7 +38,9 @@ export class PathTracker implements Tracker {
   /** Adds the increments, and any load factor as a history. Under arc length only the histories know their times. */
   completed(solution: Solution): SolutionWithPath {
     const histories = new Map(solution.histories);
-    const [{ time }] = histories.values();
+    // The record of a gap may lack some times.
+    const time = [...histories.values()].find(({ time }) => time.length === this.#loadFactors.length)?.time;
+    if (!time) return solution;
     const lacksFactor = [...histories].every(([name, { field }]) => name !== "loadFactor" && field !== "loadFactor");
     if (lacksFactor && this.#loadFactors[0] !== undefined) {
       histories.set("loadFactor", { field: "loadFactor", time, values: this.#loadFactors as number[] });

@@ -3,10 +3,11 @@ import { formatPoint, plural, quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import { asWall } from "../elements/families.ts";
 import type { Material } from "../materials/material.ts";
+import { valueOnFace } from "../procedures/contact_sites.ts";
 import { SolvedBeam, worstState } from "./beams.ts";
 import type { FieldValues, Raw } from "./fields.ts";
 import type { Averages } from "./nodal_averages.ts";
-import { fieldsFor, type Quantity } from "./quantities.ts";
+import { fieldsFor, isOfContact, type Quantity } from "./quantities.ts";
 import type { Site } from "./sites.ts";
 import { type Extreme, labelOfSide, TOP, type View } from "./view.ts";
 
@@ -97,7 +98,12 @@ function weightedSum(raws: readonly Float64Array[], weights: ArrayLike<number>):
 }
 
 /** Between its nodes a beam bends, so its motion is not interpolated. One that takes no part has no values there. */
-function sampleNodes(view: View, source: string, { nodes, weights, stations }: Site): SiteValues | undefined {
+function sampleNodes(view: View, source: string, site: Site): SiteValues | undefined {
+  const { nodes, weights, stations } = site;
+  if (isOfContact(source)) {
+    const value = valueOnFace(source, site, view.frame.nodal[source]!);
+    return value === undefined ? undefined : { raw: [value] };
+  }
   if (stations && nodes.length > 1) {
     if (!view.frame.beams) return undefined;
     const [{ element, fraction }] = stations;

@@ -88,3 +88,8 @@ export function nounOf(source: string): string {
   const { name } = WHOLE_FIELDS.find(({ field }) => field.source === source)!;
   return name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 }
+
+/** Whether only the faces of contacts have a source. */
+export function isOfContact(source: string): boolean {
+  return findQuantity(source)?.field.isOfContact === true;
+}

@@ -7,37 +7,48 @@ import type { History } from "../model/dynamics.ts";
 import type { RecordRequest, RecordSite } from "../model/explicit_step.ts";
 import { elementsTouching } from "../model/selection.ts";
 import type { Pool } from "../parallel/pool.ts";
+import { checkOnContact, recordOnFace } from "../procedures/contact_sites.ts";
 import type { EnergyAccount } from "../procedures/reported.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { structuralFrame } from "../procedures/structural_frame.ts";
 import { unknownsOf } from "../system/dofs.ts";
 import type { Raw } from "./fields.ts";
 import { rawAtSite } from "./probe.ts";
-import { QUANTITIES } from "./quantities.ts";
+import { isOfContact, QUANTITIES } from "./quantities.ts";
 import type { Site } from "./sites.ts";
 import { View } from "./view.ts";
 
 /** Each unknown that a record of surfaces depends on takes one recovery of the stress round it. */
 const MAX_LINEAR_UNKNOWNS = 1500;
 
-/** Gathers the histories of a step from one frame after another. */
+/** Gathers the histories of a step from one frame after another. That of a gap lacks the times at which no face lay opposite. */
 export class FrameRecorder {
   readonly histories = new Map<string, History>();
   readonly #time: number[] = [];
-  readonly #readers: { record: RecordRequest; site?: RecordSite; values: (number | number[])[] }[];
+  readonly #readers: { record: RecordRequest; site?: RecordSite; time: number[]; values: (number | number[])[] }[];
 
   constructor({ records = [] }: Step) {
     this.#readers = records.map((record) => {
       const values: number[] = [];
-      this.histories.set(record.name, { field: record.field, time: this.#time, values });
-      return { record, site: record.source === "energy" ? undefined : record.locate(), values };
+      const time = isOfContact(record.source) ? [] : this.#time;
+      this.histories.set(record.name, { field: record.field, time, values });
+      return { record, time, site: record.source === "energy" ? undefined : record.locate(), values };
     });
   }
 
   async read(view: View): Promise<void> {
     this.#time.push(view.time!);
-    for (const { record, site, values } of this.#readers) {
-      values.push(site ? record.value(await rawOf(view, record, site)) : totalOf(view, record));
+    for (const { record, site, time, values } of this.#readers) {
+      if (time === this.#time) {
+        values.push(site ? record.value(await rawOf(view, record, site)) : totalOf(view, record));
+        continue;
+      }
+      const { nodal } = view.frame;
+      if (time.length === 0) checkOnContact(record, site!, (node) => nodal.contactPressure?.(node) !== undefined);
+      const value = recordOnFace(record.source, site!, nodal[record.source]!);
+      if (value === undefined) continue;
+      time.push(view.time!);
+      values.push(value);
     }
   }
 }

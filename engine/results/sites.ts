@@ -13,7 +13,7 @@ import type { Model } from "../model/model.ts";
 import { nearestNode, nodesAt } from "../model/node_search.ts";
 import { elementsTouching, holds } from "../model/selection.ts";
 import { nodesOfSprings } from "../model/springs.ts";
-import { boundaryFaces, surfaceElements, wallElements } from "../model/topology.ts";
+import { boundaryFaces, FACE_STRIDE, surfaceElements, wallElements } from "../model/topology.ts";
 import { beamElements } from "../system/beams/beam_of.ts";
 import { nearestStation, type Station, stationsAt, stationsAtNode } from "./beams.ts";
 
@@ -30,6 +30,8 @@ export interface Site {
   readonly isAmbiguous: boolean;
   /** The beams there, whose stress is read where no solid's is. */
   readonly stations?: Station[];
+  /** In a model with contacts: the place in each element that holds it. Those of `solids` come first. */
+  readonly holders?: readonly Pick<Site, "nodes" | "weights">[];
 }
 
 type Side = Pick<Site, "material" | "isAmbiguous"> & { solids: number[] };
@@ -43,7 +45,7 @@ function chooseSide(
   within?: readonly number[],
 ): Side {
   const preferred = within ? holders.filter((element) => holds(within, element)) : [];
-  const solids = inOrderOfReading(model.mesh, preferred.length > 0 ? preferred : holders);
+  const solids = inOrderOfReading(model, preferred.length > 0 ? preferred : holders);
   const materialOf = (element: number): Material =>
     wanted && materialsOf(model.sections[element]).includes(wanted) ? wanted : model.sections[element].material;
   const present = new Set(solids.map(materialOf));
@@ -61,12 +63,21 @@ function chooseSide(
   };
 }
 
-/** Solids come first. Walls follow in the order in which they were made, which no renumbering changes. */
-function inOrderOfReading(mesh: Mesh, elements: number[]): number[] {
-  const walls = elements.filter((element) => mesh.typeOf(element).family.isWall);
-  if (walls.length === 0) return elements;
+/**
+ * Solids come first. Walls follow in the order in which they were made, which no renumbering changes. In a model with
+ * contacts solids have that order too, but the elements with a face in a contact's `on` come before their like.
+ */
+function inOrderOfReading({ mesh, contacts }: Model, elements: number[]): number[] {
+  const isWall = (element: number): number => +mesh.typeOf(element).family.isWall;
+  if (contacts.size === 0 && !elements.some(isWall)) return elements;
   const order = mesh.derived(creationOrderOf);
-  return [...elements.filter((element) => !walls.includes(element)), ...walls.sort((a, b) => order[a] - order[b])];
+  const isPressed = (element: number): number =>
+    +contacts.values().some(({ on }) =>
+      Array.from({ length: FACE_STRIDE }).some((_, face) => holds(on, FACE_STRIDE * element + face))
+    );
+  return elements.toSorted((a, b) =>
+    isWall(a) - isWall(b) || isPressed(b) - isPressed(a) || (contacts.size > 0 || isWall(a) ? order[a] - order[b] : 0)
+  );
 }
 
 function creationOrderOf(mesh: Mesh): Int32Array {
@@ -116,9 +127,14 @@ export function siteOfPoint(model: Model, position: Vec3, wanted?: Material, wit
     return node === undefined ? siteInBeam(model, position, wanted) : siteOfNode(model, node, wanted, within);
   }
   const side = chooseSide(model, locations.map((location) => location.element), position, wanted, within);
-  const [element] = side.solids;
-  const { natural } = locations.find((location) => location.element === element)!;
-  return { position, nodes: [...mesh.nodesOf(element)], weights: mesh.typeOf(element).shape.values(natural), ...side };
+  const placeIn = (element: number): Pick<Site, "nodes" | "weights"> => {
+    const { natural } = locations.find((location) => location.element === element)!;
+    return { nodes: [...mesh.nodesOf(element)], weights: mesh.typeOf(element).shape.values(natural) };
+  };
+  const site = { position, ...placeIn(side.solids[0]), ...side };
+  if (model.contacts.size === 0) return site;
+  const all = new Set([...side.solids, ...inOrderOfReading(model, locations.map(({ element }) => element))]);
+  return { ...site, holders: [...all].map(placeIn) };
 }
 
 function outside({ mesh }: Model, point: Vec3): InputError {

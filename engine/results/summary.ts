@@ -3,6 +3,7 @@ import { add, distance, norm, scale, subtract, type Vec3, vec3At } from "../base
 import { familyOf, isAxisymmetric } from "../elements/families.ts";
 import { ELEMENT_TYPES } from "../elements/types.ts";
 import type { StepKind } from "../model/conditions.ts";
+import type { ContactAction } from "../model/contact.ts";
 import { meanDensityOf, volumeOf } from "../model/mass.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
@@ -67,6 +68,8 @@ export interface StepSummary {
   readonly reversed?: number[];
   /** The worst departure from the balance of energy in a dynamic step, as a share of the energy given. */
   readonly energyError?: number;
+  /** What each contact between bodies does at the end of the step. */
+  readonly contacts?: readonly ({ readonly name: string } & ContactAction)[];
   /** These are the energies at the end of the step. */
   readonly energy?: EnergyAccount;
 }
@@ -152,6 +155,8 @@ async function summariseStep(solution: Solution, pool: Pool): Promise<StepSummar
     ...axis === "time" && courseOf(solution, fields),
     ...!hasInertia && end.frame.nodal.reaction && balanceOf(end),
     ...end.frame.nodal.heatReaction && heatBalanceOf(end),
+    ...end.frame.contacts?.size &&
+      { contacts: [...end.frame.contacts].map(([name, action]) => ({ name, ...action() })) },
     ...end.frame.energy && { energy: end.frame.energy() },
   };
 }
