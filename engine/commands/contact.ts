@@ -1,11 +1,14 @@
 import { InputError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
+import { dot, subtract } from "../base/vec3.ts";
 import type { Condition } from "../model/conditions.ts";
 import type { ContactPair } from "../model/contact.ts";
 import type { Selector } from "../model/selectors.ts";
+import type { Role } from "../model/step_kinds.ts";
 import { elementOfFace } from "../model/topology.ts";
 import {
   described,
+  direction,
   either,
   list,
   mapped,
@@ -21,6 +24,7 @@ import {
 import { checkOnBoundary } from "../system/loads/boundary.ts";
 import { command, type Context } from "./command.ts";
 import { condition, step, type Timing } from "./condition.ts";
+import { nearestPairs } from "./nearest_pairs.ts";
 import { pick, selector } from "./selector.ts";
 import { facesOnSide } from "./sides.ts";
 
@@ -43,6 +47,10 @@ const stiffness: Param<number | Softness> = either(
   "a number (force per volume), or [[pressure, overlap], …]",
 );
 
+function softnessOf(stiffness?: number | Softness): Softness | undefined {
+  return typeof stiffness === "number" ? [[0, 0], [stiffness, 1]] : stiffness;
+}
+
 const side = oneOf(["top", "bottom", "both"]);
 
 function facesOf(context: Context, on: Selector, given?: "top" | "bottom" | "both"): readonly number[] {
@@ -53,11 +61,16 @@ function facesOf(context: Context, on: Selector, given?: "top" | "bottom" | "bot
   return facesOnSide(mesh, faces, given ?? (hasWalls ? "both" : undefined)).toSorted((a, b) => a - b);
 }
 
-function addPair(context: Context, timing: Timing, pair: Omit<ContactPair, keyof Condition> & { name: string }): void {
+function addPair(
+  context: Context,
+  timing: Timing,
+  pair: Omit<ContactPair, keyof Condition> & { name: string },
+  role: Role = "contact",
+): void {
   const { contacts, walls } = context.model;
   contacts.checkFree(pair.name);
   walls.checkFree(pair.name);
-  contacts.define(pair.name, { ...condition(context, timing, "contact"), ...pair });
+  contacts.define(pair.name, { ...condition(context, timing, role), ...pair });
 }
 
 const pair = command({
@@ -100,9 +113,9 @@ const pair = command({
         `The faces of ${quote(rest.name)} cannot stick. Give them "friction", or leave "stickStiffness" out.`,
       );
     }
-    const softness: Softness | undefined = typeof stiffness === "number" ? [[0, 0], [stiffness, 1]] : stiffness;
+
     const faces = { on: facesOf(context, on, side), to: facesOf(context, to, toSide) };
-    addPair(context, { step }, { ...rest, ...faces, friction, softness });
+    addPair(context, { step }, { ...rest, ...faces, friction, softness: softnessOf(stiffness) });
     return { faces: faces.on.length, toFaces: faces.to.length };
   },
 });
@@ -121,9 +134,43 @@ const all = command({
   },
   run(context: Context, { on = "all", friction = 0, name = "all", adjust, step }): { name: string; faces: number } {
     const faces = facesOf(context, on);
-    addPair(context, { step }, { name, on: faces, to: faces, friction, adjust });
+    addPair(context, { step }, { name, on: faces, to: faces, friction, adjust, isGeneral: true });
     return { name, faces: faces.length };
   },
 });
 
-export const CONTACT_COMMANDS = [pair, all];
+const gap = command({
+  name: "contact.gap",
+  summary: "Puts a gap between single nodes, or between nodes and the ground, that carries only compression.",
+  details: "It acts in nonlinear steps, and keeps its direction. See [contact](contact.md).",
+  output: "`{gaps}`: the count made.",
+  params: {
+    name,
+    on: selector,
+    to: optional(selector, "The nodes at the other end, each joined to the nearest of `on`; by default the ground."),
+    direction: described(direction, "The gap closes as a node of `on` moves this way."),
+    clearance: optional(
+      real("length"),
+      "By default the distance to the other node along the direction; to the ground, 0.",
+    ),
+    friction,
+    stiffness: optional(positive("force per length"), "Of each gap, once it is closed. By default it is hard."),
+    step,
+  },
+  run(context: Context, { name, on, to, direction, clearance, friction = 0, stiffness, step }): { gaps: number } {
+    const { mesh } = context.model;
+    const own = pick(context, on, "nodes");
+    const ends = to === undefined
+      ? own.map((node) => [node])
+      : nearestPairs(mesh, own, pick(context, to, "nodes"), "gap");
+    const links = ends.map((nodes) => ({
+      nodes,
+      direction,
+      clearance: clearance ?? dot(direction, subtract(mesh.position(nodes.at(-1)!), mesh.position(nodes[0]))),
+    }));
+    addPair(context, { step }, { name, on: [], to: [], links, friction, softness: softnessOf(stiffness) }, "gap");
+    return { gaps: links.length };
+  },
+});
+
+export const CONTACT_COMMANDS = [pair, all, gap];

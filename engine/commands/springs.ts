@@ -1,5 +1,5 @@
 import { InputError } from "../base/errors.ts";
-import { formatPoint, plural } from "../base/text.ts";
+import { formatPoint } from "../base/text.ts";
 import { add, addScaled, cross, distance, norm, normalize, scale, subtract, type Vec3, vec3At } from "../base/vec3.ts";
 import { axesAt, type Orientation } from "../materials/orientation.ts";
 import { cellOf } from "../model/integration.ts";
@@ -25,6 +25,7 @@ import { checkOffAxis, localAxes } from "./axes.ts";
 import { command, type Context } from "./command.ts";
 import { picksNodesOneByOne } from "./masses.ts";
 import { MOMENT, type MomentLabel, requireOfStep, viewOf } from "./moment.ts";
+import { nearestPairs } from "./nearest_pairs.ts";
 import { warnOfRegion } from "./picked_region.ts";
 import { pick, selector } from "./selector.ts";
 
@@ -102,25 +103,9 @@ function joiningLinks(context: Context, { on, to, count, direction, axes }: Plac
       `A spring with "to" joins single nodes. Tie each face to a reference node with constraint.coupling, and join those.`,
     );
   }
-  if (others.length > 1 && others.length !== nodes.length) {
-    throw new InputError(
-      `"on" picks ${
-        plural(nodes.length, "node")
-      } and "to" picks ${others.length}. Pick one in "to", or as many as in "on".`,
-    );
-  }
   checkOffAxis(mesh, axes, nodes);
-  const links = nodes.map((node): SpringLink => {
+  const links = nearestPairs(mesh, nodes, others, "spring").map(([node, other]): SpringLink => {
     const position = mesh.position(node);
-    const gapTo = (other: number): number => distance(position, mesh.position(other));
-    const other = others.reduce((nearest, next) => gapTo(next) < gapTo(nearest) ? next : nearest);
-    if (other === node) {
-      throw new InputError(
-        `The spring would join ${
-          mesh.describeNode(node)
-        } to itself. Pick two nodes; where they lie at one place, pick each by its id or its part.`,
-      );
-    }
     if (count > 1 || direction) {
       return {
         nodes: [node, other],
@@ -129,7 +114,7 @@ function joiningLinks(context: Context, { on, to, count, direction, axes }: Plac
         axes: direction ? [direction] : axesAt(axes, position),
       };
     }
-    if (gapTo(other) > mesh.indexed(Tolerances).at(node)) {
+    if (distance(position, mesh.position(other)) > mesh.indexed(Tolerances).at(node)) {
       return {
         nodes: [node, other],
         factors: [1, -1],

@@ -2,6 +2,13 @@
 import type { Vec3 } from "../base/vec3.ts";
 import type { Condition } from "./conditions.ts";
 
+/** It closes when its first node has moved by `clearance` along `direction`, relative to its second or to the ground. */
+export interface GapLink {
+  readonly nodes: readonly number[];
+  readonly direction: Vec3;
+  readonly clearance: number;
+}
+
 export interface ContactPair extends Condition {
   readonly name: string;
   /**
@@ -10,6 +17,10 @@ export interface ContactPair extends Condition {
    */
   readonly on: readonly number[];
   readonly to: readonly number[];
+  /** True where it takes only the faces that no tie and no other contact joins. */
+  readonly isGeneral?: boolean;
+  /** Gaps between single nodes, in place of faces. */
+  readonly links?: readonly GapLink[];
   /** Coulomb's coefficient. */
   readonly friction: number;
   /** The gap that the faces start with, whatever the mesh has. A negative one is an interference. */

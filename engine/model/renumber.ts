@@ -24,6 +24,9 @@ export function followRenumbering(model: Model, renumbering: Renumbering): void 
   for (const condition of [...model.initialVelocities, ...model.initialTemperatures, ...model.walls.values()]) {
     if (condition.nodes) Object.assign(condition, { nodes: eachOnce(condition.nodes, nodes) });
   }
+  for (const link of model.contacts.values().flatMap(({ links = [] }) => links)) {
+    Object.assign(link, { nodes: link.nodes.map((node) => nodes[node]) });
+  }
   if (!elements) return;
   for (const pair of model.contacts.values()) {
     Object.assign(pair, { on: eachOnce(pair.on, faces), to: eachOnce(pair.to, faces) });

@@ -5,7 +5,7 @@ import type { Step, StepForm, StepKind } from "./conditions.ts";
 import { formOf } from "./step_form.ts";
 
 /** The part that a condition plays in a step. A `temperature` is one that is given to a structure. */
-export type Role = "constraint" | "load" | "initial" | "wall" | "contact" | "temperature" | "bolt";
+export type Role = "constraint" | "load" | "initial" | "wall" | "contact" | "gap" | "temperature" | "bolt";
 
 export interface StepTraits {
   /** The equations that the step solves. They decide which elements and conditions it takes. */
@@ -66,7 +66,7 @@ export const STEP_KINDS: Record<StepForm, StepTraits> = {
   nonlinear: {
     physics: ["structure"],
     axis: "time",
-    takes: ["constraint", "load", "temperature", "contact", "bolt"],
+    takes: ["constraint", "load", "temperature", "contact", "gap", "bolt"],
     hasInertia: false,
     isLinear: false,
     hasPseudoTime: true,

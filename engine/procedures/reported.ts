@@ -12,6 +12,8 @@ export type EnergyAccount = {
   stabilisation?: number;
   /** The work of plastic flow. */
   plastic?: number;
+  /** The work of friction. */
+  friction?: number;
   /** Only an explicit step has this and the members below. */
   viscous?: number;
   total?: number;

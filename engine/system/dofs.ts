@@ -184,7 +184,8 @@ export function unknownsOf(slots: ArrayLike<number>, width: number): Int32Array 
 
 /** The nodes that have a field even if no element gives it to them. */
 const NODES_BESIDE_ELEMENTS: Record<NodalField, (model: Model) => Iterable<number>> = {
-  displacement: ({ pointMasses, constraints, referenceNodes, springs }) => [
+  displacement: ({ pointMasses, constraints, referenceNodes, springs, contacts }) => [
+    ...contacts.values().flatMap(({ links = [] }) => links.flatMap(({ nodes }) => nodes)),
     ...nodesOfSprings(springs.values()),
     ...pointMasses.map(({ node }) => node),
     ...couplingsOf(constraints).flatMap(({ nodes }) => nodes),

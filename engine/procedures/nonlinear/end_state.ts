@@ -1,4 +1,6 @@
-import type { Step } from "../../model/conditions.ts";
+import { addScaled } from "../../linalg/vectors.ts";
+import { actsIn, type Step } from "../../model/conditions.ts";
+import type { ContactEnd } from "../../system/contact/contacts.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import type { Heading } from "./heading.ts";
 import type { HeatingState } from "./heating_ramp.ts";
@@ -14,9 +16,17 @@ export interface EndState extends EndConditions {
   /** What the elements remember. */
   readonly history?: Float64Array;
   readonly heating?: HeatingState;
+  readonly contact?: ContactEnd;
   readonly isUnstable: boolean;
   /** The model with its imperfection. */
   readonly dofs: Dofs;
   /** It is given where a path has ended before its loads were whole. */
   readonly heading?: Heading;
+}
+
+/** The force of a contact that no longer acts in a step fades there, as that of a support which is taken away does. */
+export function withEndedContacts(earlier: EndState, step: Step): EndState {
+  const reactions = earlier.reactions.slice();
+  for (const [pair, forces] of earlier.contact?.forces ?? []) if (!actsIn(pair, step)) addScaled(reactions, 1, forces);
+  return { ...earlier, reactions };
 }

@@ -1,27 +1,29 @@
 // The balance of a structure under large motions, as equations for Newton's method.
 //
-// A change of a node's rotation is a spin about fixed axes, and the force that belongs to it is the true moment. The
-// tangent is then a symmetric matrix K, which is factored, plus a skew part S. That comes from pressures at free edges
-// and from moments that keep their axis, and is met by a few iterations on the factor of K.
+// A change of a node's rotation is a spin about fixed axes, and the force that belongs to it is the true moment. whole_tangent.ts has the tangent.
 import { seededRandom } from "../../base/math.ts";
 import { spun, withWholeTurns } from "../../base/rotation.ts";
 import type { Undo } from "../../base/undo.ts";
 import { vec3At } from "../../base/vec3.ts";
-import { solveNearIdentity } from "../../linalg/conjugate_residuals.ts";
 import { Breakdown, type Solver } from "../../linalg/solve.ts";
 import { addScaled, dot, maxNorm, scale } from "../../linalg/vectors.ts";
+import { actingIn } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import type { Pool } from "../../parallel/pool.ts";
 import { Reduction } from "../../system/constraints/reduction.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
+import { Contacts } from "../../system/contact/contacts.ts";
+import type { Linearised } from "../../system/contact/linearised.ts";
+import type { Site } from "../../system/contact/site.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import { freshHistory, type MeshHistory } from "../../system/element_cursor.ts";
 import { addProduct } from "../../system/element_forces.ts";
 import type { ArcEquations } from "../../system/newton/arc_length.ts";
-import type { Trouble } from "../../system/newton/equations.ts";
+import type { Switches, Trouble } from "../../system/newton/equations.ts";
 import { mechanismError } from "../../system/stiffness_solver.ts";
 import type { LocalMatrix } from "../../system/term.ts";
-import type { EndState } from "./end_state.ts";
+import type { ContactTrouble } from "./contact_doubts.ts";
+import { type EndState, withEndedContacts } from "./end_state.ts";
 import { FalseTension } from "./false_tension.ts";
 import { inexactnessOf, mostYielded } from "./flow.ts";
 import type { Drive } from "./heading.ts";
@@ -31,9 +33,8 @@ import { MotionSizes } from "./motion_sizes.ts";
 import { Schedule } from "./schedule.ts";
 import { TangentSystem } from "./tangent_system.ts";
 import { jointForces, TurningCouplings } from "./turning_couplings.ts";
+import { spinParts, WholeTangent } from "./whole_tangent.ts";
 
-/** The relative residual of each linear solve. Newton's next iteration makes up for what it leaves. */
-const SOLVE_TOLERANCE = 1e-8;
 /** The share of an increment by which the temperatures are moved to find their forces. */
 const NUDGE = 1e-5;
 const MAX_RESTORATIONS = 8;
@@ -64,6 +65,9 @@ export class Equilibrium implements ArcEquations {
   readonly history?: MeshHistory;
   /** It stands in for the tension of membranes that start slack. */
   readonly falseTension?: FalseTension;
+  contacts?: Contacts;
+  /** What went wrong with contact in the last attempt. */
+  contactTrouble: ContactTrouble = {};
   /** Whether the last equilibrium is unstable. */
   isUnstable = false;
   /** Whether the path may go on through unstable states. */
@@ -71,8 +75,13 @@ export class Equilibrium implements ArcEquations {
   readonly #couplings?: TurningCouplings;
   readonly #firstReduction: Reduction;
   #system!: TangentSystem;
+  /** The part of contact in the last tangent. */
+  #factored?: Linearised;
+  /** Whether the next move is a correction, which brings the forces of contact with it. */
+  #isCorrecting = false;
   #reach: number;
   #time: number;
+  #acceptedTime: number;
   #acceptedTravel: Float64Array;
   /** The parts of the tangent that are not in K. */
   #otherParts: LocalMatrix[] = [];
@@ -88,8 +97,8 @@ export class Equilibrium implements ArcEquations {
     this.#reach = Math.max(earlier?.reach ?? 0, HELD_SHARE * this.sizes.lever * (heating?.largestStrain ?? 0));
     this.#couplings = this.isFinite ? TurningCouplings.among(dofs, rows) : undefined;
     this.#firstReduction = new Reduction(dofs, earlier && this.#couplings?.rowsAt(earlier.values).rows || rows);
-    this.schedule = new Schedule(this.#firstReduction, step, earlier);
-    this.#time = this.schedule.start;
+    this.schedule = new Schedule(this.#firstReduction, step, earlier && withEndedContacts(earlier, step));
+    this.#time = this.#acceptedTime = this.schedule.start;
     this.loading = new PresentLoads(dofs, this.schedule, this.isFinite, heating);
     this.loading.setTime(this.#time);
     this.falseTension = this.isFinite && !earlier?.reach ? FalseTension.of(dofs.model.mesh) : undefined;
@@ -113,6 +122,18 @@ export class Equilibrium implements ArcEquations {
     });
     try {
       if (start.earlier) equilibrium.values.set(start.earlier.values);
+      if (actingIn(start.dofs.model.contacts.values(), start.step).length > 0) {
+        const { reduction, values, sizes: { lever } } = equilibrium;
+        equilibrium.contacts = new Contacts({
+          step: start.step,
+          reduction,
+          isFinite,
+          lever,
+          values,
+          earlier: start.earlier?.contact,
+        });
+        await equilibrium.#updateContacts(schedule.start);
+      }
       equilibrium.#assemble(schedule.start);
       await system.factorise();
       equilibrium.isUnstable = equilibrium.unstableCount() > 0 && start.earlier?.isUnstable === true;
@@ -128,7 +149,13 @@ export class Equilibrium implements ArcEquations {
   }
 
   get remembers(): boolean {
-    return this.history !== undefined;
+    return this.history !== undefined || this.contacts !== undefined;
+  }
+
+  get switches(): Switches | undefined {
+    const { contacts } = this;
+    return contacts &&
+      { areSettled: () => contacts.unsettled(this.values).length === 0, haveJumped: () => contacts.hasFallen };
   }
 
   get isLinearInTime(): boolean {
@@ -150,7 +177,8 @@ export class Equilibrium implements ArcEquations {
 
   async linearise(time: number, keepsTangent = false): Promise<Trouble | undefined> {
     await this.#restoreCouplings();
-    const isKept = keepsTangent && this.solver !== undefined;
+    if (this.contacts && !await this.#updateContacts(time)) return "lost";
+    const isKept = this.solver !== undefined && (this.contacts ? this.#keepsWithContact(keepsTangent) : keepsTangent);
     if (!(isKept ? this.#updateForce(time) : this.#assemble(time))) {
       this.impossibleValues = this.values.slice();
       return "impossible";
@@ -159,13 +187,18 @@ export class Equilibrium implements ArcEquations {
       if (!isKept) await this.#system.factorise();
       return undefined;
     } catch (error) {
+      this.#factored = undefined;
       if (error instanceof Breakdown) return "lost";
       throw error;
     }
   }
 
   correction(): Promise<Float64Array> {
-    return this.#solve(this.#imbalance().map((force) => -force));
+    const unbalanced = this.#imbalance().map((force) => -force);
+    const { contacts } = this;
+    this.#isCorrecting = true;
+    return contacts?.linearised.correction(this.#tangent, unbalanced, contacts.motionSinceAccepted(this.values)) ??
+      this.#solve(unbalanced);
   }
 
   slopeAlong(change: Float64Array): number {
@@ -180,7 +213,8 @@ export class Equilibrium implements ArcEquations {
   async prediction(from: number, to: number): Promise<Float64Array> {
     const { load, prescribed } = this.drive(from, to);
     if (maxNorm(prescribed) > 0) addScaled(load, -1, this.#forceOfMotion(prescribed));
-    const change = await this.#solve(load);
+    const misfit = this.schedule.sharesAt(to).kept - this.schedule.sharesAt(from).kept;
+    const change = await this.#solve(load, prescribed, (site) => this.contacts!.openingBy(site, misfit));
     addScaled(change, 1, prescribed);
     return change;
   }
@@ -224,7 +258,7 @@ export class Equilibrium implements ArcEquations {
   }
 
   inexactness(): number {
-    return this.history ? inexactnessOf(this.history, this.isFinite) : 0;
+    return Math.max(this.history ? inexactnessOf(this.history, this.isFinite) : 0, this.contacts?.inexactness() ?? 0);
   }
 
   accept(time: number): void {
@@ -232,15 +266,19 @@ export class Equilibrium implements ArcEquations {
     this.lastChange = this.travel.map((value, i) => value - this.#acceptedTravel[i]);
     this.#acceptedTravel = this.travel.slice();
     this.#reach = this.reach();
+    this.#acceptedTime = time;
     this.#system.change.fill(0);
     this.#updateForce(time);
     this.history?.accepted.set(this.history.trial);
+    this.contacts?.accept(this.values, this.reduction);
     this.yielded = mostYielded(this.history);
   }
 
   move(change: Float64Array, unforeseen = 1): void {
     const { values } = this;
     const turning = this.isFinite ? 3 * this.sizes.firstRotation : values.length;
+    if (this.#isCorrecting) this.contacts?.correct(change);
+    this.#isCorrecting = false;
     addScaled(this.travel, 1, change);
     addScaled(this.#system.change, Math.sqrt(unforeseen), change);
     for (let i = 0; i < turning; i++) values[i] += change[i];
@@ -267,7 +305,10 @@ export class Equilibrium implements ArcEquations {
 
   checkpoint(): Undo {
     const [values, travel, change] = [this.values, this.travel, this.#system.change].map((vector) => vector.slice());
+    const undoContacts = this.contacts?.checkpoint();
     return () => {
+      undoContacts?.();
+      this.#isCorrecting = false;
       this.values.set(values);
       this.travel.set(travel);
       this.#system.change.set(change);
@@ -313,31 +354,55 @@ export class Equilibrium implements ArcEquations {
     }
   }
 
+  /** Finds the closed sites, and makes room for them in the matrix. It returns false if nothing stops some part. */
+  async #updateContacts(time: number): Promise<boolean> {
+    const { loading, schedule, values } = this;
+    const contacts = this.contacts!;
+    loading.setTime(time);
+    contacts.update(values, schedule.sharesAt(time).kept, () => {
+      const applied = loading.applied(values);
+      addScaled(applied, 1, schedule.releasedAt(time));
+      return applied;
+    });
+    const runaway = contacts.settled?.runaway;
+    if (time !== this.#acceptedTime) {
+      this.contactTrouble = { runaway: runaway && contacts.free!.describe([runaway]), restless: contacts.restless() };
+    }
+    const room = contacts.pairing.furtherRoom(contacts.linearised.grips.map(({ site }) => site));
+    if (room) await this.#system.makeRoom(room);
+    return !runaway || time === this.#acceptedTime;
+  }
+
+  /** The tangent of a body that is linear never changes, so only contact can call for a new one. */
+  #keepsWithContact(mayKeep: boolean): boolean {
+    const isLinear = !this.isFinite && !this.history && !this.loading.heating;
+    return (mayKeep || isLinear) && this.#factored !== undefined && this.contacts!.linearised.adopts(this.#factored);
+  }
+
   #assemble(time: number): boolean {
     const { loading, reduction, values } = this;
     const { response, change } = this.#system;
     const parts: LocalMatrix[] = this.#otherParts = [];
     this.#time = time;
     loading.setTime(time);
-    const further = (): LocalMatrix[] => {
+    const { contacts } = this;
+    const further = function* (this: Equilibrium): Iterable<LocalMatrix> {
       const { narrow = [], wide = [] } = this.#couplings?.matrices(reduction, this.#imbalance(), values) ?? {};
       for (const part of wide) parts.push(part);
-      return narrow;
-    };
+      yield* narrow;
+      yield* contacts?.linearised.matrices() ?? [];
+    }.bind(this);
     const isPossible = response.update({ withTangent: true, further });
     change.fill(0);
+    this.#factored = undefined;
     if (!isPossible) return false;
     this.yielded ??= mostYielded(this.history);
     for (const part of loading.skewParts(values)) parts.push(part);
-    // Spins about different axes do not commute, so a spin w changes a node's moment m by −½ m × w beyond K w. The moment
-    // that a coupling carries counts as an element's does.
     const carried = this.#couplings ? jointForces(reduction, this.#imbalance()) : undefined;
-    for (let block = this.sizes.firstRotation; this.isFinite && 3 * block < values.length; block++) {
-      const [x, y, z] = vec3At(response.force, block).map((moment, i) =>
-        (moment - (carried?.[3 * block + i] ?? 0)) / 2
-      );
-      parts.push({ slots: [block], matrix: Float64Array.of(0, z, -y, -z, 0, x, y, -x, 0) });
+    for (const part of this.isFinite ? spinParts(response.force, this.sizes.firstRotation, carried) : []) {
+      parts.push(part);
     }
+    this.#factored = this.contacts?.linearised;
     return true;
   }
 
@@ -352,6 +417,7 @@ export class Equilibrium implements ArcEquations {
     this.loading.setTime(this.#time);
     addScaled(imbalance, -1, this.loading.fixed);
     addScaled(imbalance, -1, this.schedule.releasedAt(this.#time));
+    if (this.contacts) addScaled(imbalance, -1, this.contacts.forces(this.values));
     return imbalance;
   }
 
@@ -380,23 +446,13 @@ export class Equilibrium implements ArcEquations {
     return force;
   }
 
-  /** Tᵀ S x, for a motion x of all the unknowns. */
-  #skewTimes(x: Float64Array): Float64Array {
-    const force = new Float64Array(x.length);
-    for (const part of this.#otherParts) addProduct(force, this.reduction.dofs, part, x);
-    return this.reduction.project(force);
+  get #tangent(): WholeTangent {
+    return new WholeTangent(this.#system, this.#otherParts);
   }
 
-  /** The change that the constraints allow, and that the whole tangent K + S balances with a load. */
-  async #solve(load: Float64Array): Promise<Float64Array> {
-    const { reduction, solver } = this;
-    const { x } = await solver.solveTo(reduction.project(load), SOLVE_TOLERANCE);
-    if (this.#otherParts.length === 0) return reduction.expand(x);
-    const flexibilityTimesSkew = (q: Float64Array): Float64Array => {
-      const force = this.#skewTimes(reduction.expand(q.slice()));
-      solver.approximate(force);
-      return force;
-    };
-    return reduction.expand(solveNearIdentity(flexibilityTimesSkew, x, SOLVE_TOLERANCE));
+  /** The change that the whole tangent balances with a load, and with the supports' and the gaps' changes where contact feels those. */
+  #solve(load: Float64Array, prescribed?: Float64Array, openingOf?: (site: Site) => number): Promise<Float64Array> {
+    return this.contacts?.linearised.response(this.#tangent, load, prescribed, openingOf) ??
+      this.#tangent.solveWhole(load);
   }
 }

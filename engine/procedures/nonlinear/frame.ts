@@ -1,18 +1,18 @@
 import { lazy } from "../../base/memo.ts";
 import { sharedFloat64 } from "../../base/shared_arrays.ts";
-
 import { WALL_STATE } from "../../elements/shells/wall_state.ts";
 import { STATE } from "../../materials/material.ts";
 import { beamElements, beamOf, nodalMotion } from "../../system/beams/beam_of.ts";
-
 import type { BeamLoads } from "../../system/beams/loads.ts";
+import type { Contacts } from "../../system/contact/contacts.ts";
+import { readingsOf } from "../../system/contact/readings.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import { elementArrays, historyOf, type MeshHistory } from "../../system/element_cursor.ts";
 import { artificialEnergies, solidStrainEnergy } from "../../system/energy.ts";
-import type { Frame } from "../frame.ts";
+import type { Frame, NodalValues } from "../frame.ts";
 import { nodalTemperatures } from "../heating/mod.ts";
-import type { EnergyAccount } from "../reported.ts";
 import { NonlinearBeam } from "../nonlinear_beam.ts";
+import type { EnergyAccount } from "../reported.ts";
 import { structuralFrame } from "../structural_frame.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { plasticWorkOf } from "./flow.ts";
@@ -39,7 +39,26 @@ export function frameOf(equilibrium: Equilibrium, time: number, perfect: Dofs): 
   const restingPlace = dofs.model === perfect.model
     ? undefined
     : (node: number): Float64Array => coordinates.subarray(3 * node, 3 * node + 3);
-  return { ...frame, nodal: { ...frame.nodal, restingPlace }, ...isUnstable && { isUnstable } };
+  const whole = { ...frame, nodal: { ...frame.nodal, restingPlace }, ...isUnstable && { isUnstable } };
+  return equilibrium.contacts ? withContacts(whole, equilibrium.contacts) : whole;
+}
+
+function withContacts(frame: Frame, contacts: Contacts): Frame {
+  const { pressures, slips, gaps, actions, energy: contact } = readingsOf(contacts, frame.unknowns!);
+  const friction = contacts.frictionWork;
+  const source = (values: () => ReadonlyMap<number, number>): NodalValues => (node) =>
+    values().has(node) ? Float64Array.of(values().get(node)!) : undefined;
+  return {
+    ...frame,
+    nodal: { ...frame.nodal, contactPressure: source(() => pressures), gap: source(gaps), slip: source(() => slips) },
+    contacts: actions,
+    energy: lazy(() => ({
+      ...frame.energy!(),
+      contact,
+      friction,
+      external: frame.energy!().external + contact + friction,
+    })),
+  };
 }
 
 /** The frames of a step share the room in which their elements write. */

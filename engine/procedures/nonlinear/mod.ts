@@ -4,6 +4,7 @@ import { requireMemory } from "../../linalg/memory_limit.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import { checkHeld } from "../../system/constraints/free_motion.ts";
 import { constraintRows } from "../../system/constraints/rows.ts";
+import { gluedRows } from "../../system/contact/pairing.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import { checkExpansions, checkModuliAreKnown, thermalStrainWarnings } from "../heating/checks.ts";
 import { StepHeating } from "../heating/mod.ts";
@@ -57,7 +58,7 @@ async function solveStep(
   const heating = (own ?? earlier?.heating) && new HeatingRamp(cold, own, earlier?.heating);
   const dofs = heating?.dofs ?? cold;
   const rows = constraintRows(dofs, step);
-  checkHeld(dofs, rows, step);
+  checkHeld(dofs, [...rows, ...gluedRows(dofs.model, step)], step);
   const equilibrium = await Equilibrium.create({ step, dofs, rows, heating, earlier }, runtime.pool);
   try {
     const frameBytes = FRAME_BYTES_PER_UNKNOWN * dofs.size + (equilibrium.history?.accepted.byteLength ?? 0);
@@ -90,6 +91,7 @@ function endOf(equilibrium: Equilibrium, time: number): Omit<EndState, "step" | 
       ),
     ),
     history: history?.accepted,
+    contact: equilibrium.contacts?.end(),
     heating: loading.heating?.stateAt(schedule, time),
     isUnstable,
   };

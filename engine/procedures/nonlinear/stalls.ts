@@ -6,6 +6,7 @@ import { elementArrays, ElementCursor, historyOf } from "../../system/element_cu
 import { artificialEnergies, elasticEnergy } from "../../system/energy.ts";
 import type { Stall } from "../../system/newton/equations.ts";
 import { MAX_INCREMENTS } from "../../system/newton/path.ts";
+import { contactCause } from "./contact_doubts.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { isOnMembranesAlone } from "./false_tension.ts";
 
@@ -37,6 +38,8 @@ export function describeStall(
   control: NonlinearStep["control"] = "load",
 ): string {
   const { dofs } = equilibrium.reduction;
+  const ofContact = stall === "lost" ? contactCause(equilibrium.contactTrouble, dofs.model.mesh) : undefined;
+  if (ofContact) return ofContact;
   const maySlacken = equilibrium.isFinite && stall !== "impossible" &&
     isOnMembranesAlone(dofs.model.mesh, dofs.nodeOf(weakestUnknown(equilibrium)));
   return causeOf(stall, equilibrium, control) + (maySlacken ? SLACKENING : "");

@@ -27,6 +27,7 @@ export class TangentSystem {
   response!: Response;
   #assembler!: Assembler;
   #solver?: Solver;
+  #room: readonly number[][] = [];
 
   private constructor(public reduction: Reduction, private readonly parts: SystemParts) {
     this.change = sharedFloat64(reduction.dofs.size);
@@ -47,6 +48,16 @@ export class TangentSystem {
   async constrainBy(reduction: Reduction): Promise<void> {
     this.reduction = reduction;
     if (this.#assembler.retie(reduction)) return;
+    await this.#rebuild();
+  }
+
+  /** Lets the matrix join these groups of slots too, in place of those that it was last given. */
+  async makeRoom(groups: readonly number[][]): Promise<void> {
+    this.#room = groups;
+    await this.#rebuild();
+  }
+
+  async #rebuild(): Promise<void> {
     const { values } = this.response;
     this.release();
     await this.#build();
@@ -67,7 +78,7 @@ export class TangentSystem {
 
   async #build(): Promise<void> {
     const { pool, terms, reserved, isFinite, history, spans, travel } = this.parts;
-    this.#assembler = new Assembler(this.reduction, pool, terms, reserved);
+    this.#assembler = new Assembler(this.reduction, pool, terms, [...reserved, ...this.#room]);
     this.response = await this.#assembler.response({ isFinite, history, spans, change: this.change }, travel);
   }
 }

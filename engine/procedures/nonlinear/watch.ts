@@ -10,6 +10,7 @@ import { asStiffnessSolver } from "../../system/stiffness_solver.ts";
 import type { Frame } from "../frame.ts";
 import { yieldingWarnings } from "../yielding_beams.ts";
 import { axialStrainOf, compressionWarning, sagWarning } from "./coarse_beams.ts";
+import { ContactDoubts } from "./contact_doubts.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import type { Schedule } from "./schedule.ts";
 import { turnedCoupleWarnings } from "./turned_couples.ts";
@@ -35,6 +36,7 @@ export class Watch {
   #compressionWarning?: string;
   readonly #frames: Frame[] = [];
   readonly #where: string;
+  readonly #contact?: ContactDoubts;
 
   constructor(
     private readonly equilibrium: Equilibrium,
@@ -42,6 +44,8 @@ export class Watch {
     private readonly step: NonlinearStep,
   ) {
     this.#where = `step ${quote(step.name)}`;
+    const { contacts, reduction: { dofs }, isFinite } = equilibrium;
+    this.#contact = contacts && new ContactDoubts(contacts, dofs.model.mesh, isFinite, this.#where);
   }
 
   see(frame: Frame): void {
@@ -49,6 +53,7 @@ export class Watch {
     if (size >= (this.#largest?.size ?? 0)) this.#largest = { frame, size };
     this.#driftWarning = this.#driftOf(frame.unknowns!) ?? this.#driftWarning;
     this.#frames.push(frame);
+    this.#contact?.see(frame.unknowns!);
     const { isFinite, reduction: { dofs } } = this.equilibrium;
     if (isFinite) this.#compressionWarning = compressionWarning(dofs, frame, this.#where) ?? this.#compressionWarning;
   }
@@ -75,13 +80,16 @@ export class Watch {
 
   async warnings(): Promise<string[]> {
     const { frame, size } = this.#largest!;
-    const { external, strain: _, kinetic: __, plastic = 0, ...artificial } = frame.energy!();
+    const { external, strain: _, kinetic: __, plastic = 0, contact: _contact, friction: _friction, ...artificial } =
+      frame.energy!();
     const time = frame.loadFactor ?? frame.at!;
     const ofTiming = [...this.#cutAmplitudes(), ...this.#missedPeak(size)];
+    const ofContact = this.#contact?.warnings() ?? [];
     if (size === 0 && external === 0) {
       if (this.#peakBetweenFrames.size > 0) return ofTiming;
       return [
         `Nothing moves the model in ${this.#where}, so its displacements are zero. Check its loads and supports.`,
+        ...ofContact,
       ];
     }
     const total = Math.max(external, roundingEnergy(this.equilibrium.reduction.dofs, frame.unknowns!));
@@ -90,12 +98,13 @@ export class Watch {
       ...this.ofElements(),
       ...this.equilibrium.isFinite
         ? this.#ofFiniteMotion(frame, time)
-        : plastic > 0
+        : plastic > 0 || this.#contact
         ? this.#beyondSmallMotion(frame)
         : await this.#beyondLinearTheory(frame, time),
 
       ...this.#driftWarning ? [this.#driftWarning] : [],
       ...ofTiming,
+      ...ofContact,
     ];
   }
 
@@ -160,7 +169,7 @@ export class Watch {
     ];
   }
 
-  /** A body that has yielded is not judged by its stiffness, but only by how far its elements have turned or strained. */
+  /** A body that has yielded or touched is not judged by its stiffness, but only by how far its elements have turned or strained. */
   #beyondSmallMotion({ unknowns }: Frame): string[] {
     const sizes = this.equilibrium.localSizesOf(unknowns!);
     const element = sizes.reduce((most, size, element) => size > sizes[most] ? element : most, 0);

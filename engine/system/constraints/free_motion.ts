@@ -41,6 +41,33 @@ export function freeMotionCount(dofs: Dofs, rows: readonly Combination[]): numbe
   return complete && !hasMembranes(dofs) ? 6 * rigid.parts.length - echelon.rank : undefined;
 }
 
+/** A basis of the motions that strain nothing, over the six unknowns of each part. It is empty where that is too much work to find. */
+export function freeMotionsOf(
+  dofs: Dofs,
+  rows: readonly Combination[],
+): { rigid: RigidParts; motions: Float64Array[] } {
+  const rigid = new RigidParts(dofs);
+  const { echelon: { rowOfPivot }, echelon, complete } = restraintsOn(rigid, rows);
+  const free = [...rowOfPivot.keys()].filter((unknown) => complete && rowOfPivot[unknown] < 0);
+  const motions = new Map(free.map((unknown) => [unknown, new Float64Array(rowOfPivot.length).with(unknown, 1)]));
+  for (const [pivot, { unknowns, factors }] of complete ? echelon.solvedPivots() : []) {
+    unknowns.forEach((unknown, k) => motions.get(unknown)![pivot] = factors[k]);
+  }
+  return { rigid, motions: [...motions.values()] };
+}
+
+/** Names a part and some of its motions, each given by its six unknowns. Entries under a hundredth count as zero. */
+export function describeMotion(
+  rigid: RigidParts,
+  part: number,
+  motions: number[][],
+): { part: string; motions: string } {
+  const rounded = reducedBasis(motions, 1e-2).map((motion) =>
+    motion.map((entry) => Math.abs(entry) < 1e-2 ? 0 : entry)
+  );
+  return { part: describePart(rigid, part), motions: describeMotions(rigid, part, rounded) };
+}
+
 /** A few of the candidate unknowns, well spread, that stop every free motion that all of them together would stop. */
 export function unknownsThatHold(dofs: Dofs, rows: readonly Combination[], candidates: readonly number[]): number[] {
   const rigid = new RigidParts(dofs);
@@ -89,11 +116,14 @@ function independentMotions(freedoms: (Combination | undefined)[]): number[][] {
       byFreedom.get(free)![i] = freedom.factors[k];
     })
   );
-  let rest = [...byFreedom.values()];
+  return reducedBasis([...byFreedom.values()], LEAST_LEVER);
+}
+
+function reducedBasis(rest: number[][], least: number): number[][] {
   let basis: number[][] = [];
   for (const i of [3, 4, 5, 0, 1, 2]) {
     const best = rest.reduce((a, b) => Math.abs(b[i]) > Math.abs(a[i]) ? b : a, [0, 0, 0, 0, 0, 0]);
-    if (Math.abs(best[i]) <= LEAST_LEVER) continue;
+    if (Math.abs(best[i]) <= least) continue;
     const unit = best.map((value) => value / best[i]);
     const without = (motion: number[]): number[] => motion.map((value, j) => value - motion[i] * unit[j]);
     [rest, basis] = [rest.map(without), [...basis.map(without), unit]];

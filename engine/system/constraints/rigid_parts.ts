@@ -94,6 +94,11 @@ export class RigidParts {
     });
   }
 
+  /** The first part that has a block of unknowns, or −1. */
+  ownerOf(block: number): number {
+    return this.#owner[block];
+  }
+
   centreOf(part: number): Vec3 {
     const { min, max } = this.parts[part];
     return [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];

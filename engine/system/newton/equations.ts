@@ -1,8 +1,17 @@
 // What Newton's method needs of the equations that it solves.
 import type { Undo } from "../../base/undo.ts";
 
+export interface Switches {
+  /** Whether the present state would leave each of them as it is. */
+  areSettled(): boolean;
+  /** Whether they have let a part move freely in this increment, so that no tangent could predict the change. */
+  haveJumped(): boolean;
+}
+
 /** Equations that depend on a time, together with a present state. A change is a vector over all the unknowns. */
 export interface Equations {
+  /** Conditions that each iteration turns on or off, as contact's. Their forces are unknowns too, so a correction is taken whole. */
+  readonly switches?: Switches;
   /** Whether the answer depends on the path, and may turn at a corner, as it does where a material yields. */
   readonly remembers: boolean;
   /** Whether the conditions are linear in the time, but for the corners that the caller tells of. */

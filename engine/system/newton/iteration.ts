@@ -9,6 +9,7 @@ export const ROUNDING_TOLERANCE = 1e-6;
 const MAX_ITERATIONS = 20;
 /** Where points still change between yielding and unloading, each iteration may settle only a few. */
 const MAX_YIELDING_ITERATIONS = 30;
+const MAX_SWITCHING_ITERATIONS = 40;
 /** An increment is lost once it is this many times its prediction. A first yield can make it far longer than that. */
 const MOST_GROWTH = 4;
 const MOST_YIELDING_GROWTH = 1e4;
@@ -42,13 +43,14 @@ export class Attempt {
 
   /** Moves the equations to the equilibrium, if it finds one. `steer` adds to each correction, and moves the time. */
   async run(steer?: Steering): Promise<Trouble | undefined> {
-    const { equations, equations: { remembers }, change } = this;
+    const { equations, equations: { remembers, switches }, change } = this;
     const expected = equations.sizeOf(change);
-    const limit = expected * (remembers && !steer ? MOST_YIELDING_GROWTH : MOST_GROWTH);
+    const limit = switches && !steer ? Infinity : expected * (remembers && !steer ? MOST_YIELDING_GROWTH : MOST_GROWTH);
+    const most = switches ? MAX_SWITCHING_ITERATIONS : remembers ? MAX_YIELDING_ITERATIONS : MAX_ITERATIONS;
     let keepsTangent = false;
     let lastSize = Infinity;
     equations.move(change, this.unforeseen);
-    while (this.residuals.length < (remembers ? MAX_YIELDING_ITERATIONS : MAX_ITERATIONS)) {
+    while (this.residuals.length < most) {
       const trouble = await equations.linearise(this.time, keepsTangent);
       this.residuals.push(trouble ? NaN : equations.residual());
       if (trouble) return trouble;
@@ -59,13 +61,13 @@ export class Attempt {
       const reach = equations.reach();
       const isRounding = size > lastSize / 2 && !keepsTangent;
       const isDone = size <= (isRounding ? ROUNDING_TOLERANCE : TOLERANCE) * reach;
-      const searches = remembers && !steer && !isDone && size > Math.min(lastSize, OVERSHOOT * expected);
+      const searches = remembers && !steer && !switches && !isDone && size > Math.min(lastSize, OVERSHOOT * expected);
       const share = searches ? await this.#search(correction) : 1;
       addScaled(change, share, correction);
       if (!(share > 0 && equations.sizeOf(change) <= limit + ROUNDING_TOLERANCE * reach)) break;
       keepsTangent = remembers && size <= SMALL * equations.sizeOf(change) && size <= FAST * lastSize;
       if (!searches) equations.move(correction, keepsTangent || isDone ? 0 : 1);
-      if (isDone) return undefined;
+      if (isDone && (switches?.areSettled() ?? true)) return undefined;
       lastSize = size;
     }
     return "lost";

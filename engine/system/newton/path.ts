@@ -153,7 +153,7 @@ export class Path {
       if (!(use <= 1) || this.#snapsLocally(change, predictions)) return "lost";
     }
     if (!await equations.isStable()) return "unstable";
-    return { isEasy: tangents <= EASY_ITERATIONS && GROWTH * use <= 1 };
+    return { isEasy: tangents <= EASY_ITERATIONS * (equations.switches ? 2 : 1) && GROWTH * use <= 1 };
   }
 
   /**
@@ -164,7 +164,9 @@ export class Path {
     const { equations } = this;
     const noise = ROUNDING_TOLERANCE * equations.reach();
     const expected = Math.max(noise, ...predictions.map((prediction) => equations.sizeOf(prediction)));
-    if (!((1 - MAX_MISMATCH) * equations.sizeOf(change) <= expected)) return true;
+    if (equations.switches?.haveJumped()) return false;
+    // A contact that opens and closes again within the increment lets parts move further than either tangent does.
+    if (!equations.switches && !((1 - MAX_MISMATCH) * equations.sizeOf(change) <= expected)) return true;
     const sizes = predictions.map((prediction) => equations.localSizesOf(prediction));
     return equations.localSizesOf(change).some((moved, part) =>
       (1 - MAX_MISMATCH) * moved > Math.max(LEAST_YIELDING_SNAP, ...sizes.map((own) => own[part]))

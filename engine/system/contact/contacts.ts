@@ -1,0 +1,286 @@
+// The contacts of a nonlinear step, from one equilibrium to the next.
+import type { Undo } from "../../base/undo.ts";
+import { norm } from "../../base/vec3.ts";
+import { addScaled, maxNorm } from "../../linalg/vectors.ts";
+import type { Step } from "../../model/conditions.ts";
+import type { ContactPair } from "../../model/contact.ts";
+import type { Reduction } from "../constraints/reduction.ts";
+import { Dofs } from "../dofs.ts";
+import { FreeMotions } from "./free_motions.ts";
+import { Grip, inSpace, lengthOf, OPEN, type Reading, type SiteState } from "./grip.ts";
+import { Linearised } from "./linearised.ts";
+import { stiffnessAt } from "./link_sites.ts";
+import { type Offset, Offsets } from "./offsets.ts";
+import { Pairing } from "./pairing.ts";
+import type { Past } from "./search.ts";
+import { settle, type Settled, TOUCHING } from "./settling.ts";
+import { type Site, times } from "./site.ts";
+
+/** A site at an equilibrium. */
+export interface SiteRecord extends SiteState {
+  /** How far its gap is raised above the mesh's. */
+  readonly raise: number;
+  /** The way that it has slipped while closed, in all steps so far. */
+  readonly slipped: number;
+}
+
+/** What the next step takes over. */
+export interface ContactEnd {
+  readonly records: ReadonlyMap<string, SiteRecord>;
+  readonly frictionWork: number;
+  readonly offsets: readonly [string, Offset][];
+  /** The forces of each contact on the nodes. */
+  readonly forces: ReadonlyMap<ContactPair, Float64Array>;
+}
+
+export interface ContactStart {
+  readonly step: Step;
+  readonly reduction: Reduction;
+  readonly isFinite: boolean;
+  /** The size of the model. */
+  readonly lever: number;
+  readonly values: Float64Array;
+  readonly earlier?: ContactEnd;
+}
+
+/** How often in one increment a part that slides wholly is tried again with a site that sticks. */
+const RETRIES = 2;
+/** The most that a closed site may slide in one increment, in sizes of its face. */
+const MOST_SLIP = 2;
+
+export class Contacts {
+  readonly pairing: Pairing;
+  /** By key, each site of the last equilibrium. */
+  records: ReadonlyMap<string, SiteRecord>;
+  /** The closed sites, as of the last `update`. */
+  linearised: Linearised;
+  free?: FreeMotions;
+  settled?: Settled;
+  /** The work that friction has done, in all steps so far. */
+  frictionWork: number;
+  /** Whether a part has moved as a rigid body in this increment. */
+  hasFallen = false;
+  readonly #offsets: Offsets;
+  #states: Map<string, SiteState>;
+  #accepted: Float64Array;
+  /** The share of each misfit that is left. */
+  #misfitShare = 1;
+  #retries = 0;
+  #peak = 0;
+  #forceSize = 0;
+
+  constructor(private readonly start: ContactStart) {
+    const { step, reduction, isFinite, values, earlier } = start;
+    const isNew = (pair: ContactPair): boolean => !earlier?.forces.has(pair);
+    this.pairing = new Pairing(reduction.dofs.model, step, values.length, isFinite);
+    this.#offsets = new Offsets(earlier?.offsets);
+    this.frictionWork = earlier?.frictionWork ?? 0;
+    this.#accepted = values.slice();
+    this.records = earlier?.records ?? new Map();
+    this.pairing.update(values, (pair) => ({ ...this.#past(values), isStart: isNew(pair) }));
+    for (const [pair, sites] of Map.groupBy(this.pairing.sites, ({ pair }) => pair)) {
+      if (isNew(pair)) this.#offsets.start(pair, sites, (site) => this.#gapInMesh(site, values));
+    }
+    // Sites that all but touch are a good first guess.
+    this.records = new Map(
+      this.#read(values).map(({ site, gap }) => {
+        const guess = { ...OPEN, status: gap <= TOUCHING * site.size ? "stick" as const : OPEN.status, slipped: 0 };
+        return [site.key, { ...earlier?.records.get(site.key) ?? guess, raise: this.#raiseOf(site) }];
+      }),
+    );
+    this.#states = new Map(this.records);
+    this.linearised = new Linearised([], isFinite);
+    this.#findFreeMotions(reduction, values);
+  }
+
+  /** How much a site opens when the share of its misfit that is left changes. */
+  openingBy(site: Site, change: number): number {
+    return change * this.#offsets.of(site).misfit;
+  }
+
+  /** Finds which sites are closed at a state. `applied` gives all other forces that act from outside. */
+  update(values: Float64Array, misfitShare: number, applied: () => Float64Array): void {
+    this.#misfitShare = misfitShare;
+    this.pairing.update(values, () => this.#past(values));
+    const readings = this.#read(values);
+    const states = this.#states = this.#judged(readings);
+    const gripsNow = (): Grip[] =>
+      readings.flatMap((reading) => {
+        const state = states.get(reading.site.key)!;
+        return state.status === "open" ? [] : [new Grip(reading, state)];
+      });
+    if (this.free) {
+      const forces = applied();
+      const grips = gripsNow();
+      const size = forces.subarray(0, 3 * this.start.reduction.dofs.model.mesh.nodeCount).reduce(
+        (sum, force) => sum + Math.abs(force),
+        0,
+      );
+      const forceSize = grips.reduce((sum, { site, state }) => sum + site.area * Math.max(0, state.pressure), size);
+      for (const grip of grips) grip.addForce(forces);
+      this.settled = settle({
+        free: this.free,
+        readings,
+        states,
+        work: this.free.workOf(forces),
+        forceSize: Math.max(forceSize, 1e-3 * this.#forceSize),
+        reach: 2 * this.start.lever,
+        mayRetry: () => this.#retries++ < RETRIES,
+      });
+      this.hasFallen ||= this.settled.hasFallen;
+    }
+    const loose = this.settled?.loose.length
+      ? { free: this.free!, mixes: this.settled.loose, stiffness: this.#typicalStiffness() }
+      : undefined;
+    this.linearised = new Linearised(gripsNow(), this.start.isFinite, loose);
+  }
+
+  /** The forces of contact on the nodes at a state, which is that of the last `update` or a correction of it. */
+  forces(values: Float64Array, only?: ContactPair): Float64Array {
+    return this.linearised.forces(this.#states, difference(values, this.pairing.at), only);
+  }
+
+  motionSinceAccepted(values: Float64Array): Float64Array {
+    return difference(values, this.#accepted);
+  }
+
+  /** Takes on the pressures and shears that go with a correction from the last `update`. */
+  correct(change: Float64Array): void {
+    for (const grip of this.linearised.grips) this.#states.set(grip.site.key, grip.movedBy(change));
+  }
+
+  /** The sites whose status would change at a state. */
+  unsettled(values: Float64Array): Site[] {
+    const readings = this.#read(values);
+    const next = this.#judged(readings);
+    return readings.map(({ site }) => site).filter(({ key }) =>
+      next.get(key)!.status !== (this.#states.get(key) ?? OPEN).status
+    );
+  }
+
+  /** The site whose status has changed most often in this increment, if any has often. */
+  restless(): Site | undefined {
+    const flipsOf = ({ key }: Site): number => this.#states.get(key)?.flips ?? 0;
+    return this.pairing.sites.filter((site) => flipsOf(site) > 5).sort((a, b) => flipsOf(b) - flipsOf(a))[0];
+  }
+
+  /** How far the increment has slid, as a share of what is allowed. */
+  inexactness(): number {
+    const sliding = this.start.isFinite ? this.linearised.grips.filter(({ site }) => site.faces) : [];
+    return sliding.reduce((most, { site, slip }) => Math.max(most, lengthOf(slip) / (MOST_SLIP * site.size)), 0);
+  }
+
+  checkpoint(): Undo {
+    const states = new Map(this.#states);
+    return () => {
+      this.#states = new Map(states);
+      this.#retries = 0;
+      this.hasFallen = false;
+    };
+  }
+
+  accept(values: Float64Array, reduction: Reduction): void {
+    this.records = new Map(
+      this.#read(values).map((reading) => {
+        const { site, shearBefore } = reading;
+        const { status, pressure, shear } = this.#states.get(site.key) ?? OPEN;
+        const slides = status === "slip" || status === "stick" && site.pair.friction === 0 && pressure > 0;
+        const slip = slides ? lengthOf(new Grip(reading, this.#states.get(site.key)!).slip) : 0;
+        this.frictionWork += site.area * slip * (norm(shear) + norm(shearBefore)) / 2;
+        const slipped = (this.records.get(site.key)?.slipped ?? 0) + slip;
+        return [site.key, { status, pressure, shear, flips: 0, raise: this.#raiseOf(site), slipped }];
+      }),
+    );
+    this.#states = new Map(this.records);
+    this.#peak = this.#peakOf(this.#states);
+    this.#forceSize = Math.max(
+      this.#forceSize,
+      this.pairing.sites.reduce((sum, { key, area }) => sum + area * this.records.get(key)!.pressure, 0),
+    );
+    this.#accepted = values.slice();
+    this.#retries = 0;
+    this.hasFallen = false;
+    if (this.free && this.start.isFinite) this.#findFreeMotions(reduction, values);
+  }
+
+  end(): ContactEnd {
+    const forces = new Map(this.pairing.pairs.map((pair) => [pair, this.forces(this.#accepted, pair)]));
+    return {
+      records: this.records,
+      frictionWork: this.frictionWork,
+      offsets: this.#offsets.leaving(this.#misfitShare),
+      forces,
+    };
+  }
+
+  /** The gap of a site at the last equilibrium. */
+  gapOf(site: Site): number {
+    return this.#gapInMesh(site, this.#accepted) + this.records.get(site.key)!.raise;
+  }
+
+  #findFreeMotions(reduction: Reduction, values: Float64Array): void {
+    const { dofs } = reduction;
+    const hasMoved = this.start.isFinite && maxNorm(values) > 0;
+    this.free = FreeMotions.of(hasMoved ? new Dofs(dofs.model.displacedBy(values)) : dofs, reduction);
+  }
+
+  #past(values: Float64Array): Past {
+    const frontOf: Past["frontOf"] = (key) => {
+      const record = this.records.get(key);
+      return record && { raise: record.raise, isClosed: record.pressure > 0 };
+    };
+    return { motion: this.start.isFinite ? this.motionSinceAccepted(values) : undefined, isStart: false, frontOf };
+  }
+
+  /** A gap between single nodes is linear in the motion from rest. */
+  #gapInMesh(site: Site, values: Float64Array): number {
+    const { gap, opening, nodes, faces } = site;
+    return gap + times(opening, nodes, values) - (faces ? times(opening, nodes, this.pairing.at) : 0);
+  }
+
+  #raiseOf(site: Site): number {
+    const { lasting, misfit } = this.#offsets.of(site);
+    return lasting + this.#misfitShare * misfit;
+  }
+
+  #read(values: Float64Array): Reading[] {
+    const motion = this.motionSinceAccepted(values);
+    const sincePaired = difference(values, this.pairing.at);
+    return this.pairing.sites.map((site) => {
+      const { key, nodes, opening, sliding, faces } = site;
+      const record = this.records.get(key);
+      const raise = this.#raiseOf(site);
+      return {
+        site,
+        gap: site.gap + times(opening, nodes, faces ? sincePaired : values) + raise,
+        opened: times(opening, nodes, motion) + raise - (record?.raise ?? raise),
+        slip: inSpace(site, sliding.map((row) => times(row, nodes, motion))),
+        shearBefore: record?.shear ?? OPEN.shear,
+      };
+    });
+  }
+
+  #judged(readings: readonly Reading[]): Map<string, SiteState> {
+    const peak = Math.max(this.#peakOf(this.#states), 1e-3 * this.#peak);
+    return new Map(
+      readings.map((
+        reading,
+      ) => [reading.site.key, Grip.judge(reading, this.#states.get(reading.site.key) ?? OPEN, peak)]),
+    );
+  }
+
+  #peakOf(states: ReadonlyMap<string, SiteState>): number {
+    return states.values().reduce((most, { pressure }) => Math.max(most, pressure), 0);
+  }
+
+  #typicalStiffness(): number {
+    return this.pairing.sites.reduce((most, { area, elasticity }) => Math.max(most, area * elasticity), 0) ||
+      stiffnessAt(this.start.reduction.dofs.model, []);
+  }
+}
+
+function difference(a: Float64Array, b: Float64Array): Float64Array {
+  const result = a.slice();
+  addScaled(result, -1, b);
+  return result;
+}

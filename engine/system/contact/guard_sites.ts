@@ -1,0 +1,102 @@
+// A mean gap would let a sharp edge sink into a face by a third of its element. So each node on the border of a patch has a site
+// of its own against the nearest face. That closes only once the node has sunk a little, and so leaves faces that lie flat alone.
+import { addAt, AXES, dot, vec3At } from "../../base/vec3.ts";
+import { maxNorm } from "../../linalg/vectors.ts";
+import { TilePoint } from "../mortar/placed_tile.ts";
+import { gapTo, motionAlong, type Placement } from "./placement.ts";
+import { keyOf, type Past } from "./search.ts";
+import { type Site, SiteSums, SUM } from "./site.ts";
+import type { SurfaceTile } from "./surface.ts";
+
+/** The share of the smaller face's size by which a node may sink, beyond what the facets of a curve explain. */
+const SINKING = 0.01;
+/** By how much of a face's width the foot of a node may miss it; and by how much where the node pressed on it before. */
+const OVERHANG = 0.004;
+const PRESSED_OVERHANG = 0.2;
+/** A patch whose normal has a greater cosine with a face's looks away from it. */
+const AVERTED = 0.3;
+
+const FOOT = new TilePoint();
+
+interface Guard {
+  readonly key: string;
+  readonly spot: number;
+  readonly other: SurfaceTile;
+  readonly allowance: number;
+  /** The least wins. */
+  readonly score: number;
+}
+
+/** `reach` is how far from a face a node may be, beyond the face's size and its own motion. */
+export function guardSites(placement: Placement, past: Past, reach: number): Site[] {
+  const { spots } = placement.surface;
+  const borders = Map.groupBy([...spots.keys()].filter((spot) => spots[spot].isOnBorder), (spot) => spots[spot].node);
+  const motion = past.motion ? 4 * maxNorm(past.motion.subarray(0, 3 * placement.surface.mesh.nodeCount)) : 0;
+  return [...borders].flatMap(([node, own]) => {
+    const [{ tile }] = spots[own[0]].tiles;
+    const near = placement.near(placement.positionOf(node), tile.size / 2 + liftAt(placement, own[0]) + reach + motion)
+      .filter((other) => !other.tile.nodes.includes(node));
+    const [best] = near.flatMap((other) => guardOf(placement, past, own, other) ?? []).sort((a, b) =>
+      a.score - b.score
+    );
+    return best ? [siteOf(placement, best, near)] : [];
+  });
+}
+
+export function liftAt({ surface: { spots } }: Placement, spot: number): number {
+  const { node, tiles: [{ tile }] } = spots[spot];
+  return tile.lifts?.[tile.nodes.indexOf(node)] ?? 0;
+}
+
+/** `own` are the spots of one node. */
+function guardOf(placement: Placement, past: Past, own: number[], other: SurfaceTile): Guard | undefined {
+  const { surface, surface: { spots }, normals } = placement;
+  const placed = placement.of(other);
+  const cosineOf = (spot: number): number => dot(vec3At(normals, spot), placed.normal);
+  const spot = own.reduce((best, next) => cosineOf(next) < cosineOf(best) ? next : best);
+  const { node, tiles } = spots[spot];
+  if (cosineOf(spot) > AVERTED || !tiles.every((tile) => surface.mayTouch(tile, other))) return undefined;
+  const position = placement.positionOf(node);
+  const key = keyOf(placement, `node ${node}`, other);
+  const front = past.frontOf(key);
+  const outside = placed.project(FOOT, position);
+  if (outside > (front?.isClosed ? PRESSED_OVERHANG : OVERHANG)) return undefined;
+  const size = Math.min(other.tile.size, ...tiles.map(({ tile }) => tile.size));
+  const allowance = SINKING * size +
+    2 * (Math.abs(other.bulge) + Math.max(...tiles.map(({ bulge }) => Math.abs(bulge))));
+  const { motion } = past;
+  const opened = motion
+    ? dot(FOOT.normal, vec3At(motion, node)) - motionAlong(FOOT.normal, motion, other.tile.nodes, FOOT.functions.N)
+    : 0;
+  const gapBefore = gapTo(position, liftAt(placement, spot), FOOT) - opened + (front?.raise ?? 0);
+  if (!front && gapBefore < -1.5 * allowance) return undefined;
+  // A node on the edge of two faces belongs to the one that its own faces look at.
+  const score = (front?.isClosed ? 0 : Math.abs(gapBefore) + allowance * (2 + cosineOf(spot))) + outside * size / 100;
+  return { key, spot, other, allowance, score };
+}
+
+function siteOf(placement: Placement, { key, spot, other, allowance }: Guard, near: SurfaceTile[]): Site {
+  const { node, area, tiles } = placement.surface.spots[spot];
+  const position = placement.positionOf(node);
+  const site = new SiteSums(key, spot);
+  placement.of(other).project(FOOT, position);
+  for (const tile of tiles) site.see(tile, other);
+  site.area = site.presentArea = area;
+  site.gap = area * (gapTo(position, liftAt(placement, spot), FOOT) + allowance);
+  addAt(site.normal, 0, FOOT.normal);
+  [spot, ...other.spots].forEach((own, k) => {
+    const at = site.placeOf(own, k === 0);
+    const factor = k === 0 ? area : -area * FOOT.functions.N[k - 1];
+    site.sums[at + SUM.weight] = factor;
+    site.sums[at + SUM.share] = k === 0 ? area : area * FOOT.functions.positive[k - 1];
+    AXES.forEach((axis, i) => {
+      const gradient = k === 0 ? 0 : area * FOOT.slopeAlong(k - 1, axis);
+      site.sums[at + SUM.opening + i] = factor * FOOT.normal[i];
+      site.sums[at + SUM.gradient + i] = gradient;
+      site.sums[at + SUM.lever + i] = FOOT.lift * gradient;
+    });
+  });
+  const nearby = (): SurfaceTile[] => near.filter(({ spots }) => spots.some((own) => other.spots.includes(own)));
+  const related = [keyOf(placement, spot, other), ...other.spots.map((own) => keyOf(placement, own, tiles[0]))];
+  return site.toSite(placement, { allowance, nearby, related });
+}

@@ -1,0 +1,104 @@
+// The part of contact in one iteration of Newton's method. The matrix that is factored holds all of it but the drag, which is the
+// change of friction with the pressure. That is not symmetric, and is met by a few iterations on the factor.
+import { solveNearIdentity } from "../../linalg/conjugate_residuals.ts";
+import { addScaled } from "../../linalg/vectors.ts";
+import type { ContactPair } from "../../model/contact.ts";
+import type { LocalMatrix } from "../term.ts";
+import type { FreeMotions, Mix } from "./free_motions.ts";
+import type { Grip, SiteState, Stresses } from "./grip.ts";
+import { Mooring } from "./mooring.ts";
+import { addRow, type Site, times } from "./site.ts";
+
+/** The rest of the tangent. Vectors are over all the unknowns. */
+export interface Tangent {
+  /** The motion that the factored matrix balances with a load: checked, and by one substitution. */
+  solve(load: Float64Array): Promise<Float64Array>;
+  approximate(load: Float64Array): Float64Array;
+  /** The product with what the factored matrix leaves out, if it leaves out anything. */
+  readonly timesRest?: (motion: Float64Array) => Float64Array;
+}
+
+const DRAG_TOLERANCE = 1e-6;
+/** A factor serves again while the stiffness of each site's friction is within this share of the one in it. */
+const SAME_STIFFNESS = 0.2;
+
+export class Linearised {
+  readonly #mooring?: Mooring;
+
+  constructor(
+    readonly grips: readonly Grip[],
+    private readonly isFinite: boolean,
+    loose?: { free: FreeMotions; mixes: readonly Mix[]; stiffness: number },
+  ) {
+    this.#mooring = loose && new Mooring(loose.free, loose.mixes, loose.stiffness);
+  }
+
+  /** Takes on the stiffness of an earlier iteration, so that its factor serves, if the two are near enough. */
+  adopts(earlier: Linearised): boolean {
+    const isLike = (grip: Grip, { site, stiffness, shearStiffness }: Grip): boolean => {
+      const allowed = SAME_STIFFNESS * Math.max(...shearStiffness);
+      return grip.site === site && grip.stiffness === stiffness &&
+        grip.shearStiffness.every((own, k) => Math.abs(own - shearStiffness[k]) <= allowed);
+    };
+    const isNear = `${this.#mooring?.anchors}` === `${earlier.#mooring?.anchors}` &&
+      this.grips.length === earlier.grips.length &&
+      this.grips.every((grip, k) => isLike(grip, earlier.grips[k]));
+    if (isNear) this.grips.forEach((grip, k) => grip.shearStiffness = earlier.grips[k].shearStiffness);
+    return isNear;
+  }
+
+  *matrices(): Iterable<LocalMatrix> {
+    for (const grip of this.grips) yield grip.matrix(this.isFinite);
+    yield* this.#mooring?.matrices() ?? [];
+  }
+
+  /** The forces on the nodes. They turn with the `motion` since the sites were found. */
+  forces(states: ReadonlyMap<string, SiteState>, motion: Float64Array, only?: ContactPair): Float64Array {
+    const forces = new Float64Array(motion.length);
+    for (const grip of this.grips.filter(({ site }) => site.pair === (only ?? site.pair))) {
+      const { key, nodes } = grip.site;
+      grip.addForce(forces, states.get(key));
+      for (const [factor, row, other] of grip.terms(this.isFinite, "geometric")) {
+        addRow(forces, -factor * times(other, nodes, motion), row, nodes);
+      }
+    }
+    return forces;
+  }
+
+  /** Newton's correction for the forces out of balance. It also undoes the loose part of the increment's `motion`. */
+  correction(tangent: Tangent, unbalanced: Float64Array, motion: Float64Array): Promise<Float64Array> {
+    this.#mooring?.relieve(unbalanced);
+    this.#mooring?.addReturn(unbalanced, motion);
+    return this.#solve(tangent, unbalanced, this.grips.map(({ imbalance }) => imbalance));
+  }
+
+  /** The response to changes of the load, of the supports and of the gaps. It leaves out the supports' own motion. */
+  response(
+    tangent: Tangent,
+    load: Float64Array,
+    prescribed?: Float64Array,
+    openingOf?: (site: Site) => number,
+  ): Promise<Float64Array> {
+    this.#mooring?.relieve(load);
+    return this.#solve(tangent, load, this.grips.map((grip) => grip.changesBy(prescribed, openingOf?.(grip.site))));
+  }
+
+  /** `given` holds the changes that each grip has if nothing more moves. */
+  async #solve(tangent: Tangent, load: Float64Array, given: readonly Stresses[]): Promise<Float64Array> {
+    this.grips.forEach((grip, k) => grip.addChange(load, given[k]));
+    const motion = await tangent.solve(load);
+    if (!tangent.timesRest && this.grips.every(({ direction }) => !direction)) return motion;
+    // The unknown is the force that the factor leaves out. In motions, the stiff sites would spoil the scale.
+    const leftOut = (x: Float64Array, changes?: readonly Stresses[]): Float64Array => {
+      const force = tangent.timesRest?.(x).map((own) => -own) ?? new Float64Array(x.length);
+      this.grips.forEach((grip, k) =>
+        grip.direction && grip.addChange(force, grip.drag(grip.changesBy(x, 0, changes?.[k]).pressure))
+      );
+      this.#mooring?.relieve(force);
+      return force;
+    };
+    const timesB = (force: Float64Array): Float64Array => leftOut(tangent.approximate(force)).map((own) => -own);
+    addScaled(motion, 1, tangent.approximate(solveNearIdentity(timesB, leftOut(motion, given), DRAG_TOLERANCE)));
+    return motion;
+  }
+}

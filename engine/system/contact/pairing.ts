@@ -1,0 +1,96 @@
+// The sites of all the contacts of a step, found anew as the faces slide.
+import { scale } from "../../base/vec3.ts";
+import { maxNorm } from "../../linalg/vectors.ts";
+import { actingIn, type Step } from "../../model/conditions.ts";
+import { tiesAmong } from "../../model/constraint_kinds.ts";
+import type { ContactPair } from "../../model/contact.ts";
+import type { Model } from "../../model/model.ts";
+import { faceOf } from "../../model/topology.ts";
+import type { Combination } from "../constraints/echelon.ts";
+import { unknownsOf } from "../dofs.ts";
+import { guardSites } from "./guard_sites.ts";
+import { linkSites } from "./link_sites.ts";
+import { mortarSites } from "./mortar_sites.ts";
+import { Placement } from "./placement.ts";
+import type { Past } from "./search.ts";
+import type { Site } from "./site.ts";
+import { ContactSurface } from "./surface.ts";
+
+/** Sites serve until a node has moved by this share of its face. What they then miss is the square of it. */
+const STILL = 1e-4;
+/** The matrix has room for the sites whose gap is under this share of their size. */
+const NEAR = 0.25;
+
+export class Pairing {
+  readonly pairs: readonly ContactPair[];
+  readonly surfaces: ReadonlyMap<ContactPair, ContactSurface>;
+  sites: readonly Site[] = [];
+  /** The unknowns at which the sites were found. With small kinematics they are zero. */
+  at: Float64Array;
+  readonly #links: Site[];
+  /** With small kinematics: the motion that the search for single nodes has allowed for. */
+  #reach = -1;
+  /** By a site's key, the nodes that the matrix can join for it. */
+  #room = new Map<string, Set<number>>();
+
+  constructor(model: Model, step: Step, size: number, private readonly isFinite: boolean) {
+    this.pairs = actingIn(model.contacts.values(), step);
+    const others = [
+      ...tiesAmong(actingIn(model.constraints, step)),
+      ...this.pairs.filter(({ isGeneral }) => !isGeneral),
+    ];
+    this.surfaces = new Map(
+      this.pairs.map((pair) => [pair, new ContactSurface(model.mesh, pair, pair.isGeneral ? others : [])]),
+    );
+    this.#links = this.pairs.flatMap((pair) => linkSites(model, pair));
+    this.at = new Float64Array(size);
+  }
+
+  /** Finds the sites anew if those that it has no longer serve a state. `pastOf` tells what is known of each contact. */
+  update(values: Float64Array, pastOf: (pair: ContactPair) => Past): void {
+    if (this.#reach >= 0 && this.#serves(values)) return;
+    this.#reach = this.isFinite ? 0 : 8 * maxNorm(values);
+    if (this.isFinite) this.at = values.slice();
+    this.sites = [...this.surfaces].flatMap(([pair, surface]) => {
+      const placement = new Placement(surface, this.isFinite ? this.at : undefined);
+      const past = pastOf(pair);
+      return [...mortarSites(placement, past), ...guardSites(placement, past, this.#reach)];
+    }).concat(this.#links);
+  }
+
+  #serves(values: Float64Array): boolean {
+    return this.surfaces.values().every(({ spots }) =>
+      spots.every(({ node, tiles: [{ tile }] }) => {
+        const allowed = this.isFinite ? STILL * tile.size : (this.#reach + tile.size / 2) / 4;
+        return [0, 1, 2].every((i) => Math.abs(values[3 * node + i] - this.at[3 * node + i]) <= allowed);
+      })
+    );
+  }
+
+  /** The groups of nodes that the matrix must be able to join, if those that it was last given do not hold the `closed` sites. */
+  furtherRoom(closed: readonly Site[]): number[][] | undefined {
+    if (closed.every(({ key, nodes }) => nodes.every((node) => this.#room.get(key)?.has(node)))) return undefined;
+    const near = new Set([...closed, ...this.sites.filter(({ gap, size }) => gap < NEAR * size)]);
+    const wider = (site: Site): number[] =>
+      this.isFinite ? site.faces?.nearby().flatMap(({ tile }) => tile.nodes) ?? [] : [];
+    this.#room = new Map(near.values().map((site) => [site.key, new Set([...site.nodes, ...wider(site)])]));
+    return [...this.#room.values()].map((nodes) => [...nodes]);
+  }
+}
+
+/** Rows that stand for the contacts of a step as if they were glued, for the check that something may hold each part. */
+export function gluedRows({ contacts, mesh }: Model, step: Step): Combination[] {
+  return actingIn(contacts.values(), step).flatMap(({ on, to, links = [] }) => {
+    const nodes = [...new Set([...on, ...to].flatMap((face) => faceOf(mesh, face).nodes))];
+    const ofLinks = links.map(({ nodes, direction }) => ({
+      unknowns: [...unknownsOf(nodes, 3)],
+      factors: nodes.flatMap((_, end) => scale(direction, end === 0 ? 1 : -1)),
+    }));
+    return [
+      ...ofLinks,
+      ...nodes.slice(1).flatMap((node) =>
+        [0, 1, 2].map((i) => ({ unknowns: [3 * node + i, 3 * nodes[0] + i], factors: [1, -1] }))
+      ),
+    ];
+  });
+}
