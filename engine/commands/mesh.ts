@@ -5,6 +5,7 @@ import type { BlockGeometry } from "../meshing/block/lattice.ts";
 import type { MeshCheck } from "../meshing/check/mod.ts";
 import { arcAbout, arcThrough, type CurveByLength, ellipticalArc } from "../meshing/curves.ts";
 import { selectElements } from "../model/selection.ts";
+import { membersOf } from "../model/separate_parts.ts";
 import {
   behaving,
   described,
@@ -32,6 +33,11 @@ import { pick, selector } from "./selector.ts";
 function typeAmong(types: readonly ElementType[]): Param<ElementType> {
   return mapped(oneOf(types.map((type) => type.name)), elementType);
 }
+
+const part = optional(
+  name,
+  "It shares nodes only with those that have the same `part`, so that a tie or a contact can join the others.",
+);
 
 const coordinate = real("length");
 const nodeRow = behaving(tuple("[id, x, y, z]", integer(), coordinate, coordinate, coordinate), {
@@ -116,16 +122,23 @@ const block = command({
     divisions: triple(integer(), "three counts [ni, nj, nk]"),
     grading: optional(triple(positive(), "three ratios"), "Per direction, the last cell's length over the first's."),
     edges: optional(list(curvedEdge(7), 0, 12), "Curved edges; each goes the short way round."),
+    part,
   },
   async run(
-    { model: { mesh, sets } }: Context,
-    { name, type, corners, divisions, grading, edges = [] },
+    { model: { mesh, sets, partMembers } }: Context,
+    { name, part, type, corners, divisions, grading, edges = [] },
   ): Promise<{ nodes: number; elements: number }> {
     const { addBlock } = await import("../meshing/block/mod.ts");
     sets.checkFree(name);
     const nodes = mesh.nodeCount;
     const elements = mesh.elementCount;
-    const made = addBlock(mesh, type, { corners, divisions, grading: grading ?? [1, 1, 1], edges });
+    const made = addBlock(
+      mesh,
+      type,
+      { corners, divisions, grading: grading ?? [1, 1, 1], edges },
+      membersOf(partMembers, part),
+    );
+    if (part !== undefined) partMembers.push({ part, selection: made.get("")! });
     for (const [suffix, selection] of made) sets.define(name + suffix, selection);
     return { nodes: mesh.nodeCount - nodes, elements: mesh.elementCount - elements };
   },
@@ -154,17 +167,18 @@ const patch = command({
       point,
       "The centre of a sphere on which the patch lies. Edges that are not given are then great circles.",
     ),
+    part,
   },
   async run(
-    { model: { mesh, sets } }: Context,
-    { name, type, grading = [1, 1], edges = [], ...geometry },
+    { model: { mesh, sets, partMembers } }: Context,
+    { name, part, type, grading = [1, 1], edges = [], ...geometry },
   ): Promise<{ nodes: number; elements: number }> {
     const { addPatch } = await import("../meshing/patch.ts");
     sets.checkFree(name);
     const { nodeCount, elementCount } = mesh;
-    for (const [suffix, selection] of addPatch(mesh, type, { ...geometry, grading, edges })) {
-      sets.define(name + suffix, selection);
-    }
+    const made = addPatch(mesh, type, { ...geometry, grading, edges }, membersOf(partMembers, part));
+    if (part !== undefined) partMembers.push({ part, selection: made.get("")! });
+    for (const [suffix, selection] of made) sets.define(name + suffix, selection);
     return { nodes: mesh.nodeCount - nodeCount, elements: mesh.elementCount - elementCount };
   },
 });

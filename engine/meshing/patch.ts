@@ -33,7 +33,12 @@ const CUTS = {
 };
 
 /** Adds a patch to the mesh, sharing the nodes of the surfaces and beams that it meets. It returns its sets, by their suffixes. */
-export function addPatch(mesh: Mesh, type: ElementType, geometry: PatchGeometry): Map<string, Selection> {
+export function addPatch(
+  mesh: Mesh,
+  type: ElementType,
+  geometry: PatchGeometry,
+  isOfPart: (element: number) => boolean = () => true,
+): Map<string, Selection> {
   const { shape } = type;
   const [ni, nj] = geometry.divisions;
   const cuts = CUTS[shape.figure as keyof typeof CUTS];
@@ -48,7 +53,7 @@ export function addPatch(mesh: Mesh, type: ElementType, geometry: PatchGeometry)
       ? onDiagonal(positionAt, i, j)
       : positionAt(i, j);
     const shared = mesh.elementCount > 0
-      ? nodeToShare(mesh, point, [positionAt(i === 0 ? 1 : i - 1, j), positionAt(i, j === 0 ? 1 : j - 1)])
+      ? nodeToShare(mesh, point, [positionAt(i === 0 ? 1 : i - 1, j), positionAt(i, j === 0 ? 1 : j - 1)], isOfPart)
       : undefined;
     return known[slot] = shared ?? mesh.nodeCount + coordinates.push(...point) / 3 - 1;
   };
@@ -88,10 +93,15 @@ function onDiagonal(positionAt: (i: number, j: number) => Vec3, i: number, j: nu
   return interpolate(shape.values(nearestNatural(shape, x, middle)), x);
 }
 
-function nodeToShare(mesh: Mesh, point: Vec3, neighbours: Vec3[]): number | undefined {
+function nodeToShare(
+  mesh: Mesh,
+  point: Vec3,
+  neighbours: Vec3[],
+  isOfPart: (element: number) => boolean,
+): number | undefined {
   const spacing = 2 * Math.min(...neighbours.map((other) => distance(point, other)));
   return nodesAt(mesh, point, TOLERANCE * spacing).find((node) =>
-    elementsAt(mesh, node).some((element) => !mesh.typeOf(element).family.fillsVolume)
+    elementsAt(mesh, node).some((element) => !mesh.typeOf(element).family.fillsVolume && isOfPart(element))
   );
 }
 

@@ -12,6 +12,7 @@ import { isExchange } from "./load_kinds.ts";
 import { Mesh } from "./mesh.ts";
 import { Registry } from "./registry.ts";
 import { selectAll, type Selection } from "./selection.ts";
+import type { PartMember } from "./separate_parts.ts";
 import type { Spring } from "./springs.ts";
 import type { AppliedTemperature, InitialTemperature } from "./temperatures.ts";
 
@@ -60,6 +61,7 @@ export class Model {
   /** Nodes that have rotations and take part in the analysis although no element holds them. */
   readonly referenceNodes = new Set<number>();
   readonly cadFaces: CadFace[] = [];
+  readonly partMembers: PartMember[] = [];
   readonly constraints: Constraint[] = [];
   readonly loads: Load[] = [];
   readonly initialVelocities: InitialVelocity[] = [];
@@ -82,6 +84,7 @@ export class Model {
       this.sections,
       this.pointMasses,
       this.cadFaces,
+      this.partMembers,
       this.constraints,
       this.loads,
       this.initialVelocities,

@@ -7,7 +7,7 @@ import { elementOfFace, FACE_STRIDE, faceOf, faceTwins } from "../../model/topol
 import { findContact } from "../contact.ts";
 
 /** Refuses a new block, whose elements start at `first`, that overlaps the mesh or touches it without matching it. */
-export function checkJoints(mesh: Mesh, first: number): void {
+export function checkJoints(mesh: Mesh, first: number, hasParts: boolean): void {
   const twins = mesh.derived(faceTwins);
   for (let face = FACE_STRIDE * first; face < twins.length; face++) {
     const twin = twins[face];
@@ -19,13 +19,14 @@ export function checkJoints(mesh: Mesh, first: number): void {
       throw mismatch(pointOn(mesh, own));
     }
   }
-  const touched = findContact(mesh, first);
+  // Where parts are meant to touch, the warnings before a solve name those that nothing joins.
+  const touched = !hasParts && findContact(mesh, first);
   if (touched) throw mismatch(touched);
 }
 
 function mismatch(point: Vec3): InputError {
   return new InputError(
     `This block overlaps the mesh, or touches it with a face that does not match, at ${formatPoint(point)}. ` +
-      `Blocks that touch need the same corners, curves, divisions, grading and kind of element there.`,
+      `Blocks that touch need the same corners, curves, divisions, grading and kind of element there. For a tie or a contact, give each its own "part".`,
   );
 }

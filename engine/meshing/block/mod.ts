@@ -4,7 +4,7 @@ import type { ElementType } from "../../elements/types.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { nodesAt } from "../../model/node_search.ts";
 import { selectEdges, selectElements, selectFaces, type Selection, selectNodes } from "../../model/selection.ts";
-import { edgeKey, edgeOf, FACE_STRIDE, isSolidNode, TOLERANCE } from "../../model/topology.ts";
+import { edgeKey, edgeOf, elementsAt, FACE_STRIDE, isSolidNode, TOLERANCE } from "../../model/topology.ts";
 import { cutCell, ELEMENTS_PER_CELL } from "./cells.ts";
 import { checkJoints } from "./joints.ts";
 import { type BlockGeometry, CORNER_BITS, Lattice } from "./lattice.ts";
@@ -13,19 +13,24 @@ export type { BlockGeometry };
 
 /**
  * Adds a block to the mesh, sharing the nodes that it touches. It returns the block's sets, keyed by the suffix that
- * each adds to the block's name.
+ * each adds to the block's name. With `isOfPart` it shares only with those elements, and may touch or overlap the others.
  */
-export function addBlock(mesh: Mesh, type: ElementType, geometry: BlockGeometry): Map<string, Selection> {
+export function addBlock(
+  mesh: Mesh,
+  type: ElementType,
+  geometry: BlockGeometry,
+  isOfPart?: (element: number) => boolean,
+): Map<string, Selection> {
   const { shape } = type;
   const cellCount = geometry.divisions.reduce((a, b) => a * b);
   mesh.checkRoom(nodeCountOf(shape, geometry.divisions), cellCount * ELEMENTS_PER_CELL[shape.figure]!);
   const nodeCount = mesh.nodeCount;
   const first = mesh.elementCount;
-  const builder = new BlockBuilder(mesh, shape, new Lattice(geometry));
+  const builder = new BlockBuilder(mesh, shape, new Lattice(geometry), isOfPart);
   mesh.addNodes(builder.coordinates);
   const elements = mesh.addElements(type, builder.connectivity);
   try {
-    if (first > 0) checkJoints(mesh, first);
+    if (first > 0) checkJoints(mesh, first, isOfPart !== undefined);
   } catch (error) {
     mesh.truncate(nodeCount, first);
     throw error;
@@ -57,7 +62,12 @@ class BlockBuilder {
   /** For each corner of a cell, a bit for each side of the cell that it lies on. */
   readonly #cornerSides: Int32Array;
 
-  constructor(readonly mesh: Mesh, readonly shape: Shape, readonly lattice: Lattice) {
+  constructor(
+    readonly mesh: Mesh,
+    readonly shape: Shape,
+    readonly lattice: Lattice,
+    readonly isOfPart: (element: number) => boolean = () => true,
+  ) {
     const [ni, nj, nk] = lattice.last;
     this.#nodes = new Int32Array((ni + 1) * (nj + 1) * (nk + 1));
     this.#cornerBits = lattice.isRightHanded() ? CORNER_BITS : CORNER_BITS.map(([i, j, k]) => [1 - i, j, k]);
@@ -92,7 +102,7 @@ class BlockBuilder {
       const point = lattice.position(index);
       const mayTouch = mesh.elementCount > 0 && lattice.isOnSurface(index);
       const there = mayTouch ? nodesAt(mesh, point, TOLERANCE * lattice.spacingAt(index)) : [];
-      const shared = there.find((node) => isSolidNode(mesh, node));
+      const shared = there.find((node) => isSolidNode(mesh, node) && elementsAt(mesh, node).some(this.isOfPart));
       this.#nodes[slot] = 1 + (shared ?? mesh.nodeCount + this.coordinates.length / 3);
       if (shared === undefined) this.coordinates.push(...point);
     }
