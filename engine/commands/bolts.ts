@@ -8,9 +8,11 @@ import { nodesOfConstraint, tiesAmong } from "../model/constraint_kinds.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Selector } from "../model/selectors.ts";
 import { elementOfFace } from "../model/topology.ts";
+import { type BoltAction, boltActionOf } from "../results/bolts.ts";
 import { direction, name, names, object, optional, point, real } from "../script/params.ts";
 import { command, type Context } from "./command.ts";
 import { amplitude, condition } from "./condition.ts";
+import { MOMENT, type MomentLabel, solutionOf, viewOf } from "./moment.ts";
 import { pick, selector } from "./selector.ts";
 
 type Place = { on?: Selector; cut?: Selector; plane?: CuttingPlane; axis?: Vec3 };
@@ -120,4 +122,31 @@ const load = command({
   },
 });
 
-export const BOLT_COMMANDS = [load];
+const result = command({
+  name: "solve.bolt",
+  summary: "Gives what a bolt carries across its cut.",
+  details: "See [bolts](bolts.md).",
+  output:
+    "`{step, name, force, shortening, shear, moment, torque, area, stress}`. Tension is positive. `shear`, the bending " +
+    "`moment` and `torque` are sizes, and `stress` is the force over the area.",
+  params: { name: optional(name, "It may be left out where there is one bolt."), step: MOMENT.step, time: MOMENT.time },
+  run(context: Context, { name, ...moment }): MomentLabel & { name: string } & BoltAction {
+    const { bolts } = context.model;
+    const all = boltsOf(context.model);
+    if (all.length === 0) throw new InputError("The model has no bolt. Add one with load.bolt.");
+    if (name === undefined && all.length > 1) {
+      throw new InputError(`Give the "name" of one of the bolts ${bolts.names().map(quote).join(", ")}.`);
+    }
+    const bolt = name === undefined ? all[0] : bolts.get(name);
+    const { step, frames: [first] } = solutionOf(context, moment.step);
+    if (!first.cutForces) {
+      throw new InputError(
+        `The ${step.kind} step ${quote(step.name)} gives no bolt forces. Name a static or a nonlinear one with "step".`,
+      );
+    }
+    const [view, label] = viewOf(context, moment);
+    return { ...label, name: name ?? bolt.name, ...boltActionOf(view.dofs, view.frame, bolt) };
+  },
+});
+
+export const BOLT_COMMANDS = [load, result];

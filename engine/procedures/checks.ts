@@ -14,6 +14,7 @@ import { formsWhere, isSteady, solves, traitsOf } from "../model/step_kinds.ts";
 import { elementOfFace, faceTwins } from "../model/topology.ts";
 import { wallJoints } from "../model/wall_joints.ts";
 import { loadKindOf } from "../system/loads/kinds.ts";
+import { checkBolts } from "./bolt_checks.ts";
 
 export function checkModel(model: Model): void {
   const { mesh } = model;
@@ -24,6 +25,7 @@ export function checkModel(model: Model): void {
   checkNotInverted(mesh);
   checkOrdersMatch(mesh);
   for (const condition of model.conditions()) checkSteps(model, condition);
+  checkBolts(model);
   for (const applied of model.temperatures) checkLoadCase(model, applied);
   for (const load of model.loads) {
     checkLoadCase(model, load);

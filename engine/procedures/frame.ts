@@ -84,6 +84,8 @@ export interface Frame {
   tensionOf?(strain: SpringStrain): { tension: number; axis: Vec3 };
   /** What each contact between bodies does, by its name. The nodal sources `contactPressure`, `gap` and `slip` go with it. */
   readonly contacts?: ReadonlyMap<string, () => ContactAction>;
+  /** What the cuts of the bolts put on their twins, from the first twin on. A step that tightens no bolts leaves this out. */
+  readonly cutForces?: Float64Array;
   /** A step in which beams carry no forces leaves this out. */
   beams?(element: number, beam: Beam): BeamState;
   /** A step that does not deform the model leaves this out. */

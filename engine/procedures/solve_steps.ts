@@ -3,6 +3,7 @@ import { quote } from "../base/text.ts";
 import { meshWarnings } from "../doubts/mesh/mod.ts";
 import { materialsIn } from "../elements/families.ts";
 import type { Physics } from "../elements/physics.ts";
+import { takesBolts } from "../model/bolts/bolt.ts";
 import type { Step } from "../model/conditions.ts";
 import type { Model } from "../model/model.ts";
 import { solves, traitsOf } from "../model/step_kinds.ts";
@@ -12,6 +13,7 @@ import { constraintRows } from "../system/constraints/rows.ts";
 import { Dofs } from "../system/dofs.ts";
 import { samplingWarnings } from "../system/loads/sampling.ts";
 import type { Runtime } from "../system/runtime.ts";
+import { boltWarnings } from "./bolt_checks.ts";
 import { checkElements, checkModel } from "./checks.ts";
 import { idleConditionWarnings } from "./idle_conditions.ts";
 import { procedureOf } from "./procedure.ts";
@@ -30,7 +32,14 @@ export async function solveSteps(
   warnOfPlasticity(model, steps, runtime);
   meshWarnings(model, steps).forEach(runtime.warn);
   const dofsIn = memoized((physics: Physics) => new Dofs(model, physics));
-  const dofsOf = (step: Step): Dofs => dofsIn(traitsOf(step).physics[0]);
+  const uncutIn = memoized((physics: Physics) =>
+    model.bolts.size > 0 ? new Dofs(model, physics, undefined, []) : dofsIn(physics)
+  );
+  const dofsOf = (step: Step): Dofs => {
+    // Modes may feel the stress of a step that has tightened bolts, and so share its unknowns.
+    const { physics: [physics], axis } = traitsOf(step);
+    return takesBolts(step) || axis === "mode" ? dofsIn(physics) : uncutIn(physics);
+  };
   idleConditionWarnings(model, steps, dofsOf).forEach(runtime.warn);
   for (const step of steps) conditionWarnings(dofsOf(step), step).forEach(runtime.warn);
   const solutions = new Map(known);
@@ -56,6 +65,7 @@ function conditionWarnings(dofs: Dofs, step: Step): string[] {
     ...samplingWarnings(dofs.model, step),
     ...hingeWarnings(dofs, step, () => constraintRows(dofs, step)),
     ...halfFaceWarnings(dofs.model, step),
+    ...boltWarnings(dofs.model, step),
   ];
 }
 

@@ -7,6 +7,7 @@ import { STATE } from "../materials/material.ts";
 import { wallElements } from "../model/topology.ts";
 import { nodalMotion } from "../system/beams/beam_of.ts";
 import type { BeamLoads } from "../system/beams/loads.ts";
+import { onNodes } from "../system/bolts/cut_unknowns.ts";
 import type { Dofs } from "../system/dofs.ts";
 import { tensionOf, withGroundSprings } from "../system/springs.ts";
 import type { BeamState, ElementValues, Frame, NodalValues } from "./frame.ts";
@@ -21,6 +22,8 @@ export interface StructuralState extends Pick<Frame, "at" | "isMoved" | "beams" 
   readonly temperature?: NodalValues;
   /** Gives what the constraints put on the body. The frame adds the springs to the ground. */
   reactions?(): Float64Array;
+  /** The internal forces less the applied ones. It is read at the cuts of bolts. */
+  imbalance?(): Float64Array;
   /** What acts on beams between their nodes. It serves the linear beams that stand in where `beams` is left out. */
   readonly beamLoads?: BeamLoads;
   /** By default the states follow from the displacement by linear elasticity. */
@@ -29,7 +32,10 @@ export interface StructuralState extends Pick<Frame, "at" | "isMoved" | "beams" 
 }
 
 export function structuralFrame(dofs: Dofs, given: StructuralState): Frame {
-  const { at, isMoved, displacement, velocity, loads, thermalForces, temperature, beamLoads, energy } = given;
+  const { at, isMoved, displacement, velocity, temperature, beamLoads, energy } = given;
+  const [loads, thermalForces] = [given.loads, given.thermalForces].map((forces) =>
+    forces && onNodes(dofs.cuts, forces)
+  );
   const reactions = given.reactions && lazy(() => withGroundSprings(dofs, given.reactions!(), displacement, velocity));
   const hasWalls = dofs.model.mesh.derived(wallElements).length > 0;
   const { state = { from: "unknowns", unknowns: displacement, size: STATE.size } } = given;
@@ -54,6 +60,8 @@ export function structuralFrame(dofs: Dofs, given: StructuralState): Frame {
     inElements: { state },
     walls: hasWalls ? given.walls ?? { from: "unknowns", unknowns: displacement, size: WALL_STATE.size } : undefined,
     tensionOf: (strain) => tensionOf(strain, displacement, velocity, isMoved),
+    ...dofs.cuts.length > 0 &&
+      { cutForces: given.imbalance?.().slice(3 * dofs.model.mesh.nodeCount, 3 * dofs.firstRotation) },
     beams,
     energy,
   };

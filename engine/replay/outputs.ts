@@ -197,6 +197,13 @@ const OWN_MEANINGS: Readonly<Record<string, Record<string, OutputRule>>> = {
   // Either sense of a fitted normal serves.
   "constraint.symmetry": { normal: { ...vector("share"), isIncidental: true } },
   "load.bolt": { axis: vector("share") },
+  "solve.bolt": {
+    ...all(number("force"), "force shear"),
+    ...all(number("moment"), "moment torque"),
+    shortening: number("displacement"),
+    stress: number("stress"),
+  },
+  "bolts": { force: number("force") },
   "design.inspect": { normal: vector("share") },
   "solve.energy": ENERGIES,
   "solve.error": { energy: number("energyNorm") },

@@ -65,7 +65,7 @@ function surfaceEnergy(strain: Float64Array, normal: Vec3, { lambda, mu }: Lame,
 export type ErrorNorms = { l2: number; energy: number };
 
 /** √∫ e·e and √∫ σ(e):ε(e) for the difference e between a frame's displacement and an exact one. A wall counts only its stretch. */
-export function displacementError({ model, frame, time = 0 }: View, exact: VectorField): ErrorNorms {
+export function displacementError({ model, dofs, frame, time = 0 }: View, exact: VectorField): ErrorNorms {
   const { mesh, sections } = model;
   const slopes = exact.map((component) => (["x", "y", "z"] as const).map((axis) => component.derivative(axis)));
   const u = new Float64Array(3 * MAX_ELEMENT_NODES);
@@ -75,7 +75,7 @@ export function displacementError({ model, frame, time = 0 }: View, exact: Vecto
   visitPoints(model, ({ element, N, dN, position, weight, normal }) => {
     const { lame } = asIsotropic(sections[element].material, "solve.error", "compare with solve.probe");
     const gradient = slopes.map((slope) => valueAt(slope as VectorField, position, time));
-    gather(u, frame.unknowns!, mesh.connectivity, element);
+    gather(u, frame.unknowns!, mesh.typeOf(element).family.isWall ? mesh.connectivity : dofs.elementSlots(), element);
     fillStrain(strain, 0, dN, u);
     AXIS_PAIRS.forEach(([i, j], c) => strain[c] -= (gradient[i][j] + gradient[j][i]) / 2);
     const error = subtract(interpolate(N, u), valueAt(exact, position, time));

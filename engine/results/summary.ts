@@ -12,6 +12,7 @@ import type { Pool } from "../parallel/pool.ts";
 import { type Frame, WALL_SOURCES } from "../procedures/frame.ts";
 import type { EnergyAccount, HeatAccount } from "../procedures/reported.ts";
 import type { Solution } from "../procedures/solution.ts";
+import { boltForcesOf } from "./bolts.ts";
 import { framesToSearch, type Largest, largestOf, leastOf } from "./largest.ts";
 import { type Quantity, WHOLE_FIELDS } from "./quantities.ts";
 import { FORCE_SOURCES, type Resultant, resultant, totalOf } from "./totals.ts";
@@ -56,6 +57,8 @@ export interface StepSummary {
   /** Moments are about the origin. */
   readonly applied?: Resultant;
   readonly reactions?: Resultant;
+  /** The force in each bolt at the end of the step. */
+  readonly bolts?: { name: string; force: number }[];
   /** The net power that the loads put into the body, and that the fixed temperatures do. */
   readonly heat?: { readonly applied: number; readonly reactions: number };
   /** In a step in time those powers are of its end, and this has the energies of the whole step. */
@@ -154,6 +157,7 @@ async function summariseStep(solution: Solution, pool: Pool): Promise<StepSummar
     ...twoSided.length > 0 && { least: await leastOf(solution, twoSided, pool) },
     ...axis === "time" && courseOf(solution, fields),
     ...!hasInertia && end.frame.nodal.reaction && balanceOf(end),
+    ...end.frame.cutForces && { bolts: boltForcesOf(solution.dofs, end.frame) },
     ...end.frame.nodal.heatReaction && heatBalanceOf(end),
     ...end.frame.contacts?.size &&
       { contacts: [...end.frame.contacts].map(([name, action]) => ({ name, ...action() })) },
@@ -211,9 +215,9 @@ function ofWholeRing({ force }: Resultant): Resultant {
   return { force: [0, force[1], 0], moment: [0, 0, 0] };
 }
 
-/** The sum of the sizes of all the loads and reactions at the nodes, and of the forces of a thermal strain. */
-function sizeOfForces({ nodal }: Frame, { nodeCount }: Mesh, radius: number): number {
-  let all = 0;
+/** The sum of the sizes of all the loads and reactions at the nodes, and of the forces of a thermal strain and of bolts. */
+function sizeOfForces({ nodal, cutForces }: Frame, { nodeCount }: Mesh, radius: number): number {
+  let all = cutForces?.reduce((sum, force) => sum + Math.abs(force), 0) ?? 0;
   for (const [forces, moments] of [...Object.values(FORCE_SOURCES), ["thermalForce", "thermalMoment"]]) {
     for (const [source, lever] of [[forces, 1], [moments, radius]] as const) {
       for (let node = 0; node < nodeCount; node++) {

@@ -1,13 +1,16 @@
 import { lazy } from "../base/memo.ts";
 import { sharedInt32 } from "../base/shared_arrays.ts";
+import { quote } from "../base/text.ts";
 import type { Heating } from "../elements/formulation.ts";
 import { type BlockField, type NodalField, PHYSICS, type Physics } from "../elements/physics.ts";
 import { ELEMENT_TYPES, formulationOf } from "../elements/types.ts";
 import { listAt } from "../linalg/block_matrix.ts";
 import type { Lists } from "../linalg/lists.ts";
+import { type Bolt, boltsOf } from "../model/bolts/bolt.ts";
 import { couplingsOf } from "../model/constraint_kinds.ts";
 import type { Model } from "../model/model.ts";
 import { nodesOfSprings } from "../model/springs.ts";
+import { type CutUnknowns, cutUnknowns, useTwins } from "./bolts/cut_unknowns.ts";
 import { packNodes } from "./packing.ts";
 
 /** The `Heating` of every element, laid out as the mesh's connectivity is. It is NaN in an element that has none. */
@@ -17,13 +20,16 @@ export type MeshHeating = Heating;
  * Where each unknown of one physics lies in a global vector.
  *
  * A slot holds one field of one node, as `width` consecutive unknowns. Three consecutive unknowns are a block.
- * In a structure a slot is a block: block n holds the displacement of node n, and the rotations follow those of all
- * nodes. In conduction a slot is one unknown, and three neighbouring nodes share a block.
+ * In a structure a slot is a block: block n holds the displacement of node n, the blocks of the bolts' cuts follow those of all
+ * nodes, and the rotations come last. In conduction a slot is one unknown, and three neighbouring nodes share a block.
  */
 export class Dofs {
   /** The number of unknowns in a slot. */
   readonly width: number;
   readonly blockCount: number;
+  readonly cuts: readonly CutUnknowns[];
+  /** In a structure, the blocks from this one on are rotations. */
+  readonly firstRotation: number;
   /** Per node, 1 if it takes part: an element holds it, or in a structure a mass, a spring or a coupling. */
   readonly attached: Uint8Array;
   /** Per element, its slots in the order of its matrices. An element that takes no part has none. */
@@ -36,9 +42,20 @@ export class Dofs {
   /** Per element type, the fields of its nodes. */
   readonly #fieldsOfType: (readonly NodalField[])[];
 
-  /** `heating` belongs to one structural step. It changes what the elements give, and not where their unknowns lie. */
-  constructor(readonly model: Model, readonly physics: Physics = "structure", readonly heating?: MeshHeating) {
+  /**
+   * `heating` belongs to one structural step. It changes what the elements give, and not where their unknowns lie.
+   * The shanks of `bolts` are cut.
+   */
+  constructor(
+    readonly model: Model,
+    readonly physics: Physics = "structure",
+    readonly heating?: MeshHeating,
+    bolts: readonly Bolt[] = physics === "structure" ? boltsOf(model) : [],
+  ) {
     const { mesh } = model;
+    this.cuts = cutUnknowns(mesh, bolts);
+    const ofCuts = this.cuts.flatMap(({ nodes }) => [...nodes, nodes[0]]);
+    this.firstRotation = mesh.nodeCount + ofCuts.length;
     this.#fields = PHYSICS[physics].fields;
     this.width = PHYSICS[physics].components;
     const usedCodes = new Set(mesh.typeCodes);
@@ -52,13 +69,14 @@ export class Dofs {
       const nodes = new Int32Array(mesh.nodeCount).map((_, node) => node);
       return place === 0 ? nodes : nodes.filter((node) => has[node]);
     });
-    this.#nodeOfSlot = new Int32Array(nodesOfFields.reduce((count, nodes) => count + nodes.length, 0));
+    this.#nodeOfSlot = new Int32Array(nodesOfFields.reduce((count, nodes) => count + nodes.length, ofCuts.length));
+    this.#nodeOfSlot.set(ofCuts, ofCuts.length > 0 ? mesh.nodeCount : 0);
     let first = 0;
-    this.#slotOfNode = nodesOfFields.map((nodes) => {
+    this.#slotOfNode = nodesOfFields.map((nodes, place) => {
       const slots = new Int32Array(mesh.nodeCount).fill(-1);
       for (let k = 0; k < nodes.length; k++) if (nodes[k] >= 0) slots[nodes[k]] = first + k;
       this.#nodeOfSlot.set(nodes, first);
-      first += nodes.length;
+      first += nodes.length + (place === 0 ? ofCuts.length : 0);
       return slots;
     });
     this.blockCount = this.#nodeOfSlot.length * this.width / 3;
@@ -105,14 +123,21 @@ export class Dofs {
   /** Whether an unknown belongs to a node that takes part. */
   takesPart(unknown: number): boolean {
     const node = this.nodeOf(unknown);
+    if (unknown % 3 > 0 && this.boltOf(unknown - unknown % 3)) return false;
     return node >= 0 && this.attached[node] === 1;
   }
 
-  /** The node and the degree of freedom of an unknown. */
+  /** The bolt whose shortening an unknown is, if it is one. */
+  boltOf(unknown: number): Bolt | undefined {
+    if (unknown < 3 * this.model.mesh.nodeCount || unknown >= 3 * this.firstRotation) return undefined;
+    return this.cuts.find(({ shortening }) => shortening === unknown)?.bolt;
+  }
+
+  /** The node and the degree of freedom of an unknown. Those of a cut count as displacements of its nodes. */
   locate(unknown: number): [number, number] {
     const slot = (unknown / this.width) | 0;
     const node = this.#nodeOfSlot[slot];
-    const place = this.#slotOfNode.findIndex((slots) => slots[node] === slot);
+    const place = Math.max(0, this.#slotOfNode.findIndex((slots) => slots[node] === slot));
     return [node, this.width * place + unknown % this.width];
   }
 
@@ -125,6 +150,8 @@ export class Dofs {
 
   /** As in "uz of node 7 at (0, 1, 0)". */
   describe(unknown: number): string {
+    const bolt = this.boltOf(unknown);
+    if (bolt) return `the shortening of the bolt ${quote(bolt.name)}`;
     const [node, dof] = this.locate(unknown);
     return `${PHYSICS[this.physics].dofNames[dof]} of ${this.model.mesh.describeNode(node)}`;
   }
@@ -156,7 +183,8 @@ export class Dofs {
   #listElementSlots(): Lists {
     const { connectivity, typeCodes, elementCount } = this.model.mesh;
     // Where every element has just the first field, and that is numbered as the nodes are, the mesh has the lists.
-    if (this.width === 3 && typeCodes.every((code) => this.#fieldsOfType[code].length === 1)) return connectivity;
+    const isAsMesh = this.width === 3 && this.cuts.length === 0;
+    if (isAsMesh && typeCodes.every((code) => this.#fieldsOfType[code].length === 1)) return connectivity;
     const tablesOfType = this.#fieldsOfType.map((fields) =>
       fields.map((field) => this.#slotOfNode[this.#fields.indexOf(field)])
     );
@@ -171,6 +199,7 @@ export class Dofs {
         for (const slots of tablesOfType[typeCodes[element]]) items[at++] = slots[connectivity.items[k]];
       }
     }
+    useTwins(this.model.mesh, { start, items }, this.cuts);
     return { start, items };
   }
 }

@@ -99,6 +99,6 @@ export function geometryOf(dofs: Dofs): Geometry {
       parents[2 * all[middle] + 1] = all[b];
     }
   }
-  const rotational = new Uint8Array(dofs.blockCount).fill(1, mesh.nodeCount);
+  const rotational = new Uint8Array(dofs.blockCount).fill(1, dofs.firstRotation);
   return { positions: mesh.positionsOf(blocks), rotational, parents };
 }

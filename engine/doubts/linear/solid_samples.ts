@@ -78,7 +78,7 @@ export class SolidSamples {
 
   /** H = Σ uₐ ⊗ ∇Nₐ */
   fillGradient(H: Float64Array, sample: number, u: Float64Array): void {
-    const { start, items } = this.dofs.model.mesh.connectivity;
+    const { start, items } = this.dofs.elementSlots();
     const dN = this.#gradients;
     const element = this.elements[sample];
     for (let i = 0; i < 3; i++) {
@@ -106,7 +106,7 @@ export class SolidSamples {
 
   /** fₐ += w P ∇Nₐ, for a row-major P, which it may change. */
   addForces(f: Float64Array, sample: number, P: Float64Array): void {
-    const { start, items } = this.dofs.model.mesh.connectivity;
+    const { start, items } = this.dofs.elementSlots();
     const dN = this.#gradients;
     const element = this.elements[sample];
     const weight = this.weights[sample];

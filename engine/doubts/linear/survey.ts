@@ -146,7 +146,7 @@ export class Survey {
       const lame = lameIn(section, mean);
       const law = laws.at(element);
       gather(x, mesh.coordinates, mesh.connectivity, element);
-      gather(u, displacement, mesh.connectivity, element);
+      gather(u, displacement, dofs.elementSlots(), element);
       fillJacobian(J, x, centre.gradients);
       fillJacobian(natural, u, centre.gradients);
       let depth = 1;

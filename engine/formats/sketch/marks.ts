@@ -15,6 +15,8 @@ import {
   vec3At,
 } from "../../base/vec3.ts";
 import { axesAt } from "../../materials/orientation.ts";
+import { boltsOf } from "../../model/bolts/bolt.ts";
+import { sectionOfCut } from "../../model/bolts/cut.ts";
 import type { Constraint, Load } from "../../model/conditions.ts";
 import type { ConstraintOf } from "../../model/constraint_kinds.ts";
 import type { Wall } from "../../model/dynamics.ts";
@@ -36,6 +38,7 @@ export type MarkKind =
   | "spring"
   | "wall"
   | "mass"
+  | "bolt"
   | "force"
   | "moment"
   | "body force"
@@ -92,6 +95,7 @@ export function marksOf(model: Model, camera: Camera, measured: readonly Vec3[])
     ...[...Map.groupBy(springPlaces(model), ({ index }) => index).values()].flatMap((places) => marker.spring(places)),
     ...marker.symbols("mass", marker.atNodes(model.pointMasses.map(({ node }) => node))),
     ...model.loads.flatMap((load) => marker.load(load)),
+    ...boltsOf(model).flatMap((bolt) => marker.symbols("bolt", [{ point: sectionOfCut(model.mesh, bolt).centre }])),
     ...model.temperatures.flatMap(({ elements = [...model.mesh.typeCodes.keys()] }) =>
       marker.symbols("temperature", marker.inElements(elements), IN_BODY)
     ),

@@ -1,4 +1,14 @@
 // Which elements lie on each side of a cut. It is worked out for the solve, since nodes may be merged after load.bolt.
+import { InputError } from "../../base/errors.ts";
+import { Groups } from "../../base/groups.ts";
+import { quote } from "../../base/text.ts";
+import { dot, subtract } from "../../base/vec3.ts";
+import type { Mesh } from "../mesh.ts";
+import { holds } from "../selection.ts";
+import { elementOfFace, elementsAt, faceOf, faceTwins, Tolerances } from "../topology.ts";
+import type { Bolt } from "./bolt.ts";
+import { cutEndOf } from "./cut.ts";
+import { facesOfElements } from "./shank.ts";
 
 export interface CutSides {
   /** The nodes of the cut, ascending. */

@@ -141,7 +141,7 @@ function settled(
     shapesByPeaks(dofs, cluster.map((k) => reduction.expand(shapes[k])), size).map((found, place) => {
       const lengths = new Float64Array(dofs.blockCount).map((_, block) => norm(vec3At(found, block)));
       const translation = maxNorm(lengths.subarray(0, mesh.nodeCount));
-      const rotation = maxNorm(lengths.subarray(mesh.nodeCount));
+      const rotation = maxNorm(lengths.subarray(dofs.firstRotation));
       const shape = sharedFloat64(dofs.size);
       addScaled(shape, 1 / (translation > 1e-6 * size * rotation ? translation : rotation), found);
       return { factor: factors[cluster[place]], shape, error: errors[cluster[place]] };

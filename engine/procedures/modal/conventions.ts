@@ -71,10 +71,10 @@ function peakOf(dofs: Dofs, shape: Float64Array, radius: number): number {
   const { nodeCount, nodeIds } = dofs.model.mesh;
   const split = 3 * nodeCount;
   const translation = maxNorm(shape.subarray(0, split));
-  const rotation = maxNorm(shape.subarray(split));
+  const rotation = maxNorm(shape.subarray(3 * dofs.firstRotation));
   const [from, to, largest] = translation > NOISE * radius * rotation
     ? [0, split, translation]
-    : [split, shape.length, rotation];
+    : [3 * dofs.firstRotation, shape.length, rotation];
   const idAt = (index: number): number => nodeIds.idOf(dofs.nodeOfBlock((index / 3) | 0));
   let peak = -1;
   for (let i = from; i < to; i++) {

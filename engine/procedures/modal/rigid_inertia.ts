@@ -59,6 +59,9 @@ function rigidMotions(dofs: Dofs, origin: Vec3): Float64Array[] {
       if (rotations >= 0) addAt(motions[3 + i], rotations, axis);
     });
   }
+  for (const { nodes, firstTwin } of dofs.cuts) {
+    for (const motion of motions) nodes.forEach((node, k) => motion.set(vec3At(motion, node), 3 * (firstTwin + k)));
+  }
   return motions;
 }
 

@@ -330,6 +330,11 @@ export class Equilibrium implements ArcEquations {
     return reactions;
   }
 
+  /** The internal forces less the applied ones at the last equilibrium, which the constraints carry. */
+  carried(): Float64Array {
+    return this.#imbalance();
+  }
+
   /** The motion that K resists least, by inverse iteration. Next to a singular K that converges at once. */
   softestMode(): Float64Array {
     const random = seededRandom(1);

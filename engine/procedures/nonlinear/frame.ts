@@ -34,7 +34,7 @@ export function frameOf(equilibrium: Equilibrium, time: number, perfect: Dofs): 
     loads,
     beamLoads: loading.onBeamsAt(time),
     history,
-  });
+  }, () => equilibrium.carried());
   const { coordinates } = dofs.model.mesh;
   const restingPlace = dofs.model === perfect.model
     ? undefined
@@ -78,7 +78,7 @@ interface ConvergedState {
   readonly history?: MeshHistory;
 }
 
-function frameFrom(dofs: Dofs, snapshot: ConvergedState): Frame {
+function frameFrom(dofs: Dofs, snapshot: ConvergedState, imbalance: () => Float64Array): Frame {
   const { time, isFinite, displacement, reactions, loads, history } = snapshot;
   const inElements = {
     from: "unknowns",
@@ -93,6 +93,7 @@ function frameFrom(dofs: Dofs, snapshot: ConvergedState): Frame {
     displacement,
     loads,
     reactions: () => reactions,
+    imbalance,
     temperature: dofs.heating && nodalTemperatures(dofs),
     energy: lazy(() => energyOf(dofs, snapshot)),
     // The beam of the results lacks the imperfection.

@@ -13,7 +13,7 @@ export class MotionSizes {
     const { mesh } = dofs.model;
     const spanOf = (nodes: Int32Array): number =>
       nodes.reduce((most, node) => Math.max(most, distance(mesh.position(node), mesh.position(nodes[0]))), 0);
-    this.firstRotation = mesh.nodeCount;
+    this.firstRotation = dofs.firstRotation;
     const nodes = mesh.elementCount > 0 ? mesh.connectivity.items : Int32Array.from(dofs.attached.keys());
     const centre = mesh.centreOf(nodes);
     this.lever = 2 * nodes.reduce((most, node) => Math.max(most, distance(mesh.position(node), centre)), 0) || 1;

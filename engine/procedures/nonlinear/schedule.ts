@@ -6,6 +6,7 @@
 import { maxNorm } from "../../linalg/vectors.ts";
 import { actingIn, amplitudeAt, type Condition, type Load, usesTime } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
+import { type BoltDrive, boltDrives } from "../../system/bolts/rows.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
 import { rowValues } from "../../system/constraints/rows.ts";
@@ -38,6 +39,7 @@ export class Schedule {
   readonly #startValues: Float64Array;
   /** The forces of the earlier supports, in the directions that this step leaves free. */
   readonly #released: Float64Array;
+  readonly #drives: readonly BoltDrive[];
   readonly #conditions: Condition[];
   readonly #largestReaction: number;
 
@@ -50,6 +52,7 @@ export class Schedule {
     this.#own = new Set(actingIn(model.loads, step));
     this.#earlier = earlier?.levels ?? new Map();
     this.loads = [...this.#own, ...[...this.#earlier.keys()].filter((load) => !this.#own.has(load))];
+    this.#drives = boltDrives(reduction.dofs, step);
     this.#conditions = model.conditionsIn(step);
     this.start = this.#conditions.some(hasOwnTiming) ? -1 : 0;
     const noise = ROUNDING * maxNorm(travel);
@@ -85,7 +88,8 @@ export class Schedule {
   get changesForces(): boolean {
     const isSteady = (load: Load): boolean =>
       !hasOwnTiming(load) && this.#own.has(load) && this.#earlier.get(load)?.[0]?.factor === 1;
-    return !this.loads.every(isSteady) || maxNorm(this.#released) > 1e-6 * this.#largestReaction;
+    return !this.loads.every(isSteady) || this.#drives.length > 0 ||
+      maxNorm(this.#released) > 1e-6 * this.#largestReaction;
   }
 
   /**
@@ -117,14 +121,24 @@ export class Schedule {
 
   #rowValuesAt(time: number): Float64Array {
     return rowValues(this.#rows, Math.max(time, 0)).map((value, i) => {
+      if (this.#rows[i].isKept) return this.#startValues[i];
       const { kept, ownShare } = this.sharesAt(time, this.#rows[i].source);
       return kept === 0 || value !== this.#startValues[i] ? kept * this.#startValues[i] + ownShare * value : value;
     });
   }
 
-  /** The force of a support that this step takes away fades as a load does. */
+  /**
+   * The force of a support that this step takes away fades as a load does. The force that tightens a bolt counts as such a
+   * support's too, so that the next step starts from it whether that holds the bolt or tightens it again.
+   */
   releasedAt(time: number): Float64Array {
     const { kept } = this.sharesAt(time);
-    return this.#released.map((force) => force * kept);
+    const forces = this.#released.map((force) => force * kept);
+    for (const { tightening, unknown, force } of this.#drives) {
+      const own = this.sharesAt(time, tightening);
+      forces[unknown] = own.kept * this.#released[unknown] +
+        own.ownShare * amplitudeAt(tightening.amplitude, own.ownTime) * force;
+    }
+    return forces;
   }
 }

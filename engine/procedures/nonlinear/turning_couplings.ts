@@ -6,6 +6,7 @@ import { compose, type Quaternion, quaternionOf, rotate, rotationOf } from "../.
 import { add, AXES, cross, dot, scale, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
 import type { Constraint, Coupling } from "../../model/conditions.ts";
 import { isCoupling } from "../../model/constraint_kinds.ts";
+import { turnedCutRows } from "../../system/bolts/turning.ts";
 import { fitRigidMotion } from "../../system/constraints/couplings/rigid_fit.ts";
 import { isOnAxis } from "../../system/constraints/plane_rows.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
@@ -43,10 +44,10 @@ export class TurningCouplings {
       isJoint && turns(source as Constraint) ? source as Constraint & Coupling : undefined;
   }
 
-  /** It is undefined where none of the rows is a coupling's. */
+  /** It is undefined where none of the rows is a coupling's or a bolt's. */
   static among(dofs: Dofs, rows: readonly ConstraintRow[]): TurningCouplings | undefined {
     const couplings = new TurningCouplings(dofs, rows);
-    return rows.some(couplings.#couplingOf) ? couplings : undefined;
+    return rows.some(couplings.#couplingOf) || dofs.cuts.length > 0 ? couplings : undefined;
   }
 
   /** The groups of slots that `matrices` may join. */
@@ -64,9 +65,10 @@ export class TurningCouplings {
   /** All the rows at a state, and the change in the value of each that would bring the state back to them. */
   rowsAt(values: Float64Array): { rows: ConstraintRow[]; gaps: Float64Array } {
     const turnOf = memoized((coupling: Coupling) => quaternionOf(vec3At(values, this.#spinOf(coupling))));
+    const ofCut = turnedCutRows(this.dofs, values);
     const turned = this.atRest.map((row): TurnedRow => {
       const coupling = this.#couplingOf(row);
-      if (!coupling) return { row, gap: 0 };
+      if (!coupling) return ofCut(row) ?? { row, gap: 0 };
       return (coupling.coupling === "kinematic" ? this.#rigidRow : this.#fittedRow).call(
         this,
         row,

@@ -5,7 +5,9 @@ import { quote } from "../../base/text.ts";
 import { linearTheoryWarnings } from "../../doubts/linear/mod.ts";
 import { materialsIn } from "../../elements/families.ts";
 import { hasTabulatedElasticity } from "../../materials/material.ts";
-import { actingIn, type BucklingStep, type StaticStep } from "../../model/conditions.ts";
+import { amplitudeAt } from "../../model/amplitude.ts";
+import { lastTightened } from "../../model/bolts/bolt.ts";
+import { actingIn, type BucklingStep, type StaticStep, type Step } from "../../model/conditions.ts";
 import { loadTraitsOf } from "../../model/load_kinds.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { STATIC_TIME, traitsOf } from "../../model/step_kinds.ts";
@@ -14,8 +16,10 @@ import { beamElements, beamOf } from "../../system/beams/beam_of.ts";
 import { beamStrainEnergy } from "../../system/beams/energy.ts";
 import { type BeamLoads, beamLoadsOf } from "../../system/beams/loads.ts";
 import { withThermalStrain } from "../../system/beams/thermal_strain.ts";
+import { boltDrives } from "../../system/bolts/rows.ts";
 import { checkHeld } from "../../system/constraints/free_motion.ts";
 import { Reduction } from "../../system/constraints/reduction.ts";
+import type { ConstraintRow } from "../../system/constraints/row.ts";
 import { constraintRows, rowValues } from "../../system/constraints/rows.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import { addInternalForces } from "../../system/element_forces.ts";
@@ -77,8 +81,12 @@ export async function solveStatic(
       own === method && reduction.dofs === dofs && reduction.matches(rows)
     );
     const group = shared ?? { reduction: new Reduction(dofs, rows, { borders: true }), method, cases: [] };
-    const prescribed = group.reduction.particular(rowValues(rows, STATIC_TIME), rows);
-    group.cases.push({ step, prescribed, loads: loadVector(dofs, step, STATIC_TIME), heating });
+    const prescribed = group.reduction.particular(valuesOfRows(dofs, rows, step, earlier), rows);
+    const loads = loadVector(dofs, step, STATIC_TIME);
+    for (const { tightening, unknown, force } of boltDrives(dofs, step)) {
+      loads[unknown] = amplitudeAt(tightening.amplitude, STATIC_TIME) * force;
+    }
+    group.cases.push({ step, prescribed, loads, heating });
     if (heating) checkExpansions(heating);
     if (!shared) groups.push({ ...group, isHeld: checkHeld(dofs, rows, step) });
     [...amplitudeWarnings(dofs.model, step), ...heating ? thermalStrainWarnings(heating) : []].forEach(runtime.warn);
@@ -95,6 +103,21 @@ export async function solveStatic(
     }
   }
   return solutions;
+}
+
+/** A bolt that the step holds has the length that the last step to tighten it reached. */
+function valuesOfRows(
+  dofs: Dofs,
+  rows: readonly ConstraintRow[],
+  step: Step,
+  earlier: ReadonlyMap<string, Solution>,
+): Float64Array {
+  const tightened = lastTightened(dofs.model, step);
+  return rowValues(rows, STATIC_TIME).map((value, i) => {
+    const [unknown] = rows[i].unknowns;
+    const source = rows[i].isKept ? tightened.get(dofs.boltOf(unknown)!) : undefined;
+    return source ? earlier.get(source.name)!.frames[0].unknowns![unknown] : value;
+  });
 }
 
 /** Multigrid stalls on thin walls, and a surface's factor is cheap. */
@@ -170,6 +193,7 @@ async function solveCase(
     temperature: heating && nodalTemperatures(dofs),
     beamLoads,
     reactions: () => reactions,
+    imbalance: () => carried,
     energy,
   });
   return { step, dofs, frames: [frame], summary, balance: { reduction, imbalance: carried, beamLoads } };

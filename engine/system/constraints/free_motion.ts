@@ -88,6 +88,18 @@ export function checkHeld(dofs: Dofs, rows: readonly Combination[], step: Step):
   const solved = echelon.solvedPivots();
   const freedomOf = (unknown: number): Combination | undefined =>
     echelon.rowOfPivot[unknown] < 0 ? { unknowns: [unknown], factors: [1] } : solved.get(unknown);
+  const slack = dofs.cuts.find(({ shortening }) =>
+    freedomOf(rigid.motionOf({ unknowns: [shortening], factors: [1] }).unknowns[0])
+  );
+  if (slack) {
+    throw new SolveError(
+      `Nothing resists the bolt ${quote(slack.bolt.name)} as step ${
+        quote(step.name)
+      } tightens it. Join both of its ends to the parts that it ` +
+        `clamps, or hold them, and check that its cut lies between them. Contact holds them only in a nonlinear step.`,
+      slack.bolt.origin,
+    );
+  }
   const loose = rigid.parts
     .map((_, part) => ({ part, motions: independentMotions([0, 1, 2, 3, 4, 5].map((i) => freedomOf(6 * part + i))) }))
     .filter(({ motions }) => motions.length > 0);

@@ -2,6 +2,7 @@ import { scale, subtract, type Vec3 } from "../../base/vec3.ts";
 import { hasRelease, isReleased } from "../../elements/beams/releases.ts";
 import { isAxisymmetric } from "../../elements/families.ts";
 import type { Model } from "../../model/model.ts";
+import { holds } from "../../model/selection.ts";
 import { elementOfFace, faceTwins, planeElements, wallElements } from "../../model/topology.ts";
 import { wallJoints } from "../../model/wall_joints.ts";
 import { beamOf } from "../beams/beam_of.ts";
@@ -56,7 +57,10 @@ export class RigidParts {
         else shared.set(`${blocks[k]} ${part}`, [blocks[k], part]);
       }
     }
-    this.hasHinges = shared.size > 0;
+    this.hasHinges = [...shared.values()].some(([block]) =>
+      !dofs.cuts.some(({ nodes }) => holds(nodes, dofs.nodeOfBlock(block)))
+    );
+    this.#addCuts();
     dofs.attached.forEach((attached, node) => {
       const rotations = dofs.blockOf(node, "rotation");
       if (!attached || this.#owner[rotations < 0 ? node : rotations] >= 0) return;
@@ -77,13 +81,27 @@ export class RigidParts {
     }
   }
 
+  /** A bolt's shortening is a part that can only slide. So is a node of a cut whose elements all lie beyond it, in any direction. */
+  #addCuts(): void {
+    const addBlock = (block: number, freedoms: number): void => {
+      const part = this.#owner[block] = this.#addPart(-1, this.dofs.nodeOfBlock(block));
+      for (let dof = freedoms; dof < 6; dof++) this.joints.push({ unknowns: [6 * part + dof], factors: [1] });
+    };
+    for (const { nodes, firstTwin, shortening } of this.dofs.cuts) {
+      addBlock(shortening / 3, 1);
+      for (const block of nodes.flatMap((node, k) => [node, firstTwin + k])) {
+        if (this.#owner[block] < 0) addBlock(block, 3);
+      }
+    }
+  }
+
   /** A released end follows its node in the directions that are not released. */
   #joinReleasedEnds(element: number, part: number): void {
     const { model } = this.dofs;
     const { axes, released } = beamOf(model, element);
-    model.mesh.nodesOf(element).forEach((node, end) => {
+    model.mesh.nodesOf(element).forEach((_, end) => {
       for (let dof = 0; dof < 6 && hasRelease(released, end); dof++) {
-        const first = this.dofs.index(node, dof - dof % 3);
+        const first = 3 * this.dofs.blocksOf(element)[2 * end + (dof < 3 ? 0 : 1)];
         const owner = this.#owner[(first / 3) | 0];
         if (isReleased(released, end, dof) || owner === part) continue;
         this.joints.push(joined(axes[dof % 3].flatMap((factor, i) => [
@@ -165,7 +183,8 @@ function heldEnds({ mesh, releases }: Model, beam: number): number[] {
 /** The blocks that move wholly with an element. */
 function heldBlocks(dofs: Dofs, element: number): ArrayLike<number> {
   if (!dofs.model.releases.has(element)) return dofs.blocksOf(element);
-  return heldEnds(dofs.model, element).flatMap((node) => [node, dofs.blockOf(node, "rotation")]);
+  const held = heldEnds(dofs.model, element);
+  return dofs.blocksOf(element).filter((block) => held.includes(dofs.nodeOfBlock(block)));
 }
 
 /** Per element, one that stands for all those rigidly joined to it: solids by a face, beams and shells by a node. */
@@ -177,7 +196,10 @@ function rigidGroups(dofs: Dofs): Int32Array {
     return element;
   };
   const unite = (a: number, b: number): void => void (parent[Math.max(find(a), find(b))] = Math.min(find(a), find(b)));
-  mesh.derived(faceTwins).forEach((twin, face) => twin > face && unite(elementOfFace(face), elementOfFace(twin)));
+  const isCut = new Set(dofs.cuts.flatMap(({ bolt }) => bolt.faces));
+  mesh.derived(faceTwins).forEach((twin, face) =>
+    twin > face && !isCut.has(face) && !isCut.has(twin) && unite(elementOfFace(face), elementOfFace(twin))
+  );
   // Membranes count as stiff, and the solver's pivots are left to find the ways in which they can fold.
   const walls = mesh.derived(wallElements).some((wall) => !mesh.typeOf(wall).family.hasRotations)
     ? mesh.derived(wallJoints)
@@ -186,7 +208,7 @@ function rigidGroups(dofs: Dofs): Int32Array {
   const beamAt = new Map<number, number>();
   for (let element = 0; element < mesh.elementCount; element++) {
     if (!mesh.typeOf(element).family.hasRotations) continue;
-    for (const node of heldEnds(dofs.model, element)) {
+    for (const node of heldEnds(dofs.model, element).filter((node) => dofs.blocksOf(element).includes(node))) {
       unite(element, beamAt.get(node) ?? element);
       beamAt.set(node, element);
     }

@@ -14,6 +14,8 @@ export interface ConstraintRow extends Combination {
   readonly isJoint?: boolean;
   /** True where eliminating it would tie thousands of unknowns to one another. */
   readonly isWide?: boolean;
+  /** True where it keeps the value that an earlier step has left, or else zero. */
+  readonly isKept?: boolean;
 }
 
 /** The row that holds a block of unknowns in one direction. */

@@ -1,6 +1,7 @@
 import { UserError } from "../../base/errors.ts";
 import { actingIn, type Step, usesTime } from "../../model/conditions.ts";
 import { isSteady, traitsOf } from "../../model/step_kinds.ts";
+import { boltRows } from "../bolts/rows.ts";
 import type { Dofs } from "../dofs.ts";
 import { withMirroredBodies } from "./couplings/mirrors.ts";
 import { idleRows } from "./idle_freedoms.ts";
@@ -16,7 +17,11 @@ export function constraintRows(dofs: Dofs, step: Step): ConstraintRow[] {
   const rank = (row: ConstraintRow): number => row.isWide ? 2 : row.unknowns.length > 1 ? 1 : 0;
   const isStructure = dofs.physics === "structure";
   const all = isStructure
-    ? withMirroredBodies(dofs, step, rows).concat(planeRows(dofs, step), idleRows(dofs, step, rows))
+    ? withMirroredBodies(dofs, step, rows).concat(
+      planeRows(dofs, step),
+      idleRows(dofs, step, rows),
+      boltRows(dofs, step),
+    )
     : rows;
   return [0, 1, 2].flatMap((wanted) => all.filter((row) => rank(row) === wanted));
 }
