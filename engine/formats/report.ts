@@ -95,6 +95,7 @@ function stepSection(step: StepSummary, size: number, units: UnitLabels): Report
     ...largestRows(step, size, units),
     ...balanceRows(step, size, units),
     ...contactRows(step, units),
+    ...boltRows(step, units),
     ...heatRows(step, units),
     ...frequencies.map((frequency, k) => ({ label: `Mode ${k + 1}`, text: frequencyText(frequency, units) })),
     ...factorRows(step),
@@ -175,6 +176,10 @@ function largestRows(step: StepSummary, size: number, units: UnitLabels): Report
   }`;
   const text = increments === undefined ? stored : `every increment (${count(increments)})`;
   return [...rows, { label: "Times searched", text }];
+}
+
+function boltRows({ bolts = [] }: StepSummary, units: UnitLabels): ReportRow[] {
+  return bolts.map(({ name, force }) => ({ label: `Bolt ${name}`, text: quantity(force, units.force) }));
 }
 
 function balanceRows({ applied, reactions, imbalance }: StepSummary, size: number, units: UnitLabels): ReportRow[] {

@@ -12,7 +12,7 @@ import { ENTRY_NAMES, fieldsFor, QUANTITIES, type Quantity } from "../results/qu
 import type { StepSummary } from "../results/summary.ts";
 
 /** Commands whose outputs are results that mean the same on every mesh. */
-const FOLLOWED = /^solve\.(probe|extreme|extent|section|contact|reactions|spring|modes|buckling|energy)$/;
+const FOLLOWED = /^solve\.(probe|extreme|extent|section|contact|reactions|spring|bolt|modes|buckling|energy)$/;
 
 /** The keys that hold results in outputs other than a probe's, each with the family in which sizes can be compared. */
 const FAMILIES: Record<string, string> = {
@@ -32,6 +32,8 @@ const FAMILIES: Record<string, string> = {
   factors: "factor",
   reversed: "reversed factor",
   tension: "load",
+  shear: "load",
+  shortening: "shortening",
 };
 
 /** A probe's stresses are listed first, since they converge last. */

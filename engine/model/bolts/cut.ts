@@ -2,10 +2,10 @@
 import { InputError } from "../../base/errors.ts";
 import { add, addScaled, cross, distance, dot, norm, normalize, scale, subtract, type Vec3 } from "../../base/vec3.ts";
 import { isAxisymmetric, sectionAs } from "../../elements/families.ts";
-import { faceNormal, sampleFacet } from "../integration.ts";
+import { cellOf, faceNormal, sampleFacet } from "../integration.ts";
 import type { Mesh } from "../mesh.ts";
 import { holds } from "../selection.ts";
-import { elementOfFace, faceOf, faceTwins, TOLERANCE, Tolerances } from "../topology.ts";
+import { elementOfFace, faceOf, faceTwins, type MeshFacet, TOLERANCE, Tolerances } from "../topology.ts";
 import type { Bolt } from "./bolt.ts";
 import { areaVectorOf, cleaned, type CuttingPlane, facesOfElements } from "./shank.ts";
 
@@ -23,28 +23,25 @@ const PARALLEL = 1e-3;
 
 const MISSES = `The "plane" misses the elements picked. Give it a point inside the shank.`;
 
-/** The faces between the elements whose centres lie on either side. A single layer is cut at its end. */
+/**
+ * The faces behind the elements that reach beyond a plane. No node of the cut then lies beyond it, so none belongs to what holds
+ * that end of the shank. A single layer is so cut at its first end.
+ */
 export function cutAcross(mesh: Mesh, elements: readonly number[], { point, normal }: CuttingPlane): Cut {
   const twins = mesh.derived(faceTwins);
-  const toleranceOf = (element: number): number => mesh.indexed(Tolerances).at(mesh.nodesOf(element)[0]);
-  const heightOf = (place: Vec3): number => dot(subtract(place, point), normal);
-  const beyond = elements.filter((element) => heightOf(mesh.centreOf(mesh.nodesOf(element))) > toleranceOf(element));
-  const isBefore = (element: number): boolean => holds(elements, element) && !holds(beyond, element);
-  const faces = facesOfElements(mesh, beyond).filter((face) =>
-    twins[face] >= 0 && isBefore(elementOfFace(twins[face]))
-  );
-  if (faces.length > 0) return { faces, axis: normal };
-  const met = (beyond.length > 0 ? beyond : elements).filter((element) => {
-    const heights = Array.from(mesh.nodesOf(element), (node) => heightOf(mesh.position(node)));
-    return Math.min(...heights) <= toleranceOf(element) && Math.max(...heights) >= -toleranceOf(element);
+  const tolerances = mesh.indexed(Tolerances);
+  const reachesBeyond = ({ nodes, shape }: MeshFacet): boolean =>
+    nodes.slice(0, shape.cornerCount).some((node) =>
+      dot(subtract(mesh.position(node), point), normal) > tolerances.at(node)
+    );
+  const beyond = elements.filter((element) => reachesBeyond(cellOf(mesh, "elements", element)));
+  const faces = facesOfElements(mesh, beyond).filter((face) => {
+    if (reachesBeyond(faceOf(mesh, face))) return false;
+    if (twins[face] >= 0) return !holds(beyond, elementOfFace(twins[face]));
+    return dot(faceNormal(mesh, faceOf(mesh, face)), normal) < -Math.SQRT1_2;
   });
-  const axis = beyond.length > 0 ? normal : cleaned(scale(normal, -1));
-  const ends = facesOfElements(mesh, met).filter((face) =>
-    (twins[face] < 0 || !holds(elements, elementOfFace(twins[face]))) &&
-    dot(faceNormal(mesh, faceOf(mesh, face)), axis) < -Math.SQRT1_2
-  );
-  if (ends.length === 0) throw new InputError(MISSES);
-  return { faces: ends, axis };
+  if (faces.length === 0) throw new InputError(MISSES);
+  return { faces, axis: cleaned(normal) };
 }
 
 /** A cut that is given as faces. By default the axis is their mean normal. */

@@ -56,23 +56,26 @@ export function middleOfShank(
 ): CuttingPlane {
   const hull = hullOf(mesh, elements, joined);
   const axes = axis ? [axis] : axesOf(mesh, elements, hull);
+  // The shape alone tells the axis, even where the shank is joined all along it.
+  const shape = hull.map((face) => ({ ...face, isJoined: false }));
   const found = axes.flatMap((normal) => {
-    const stretch = shankAmong(stretchesAlong(mesh, hull, normal));
-    return stretch ? [{ normal, length: stretch.to - stretch.from, middle: (stretch.from + stretch.to) / 2 }] : [];
+    const stretch = shankAmong(stretchesAlong(mesh, shape, normal));
+    return stretch ? [{ normal, length: stretch.to - stretch.from }] : [];
   }).sort((a, b) => b.length - a.length);
   const [best] = found;
-  if (!best) {
-    throw new InputError(
-      `The elements picked have no plain stretch of shank whose side is free. Give the "plane" across which to cut them.`,
-    );
-  }
   const rival = found.find(({ normal }) => Math.abs(dot(normal, best.normal)) < SQUARE_ON);
   if (rival && CLEARLY * rival.length > best.length) {
     throw new InputError(
       `The elements picked are about as long in several directions, so their shape shows no axis. Give the "axis", or the "plane" across which to cut them.`,
     );
   }
-  const point = scale(best.normal, best.middle);
+  const free = best && shankAmong(stretchesAlong(mesh, hull, best.normal));
+  if (!free) {
+    throw new InputError(
+      `The elements picked have no plain stretch of shank whose side is free. Give the "plane" across which to cut them.`,
+    );
+  }
+  const point = scale(best.normal, (free.from + free.to) / 2);
   return { point, normal: axis ?? awayFromFirst(mesh, elements, { point, normal: best.normal }) };
 }
 
