@@ -1,6 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import { quote, suggest } from "../base/text.ts";
 import type { History } from "../model/dynamics.ts";
+import { traitsOf } from "../model/step_kinds.ts";
 import type { Solution } from "../procedures/solution.ts";
 import {
   described,
@@ -115,7 +116,7 @@ export function dynamicSolution(
   has: (solution: Solution) => unknown,
 ): Solution {
   const solution = step === undefined && [...context.solutions.values()].findLast(has) || solutionOf(context, step);
-  if (solution.histories) return solution;
+  if (traitsOf(solution.step).axis === "time") return solution;
   throw new InputError(
     `The ${solution.step.kind} step ${quote(solution.step.name)} has no time. Name a step that has.`,
   );
@@ -135,7 +136,7 @@ const history = command({
     const solution = dynamicSolution(context, step, find);
     const found = find(solution);
     if (found) return { step: solution.step.name, ...found };
-    const known = [...solution.histories!.keys(), ...solution.contacts?.keys() ?? []];
+    const known = [...solution.histories?.keys() ?? [], ...solution.contacts?.keys() ?? []];
     throw new InputError(`The step ${quote(solution.step.name)} has no record ${quote(name)}. ${suggest(name, known)}`);
   },
 });
