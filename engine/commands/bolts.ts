@@ -1,7 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { distance, type Vec3 } from "../base/vec3.ts";
-import { type Bolt, boltsOf } from "../model/bolts/bolt.ts";
+import { type Bolt, boltNamed, boltsOf } from "../model/bolts/bolt.ts";
 import { type Cut, cutAcross, cutAlong, cutBeams, isRingCut, sectionOfCut } from "../model/bolts/cut.ts";
 import { type CuttingPlane, middleOfShank } from "../model/bolts/shank.ts";
 import { nodesOfConstraint, tiesAmong } from "../model/constraint_kinds.ts";
@@ -131,13 +131,7 @@ const result = command({
     "`moment` and `torque` are sizes, and `stress` is the force over the area.",
   params: { name: optional(name, "It may be left out where there is one bolt."), step: MOMENT.step, time: MOMENT.time },
   run(context: Context, { name, ...moment }): MomentLabel & { name: string } & BoltAction {
-    const { bolts } = context.model;
-    const all = boltsOf(context.model);
-    if (all.length === 0) throw new InputError("The model has no bolt. Add one with load.bolt.");
-    if (name === undefined && all.length > 1) {
-      throw new InputError(`Give the "name" of one of the bolts ${bolts.names().map(quote).join(", ")}.`);
-    }
-    const bolt = name === undefined ? all[0] : bolts.get(name);
+    const bolt = boltNamed(context.model, name, "name");
     const { step, frames: [first] } = solutionOf(context, moment.step);
     if (!first.cutForces) {
       throw new InputError(

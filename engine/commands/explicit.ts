@@ -35,7 +35,7 @@ const explicitStep = command({
     kinematics: optional(oneOf(["finite", "small"]), "By default `finite`, which beams lack."),
     frames,
     record: records(
-      (quantity) => !isOfHeat(quantity) && quantity.name !== "loadFactor",
+      (quantity) => !isOfHeat(quantity) && !["loadFactor", "boltForce"].includes(quantity.name),
       "the mean over these nodes by mass; for reactions and momentum",
     ),
     bulkViscosity: optional(

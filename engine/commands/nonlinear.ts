@@ -26,7 +26,14 @@ import { addStep } from "./steps.ts";
 
 /** What a static body has to record. */
 const RECORDED_SOURCES = ["displacement", "rotation", "reaction", "state", ...WALL_SOURCES];
-const RECORDED_TOTALS = ["strainEnergy", "plasticEnergy", "hourglassEnergy", "externalEnergy", "loadFactor"];
+const RECORDED_TOTALS = [
+  "strainEnergy",
+  "plasticEnergy",
+  "hourglassEnergy",
+  "externalEnergy",
+  "loadFactor",
+  "boltForce",
+];
 
 function isRecorded({ name, field: { source } }: Quantity): boolean {
   return RECORDED_SOURCES.includes(source) || isOfContact(source) || RECORDED_TOTALS.includes(name);

@@ -3,6 +3,7 @@ import { InputError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import type { WallSide } from "../elements/shells/layup.ts";
+import { boltNamed } from "../model/bolts/bolt.ts";
 import type { RecordRequest, RecordSite } from "../model/explicit_step.ts";
 import type { Selector } from "../model/selectors.ts";
 import { QUANTITIES, quantitiesFor, type Quantity } from "../results/quantities.ts";
@@ -28,6 +29,7 @@ interface RecordEntry {
   on?: Selector;
   material?: string;
   side?: WallSide;
+  bolt?: string;
 }
 
 /** The parameter `record` of a step, which can record the quantities that pass a test. `mean` says how `on` averages. */
@@ -39,6 +41,7 @@ export function records(has: (quantity: Quantity) => boolean, mean: string): Par
     on: optional(selector, `In place of \`at\`: ${mean}, the sum.`),
     material: optional(name, "Picks the side of an interface between materials."),
     ...has(QUANTITIES.shellForce) && { side: resultSide },
+    ...has(QUANTITIES.boltForce) && { bolt: optional(name, "For `boltForce`, where there are several bolts.") },
   });
   return optional(list(record, 0, MAX_RECORDS), "What to record at every increment, for `solve.history`.");
 }
@@ -54,7 +57,7 @@ export function recordRequests(context: Context, given: readonly RecordEntry[]):
   return given.map((entry) => recordRequest(context, entry));
 }
 
-function recordRequest(context: Context, { name, field, at, on, material, side }: RecordEntry): RecordRequest {
+function recordRequest(context: Context, { name, field, at, on, material, side, bolt }: RecordEntry): RecordRequest {
   const { model, origin } = context;
   const { value } = QUANTITIES[field];
   const source = QUANTITIES[field].field.source as RecordRequest["source"];
@@ -63,10 +66,22 @@ function recordRequest(context: Context, { name, field, at, on, material, side }
     const remedy = source === "energy" ? `is of the whole model. Leave out "at" and "on"` : `needs either "at" or "on"`;
     throw new InputError(`The record ${quote(name)} ${remedy}.`);
   }
+  if (bolt !== undefined && field !== "boltForce") {
+    throw new InputError(`The record ${quote(name)} is of no bolt. Leave "bolt" out.`);
+  }
   const locate = (): RecordSite => {
     const wanted = material === undefined ? undefined : model.materials.get(material);
     checkHasWalls(model, side);
     return at ? siteOfPoint(model, at, wanted) : { nodes: pick(context, on!, "nodes"), material: wanted };
   };
-  return { name, field, source, side, value, locate, origin };
+  return {
+    name,
+    field,
+    source,
+    side,
+    value,
+    locate,
+    origin,
+    ...field === "boltForce" && { bolt: () => boltNamed(model, bolt, "bolt") },
+  };
 }

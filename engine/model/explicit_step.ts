@@ -2,6 +2,7 @@ import type { Origin } from "../base/errors.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import type { WallSide } from "../elements/shells/layup.ts";
 import type { Material } from "../materials/material.ts";
+import type { Bolt } from "./bolts/bolt.ts";
 
 export interface ExplicitStep {
   readonly kind: "explicit";
@@ -61,4 +62,6 @@ export interface RecordRequest {
   value(raw: Float64Array): number | number[];
   /** Called when the step is solved, since the mesh and its sections may come after the step. */
   locate(): RecordSite;
+  /** The bolt whose force it is. That too may come after the step. */
+  bolt?(): Bolt;
 }

@@ -146,9 +146,10 @@ function checkSteps(model: Model, condition: Condition): void {
 
 /** Finds a record that is off the mesh before the solve, and not after it. */
 export function checkRecords({ records = [] }: Step): void {
-  for (const { name, source, origin, locate } of records) {
+  for (const { name, source, origin, locate, bolt } of records) {
     try {
       if (source !== "energy") locate();
+      bolt?.();
     } catch (error) {
       if (error instanceof UserError) error.message = `In the record ${quote(name)}: ${error.message}`;
       throw error instanceof UserError ? error.locate(origin) : error;

@@ -266,6 +266,7 @@ export const RESULT_FIELDS = {
   totalEnergy: ENERGY,
   // Like a strain it has no unit, and grows with the loads.
   loadFactor: { ...ENERGY, measure: "strain" },
+  boltForce: { ...ENERGY, measure: "force" },
   // The history of a wall holds its force along its normal.
   force: { source: "wall", form: "number", measure: "force", uses: [] },
   // That of a contact between bodies holds the force on the faces of its `on`.

@@ -12,6 +12,7 @@ import type { EnergyAccount } from "../procedures/reported.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { structuralFrame } from "../procedures/structural_frame.ts";
 import { unknownsOf } from "../system/dofs.ts";
+import { boltActionOf } from "./bolts.ts";
 import type { Raw } from "./fields.ts";
 import { rawAtSite } from "./probe.ts";
 import { isOfContact, QUANTITIES } from "./quantities.ts";
@@ -54,7 +55,8 @@ export class FrameRecorder {
 }
 
 /** A model with no hex8r has no account of hourglass energy, and so records zero. */
-function totalOf({ frame }: View, { field }: RecordRequest): number {
+function totalOf({ frame, dofs }: View, { field, bolt }: RecordRequest): number {
+  if (bolt) return boltActionOf(dofs, frame, bolt()).force;
   if (field === "loadFactor") return frame.loadFactor ?? frame.at!;
   return frame.energy!()[field.replace("Energy", "") as keyof EnergyAccount] ?? 0;
 }

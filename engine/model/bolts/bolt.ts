@@ -1,5 +1,6 @@
 // Bolts, and the steps that tighten them, as plain data. docs/bolts.md has the rules.
-import type { Origin } from "../../base/errors.ts";
+import { InputError, type Origin } from "../../base/errors.ts";
+import { quote } from "../../base/text.ts";
 import type { Vec3 } from "../../base/vec3.ts";
 import { actingIn, type Condition, type Step } from "../conditions.ts";
 import type { Renumbering } from "../mesh.ts";
@@ -33,6 +34,15 @@ export interface Tightening extends Condition {
 /** Each bolt once, whatever further names it has. */
 export function boltsOf({ bolts }: Model): Bolt[] {
   return [...new Set(bolts.values())];
+}
+
+/** The bolt of a name, or else the only one. `key` is the parameter that gives the name. */
+export function boltNamed(model: Model, name: string | undefined, key: string): Bolt {
+  const all = boltsOf(model);
+  if (all.length === 0) throw new InputError("The model has no bolt. Add one with load.bolt.");
+  if (name !== undefined) return model.bolts.get(name);
+  if (all.length === 1) return all[0];
+  throw new InputError(`The model has ${all.length} bolts, such as ${quote(all[0].name)}. Pick one with "${key}".`);
 }
 
 export function takesBolts(step: Step): boolean {

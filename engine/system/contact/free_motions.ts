@@ -46,12 +46,15 @@ export class FreeMotions {
     this.#parts = new Int32Array(dofs.blockCount).map((_, block) =>
       this.#motionsOf[rigid.ownerOf(block)]?.length ? rigid.ownerOf(block) : -1
     );
-    this.#arms = new Float64Array(3 * dofs.model.mesh.nodeCount);
-    this.#parts.subarray(0, dofs.model.mesh.nodeCount).forEach((part, node) => {
+    this.#arms = new Float64Array(3 * dofs.firstRotation);
+    this.#parts.subarray(0, dofs.firstRotation).forEach((part, block) => {
       if (part >= 0) {
         this.#arms.set(
-          scaleVec3(subtract(dofs.model.mesh.position(node), rigid.centreOf(part)), 1 / this.#radii[part]),
-          3 * node,
+          scaleVec3(
+            subtract(dofs.model.mesh.position(dofs.nodeOfBlock(block)), rigid.centreOf(part)),
+            1 / this.#radii[part],
+          ),
+          3 * block,
         );
       }
     });
