@@ -112,7 +112,7 @@ export class Contacts {
     if (this.free) {
       const forces = applied();
       const grips = gripsNow();
-      const size = forces.subarray(0, 3 * this.start.reduction.dofs.model.mesh.nodeCount).reduce(
+      const size = forces.subarray(0, 3 * this.start.reduction.dofs.firstRotation).reduce(
         (sum, force) => sum + Math.abs(force),
         0,
       );
