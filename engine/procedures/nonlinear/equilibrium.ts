@@ -155,7 +155,7 @@ export class Equilibrium implements ArcEquations {
   get switches(): Switches | undefined {
     const { contacts } = this;
     return contacts &&
-      { areSettled: () => contacts.unsettled(this.values).length === 0, haveJumped: () => contacts.hasFallen };
+      { areSettled: () => contacts.isSettled(this.values), haveJumped: () => contacts.hasFallen };
   }
 
   get isLinearInTime(): boolean {
@@ -270,7 +270,7 @@ export class Equilibrium implements ArcEquations {
     this.#system.change.fill(0);
     this.#updateForce(time);
     this.history?.accepted.set(this.history.trial);
-    this.contacts?.accept(this.values, this.reduction);
+    this.contacts?.accept(this.values);
     this.yielded = mostYielded(this.history);
   }
 
@@ -364,7 +364,7 @@ export class Equilibrium implements ArcEquations {
     const { loading, schedule, values } = this;
     const contacts = this.contacts!;
     loading.setTime(time);
-    contacts.update(values, schedule.sharesAt(time).kept, () => {
+    contacts.update(values, schedule.sharesAt(time).kept, this.reduction, () => {
       const applied = loading.applied(values);
       addScaled(applied, 1, schedule.releasedAt(time));
       return applied;

@@ -6,8 +6,10 @@ import type { Step } from "../../model/conditions.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Reduction } from "../constraints/reduction.ts";
 import { Dofs } from "../dofs.ts";
+import { FlatPatches } from "./flat_patches.ts";
 import { FreeMotions } from "./free_motions.ts";
 import { Grip, inSpace, lengthOf, OPEN, type Reading, type SiteState } from "./grip.ts";
+import { isGuard } from "./guard_sites.ts";
 import { Linearised } from "./linearised.ts";
 import { stiffnessAt } from "./link_sites.ts";
 import { type Offset, Offsets } from "./offsets.ts";
@@ -48,6 +50,9 @@ const RETRIES = 2;
 /** The most that a closed site may slide in one increment, in sizes of its face. */
 const MOST_SLIP = 2;
 
+/** The share of the forces that may act along a loose motion, beyond what the roughness explains. The faces' places lag a little. */
+const UNBALANCED = { small: 1e-7, finite: 1e-4 };
+
 export class Contacts {
   readonly pairing: Pairing;
   /** By key, each site of the last equilibrium. */
@@ -61,10 +66,11 @@ export class Contacts {
   /** Whether a part has moved as a rigid body in this increment. */
   hasFallen = false;
   readonly #offsets: Offsets;
-  #states: Map<string, SiteState>;
+  #states = new Map<string, SiteState>();
   #accepted: Float64Array;
   /** The share of each misfit that is left. */
   #misfitShare = 1;
+  #flat = new FlatPatches();
   #retries = 0;
   #peak = 0;
   #forceSize = 0;
@@ -84,7 +90,11 @@ export class Contacts {
     // Sites that all but touch are a good first guess.
     this.records = new Map(
       this.#read(values).map(({ site, gap }) => {
-        const guess = { ...OPEN, status: gap <= TOUCHING * site.size ? "stick" as const : OPEN.status, slipped: 0 };
+        const guess = {
+          ...OPEN,
+          status: gap <= TOUCHING * site.size && !isGuard(site) ? "stick" as const : OPEN.status,
+          slipped: 0,
+        };
         return [site.key, { ...earlier?.records.get(site.key) ?? guess, raise: this.#raiseOf(site) }];
       }),
     );
@@ -99,11 +109,13 @@ export class Contacts {
   }
 
   /** Finds which sites are closed at a state. `applied` gives all other forces that act from outside. */
-  update(values: Float64Array, misfitShare: number, applied: () => Float64Array): void {
+  update(values: Float64Array, misfitShare: number, reduction: Reduction, applied: () => Float64Array): void {
+    const { sites } = this.pairing;
     this.#misfitShare = misfitShare;
     this.pairing.update(values, () => this.#past(values));
-    const readings = this.#read(values);
-    const states = this.#states = this.#judged(readings);
+    if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
+    const { readings, states } = this.#judged(this.#read(values), this.#flat);
+    this.#states = states;
     const gripsNow = (): Grip[] =>
       readings.flatMap((reading) => {
         const state = states.get(reading.site.key)!;
@@ -125,6 +137,7 @@ export class Contacts {
         work: this.free.workOf(forces),
         forceSize: Math.max(forceSize, 1e-3 * this.#forceSize),
         reach: 2 * this.start.lever,
+        tolerance: UNBALANCED[this.start.isFinite ? "finite" : "small"],
         mayRetry: () => this.#retries++ < RETRIES,
       });
       this.hasFallen ||= this.settled.hasFallen;
@@ -149,13 +162,15 @@ export class Contacts {
     for (const grip of this.linearised.grips) this.#states.set(grip.site.key, grip.movedBy(change));
   }
 
-  /** The sites whose status would change at a state. */
-  unsettled(values: Float64Array): Site[] {
-    const readings = this.#read(values);
-    const next = this.#judged(readings);
-    return readings.map(({ site }) => site).filter(({ key }) =>
-      next.get(key)!.status !== (this.#states.get(key) ?? OPEN).status
-    );
+  /** Whether every site would stay as it is at a state. */
+  isSettled(values: Float64Array): boolean {
+    const flat = this.#flat.copy();
+    const { readings, states } = this.#judged(this.#read(values), flat);
+    return readings.every(({ site }) => {
+      const { status } = this.#states.get(site.key) ?? OPEN;
+      return states.get(site.key)!.status === status &&
+        (status === "open" || flat.sinkingOf(site) === this.#flat.sinkingOf(site));
+    });
   }
 
   /** The site whose status has changed most often in this increment, if any has often. */
@@ -174,12 +189,13 @@ export class Contacts {
     const states = new Map(this.#states);
     return () => {
       this.#states = new Map(states);
+      this.#flat = new FlatPatches();
       this.#retries = 0;
       this.hasFallen = false;
     };
   }
 
-  accept(values: Float64Array, reduction: Reduction): void {
+  accept(values: Float64Array): void {
     this.records = new Map(
       this.#read(values).map((reading) => {
         const { site, shearBefore } = reading;
@@ -198,9 +214,9 @@ export class Contacts {
       this.pairing.sites.reduce((sum, { key, area }) => sum + area * this.records.get(key)!.pressure, 0),
     );
     this.#accepted = values.slice();
+    this.#flat = new FlatPatches();
     this.#retries = 0;
     this.hasFallen = false;
-    if (this.free && this.start.isFinite) this.#findFreeMotions(reduction, values);
   }
 
   end(): ContactEnd {
@@ -260,13 +276,20 @@ export class Contacts {
     });
   }
 
-  #judged(readings: readonly Reading[]): Map<string, SiteState> {
+  /** The next state of each site. Guards come last, and are read with what the mean sites then say. */
+  #judged(readings: readonly Reading[], flat: FlatPatches): { readings: Reading[]; states: Map<string, SiteState> } {
     const peak = Math.max(this.#peakOf(this.#states), 1e-3 * this.#peak);
-    return new Map(
-      readings.map((
-        reading,
-      ) => [reading.site.key, Grip.judge(reading, this.#states.get(reading.site.key) ?? OPEN, peak)]),
+    const states = new Map<string, SiteState>();
+    const judge = (reading: Reading): Reading => {
+      states.set(reading.site.key, Grip.judge(reading, this.#states.get(reading.site.key) ?? OPEN, peak));
+      return reading;
+    };
+    const means = readings.filter(({ site }) => !isGuard(site)).map(judge);
+    flat.see(means.filter(({ site }) => states.get(site.key)!.status !== "open").map(({ site }) => site));
+    const guards = readings.filter(({ site }) => isGuard(site)).map((reading) =>
+      judge({ ...reading, gap: reading.gap + flat.sinkingOf(reading.site) })
     );
+    return { readings: [...means, ...guards], states };
   }
 
   #peakOf(states: ReadonlyMap<string, SiteState>): number {

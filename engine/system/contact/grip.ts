@@ -61,7 +61,12 @@ export function stickStiffnessOf({ pair, hardness }: Site): number {
 export function closing(reading: Reading, { flips }: SiteState, further?: Vec3): SiteState {
   const { gap, opened, slip } = reading;
   const share = further ? 1 : Math.max(0, Math.min(1, 1 - gap / opened || 0));
-  return { ...OPEN, status: "stick", flips: flips + 1, freeSlip: addScaled(further ?? [0, 0, 0], slip, share) };
+  return {
+    ...OPEN,
+    status: "stick",
+    flips: flips + 1,
+    freeSlip: addScaled(further ?? [0, 0, 0], slip, share),
+  };
 }
 
 /** A site that is closed, with its law linearised. */

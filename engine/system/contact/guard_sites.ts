@@ -1,5 +1,5 @@
 // A mean gap would let a sharp edge sink into a face by a third of its element. So each node on the border of a patch has a site
-// of its own against the nearest face. That closes only once the node has sunk a little, and so leaves faces that lie flat alone.
+// of its own against the nearest face, which is called a guard. Where the two patches lie flat on each other it gives way to the mean sites.
 import { addAt, AXES, dot, vec3At } from "../../base/vec3.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import { TilePoint } from "../mortar/placed_tile.ts";
@@ -8,13 +8,16 @@ import { keyOf, type Past } from "./search.ts";
 import { type Site, SiteSums, SUM } from "./site.ts";
 import type { SurfaceTile } from "./surface.ts";
 
-/** The share of the smaller face's size by which a node may sink, beyond what the facets of a curve explain. */
-const SINKING = 0.01;
+/** The share of a face's size by which a node may sink at most, beyond what the facets of a curve explain. */
+export const SINKING = 0.01;
 /** By how much of a face's width the foot of a node may miss it; and by how much where the node pressed on it before. */
 const OVERHANG = 0.004;
 const PRESSED_OVERHANG = 0.2;
 /** A patch whose normal has a greater cosine with a face's looks away from it. */
 const AVERTED = 0.3;
+
+/** Between these cosines two faces go from meeting at an edge to lying flat, where their facets may pass through one another. */
+const FLAT = [0.8, 0.95];
 
 const FOOT = new TilePoint();
 
@@ -61,18 +64,19 @@ function guardOf(placement: Placement, past: Past, own: number[], other: Surface
   const front = past.frontOf(key);
   const outside = placed.project(FOOT, position);
   if (outside > (front?.isClosed ? PRESSED_OVERHANG : OVERHANG)) return undefined;
-  const size = Math.min(other.tile.size, ...tiles.map(({ tile }) => tile.size));
-  const allowance = SINKING * size +
-    2 * (Math.abs(other.bulge) + Math.max(...tiles.map(({ bulge }) => Math.abs(bulge))));
+  const size = Math.max(other.tile.size, ...tiles.map(({ tile }) => tile.size));
+  const roughness = 2 * (other.roughness + Math.max(...tiles.map(({ roughness }) => roughness)));
+  const deepest = SINKING * size + roughness;
   const { motion } = past;
   const opened = motion
     ? dot(FOOT.normal, vec3At(motion, node)) - motionAlong(FOOT.normal, motion, other.tile.nodes, FOOT.functions.N)
     : 0;
   const gapBefore = gapTo(position, liftAt(placement, spot), FOOT) - opened + (front?.raise ?? 0);
-  if (!front && gapBefore < -1.5 * allowance) return undefined;
+  if (!front && gapBefore < -1.5 * deepest) return undefined;
   // A node on the edge of two faces belongs to the one that its own faces look at.
-  const score = (front?.isClosed ? 0 : Math.abs(gapBefore) + allowance * (2 + cosineOf(spot))) + outside * size / 100;
-  return { key, spot, other, allowance, score };
+  const score = (front?.isClosed ? 0 : Math.abs(gapBefore) + deepest * (2 + cosineOf(spot))) + outside * size / 100;
+  const flatness = Math.max(0, Math.min(1, (-cosineOf(spot) - FLAT[0]) / (FLAT[1] - FLAT[0])));
+  return { key, spot, other, allowance: flatness * roughness, score };
 }
 
 function siteOf(placement: Placement, { key, spot, other, allowance }: Guard, near: SurfaceTile[]): Site {
@@ -99,4 +103,13 @@ function siteOf(placement: Placement, { key, spot, other, allowance }: Guard, ne
   const nearby = (): SurfaceTile[] => near.filter(({ spots }) => spots.some((own) => other.spots.includes(own)));
   const related = [keyOf(placement, spot, other), ...other.spots.map((own) => keyOf(placement, own, tiles[0]))];
   return site.toSite(placement, { allowance, nearby, related });
+}
+
+/** It names the two patches of a site, whichever is its own. */
+export function patchesOf({ pair, faces }: Site): string {
+  return `${faces && [faces.own.patch, faces.other.patch].sort()} ${pair.name}`;
+}
+
+export function isGuard({ faces }: Site): boolean {
+  return faces?.allowance !== undefined;
 }

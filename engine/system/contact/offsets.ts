@@ -1,5 +1,6 @@
 // What is added to the gaps of the mesh: for good, to set a clearance; and for a while, to bring in an interference by degrees.
 import type { ContactPair } from "../../model/contact.ts";
+import { isGuard } from "./guard_sites.ts";
 import type { Site } from "./site.ts";
 
 export interface Offset {
@@ -20,7 +21,7 @@ export class Offsets {
 
   /** Takes in the sites of a contact that has not acted before. `gapOf` gives a site's present gap in the mesh. */
   start({ clearance, adjust, softness }: ContactPair, sites: readonly Site[], gapOf: (site: Site) => number): void {
-    const means = sites.filter(({ faces }) => faces?.allowance === undefined);
+    const means = sites.filter((site) => !isGuard(site));
     const nearest = means.reduce((least, site) => Math.min(least, gapOf(site)), Infinity);
     const onset = softness?.[0][1] ?? 0;
     for (const site of means) {
@@ -29,9 +30,11 @@ export class Offsets {
       const lasting = (isSet ? clearance - gap : gap <= (adjust ?? -Infinity) ? -gap : 0) + onset;
       this.#set(site, lasting, gap);
     }
-    for (const site of sites.filter(({ faces }) => faces?.allowance !== undefined)) {
+    for (const site of sites.filter(isGuard)) {
       const { lasting, misfit } = this.of(site);
-      if (gapOf(site) + lasting + misfit < 0) this.#set(site, lasting, gapOf(site));
+      const gap = gapOf(site);
+      if (gap + lasting + misfit >= 0) continue;
+      this.#set(site, clearance === undefined && adjust === undefined ? lasting : Math.max(lasting, onset - gap), gap);
     }
   }
 

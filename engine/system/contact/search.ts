@@ -80,7 +80,7 @@ function overlapWith(placement: Placement, own: SurfaceTile, other: SurfaceTile,
   const gap = sums.gap / sums.weight;
   const gapBefore = gap - sums.opened / sums.weight;
   const opposite = { other, gap, gapBefore, cover: sums.weight / own.tile.shape.rule(0)[0].weight };
-  const roughness = own.body === other.body && !own.tile.lifts ? 0 : Math.abs(own.bulge) + Math.abs(other.bulge);
+  const roughness = own.body === other.body && !own.tile.lifts ? 0 : own.roughness + other.roughness;
   const excess = -Math.max(gap, gapBefore) - deepestOverlap(own, other);
   if (excess <= 0) return opposite;
   if (past.isStart && isInBoth(placement, own, other, middle.naturals)) return { ...opposite, isInterference: true };

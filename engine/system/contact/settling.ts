@@ -5,12 +5,12 @@ import { symmetricEigen } from "../../linalg/eigen/symmetric_eigen.ts";
 import { addScaled, dot, norm } from "../../linalg/vectors.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
 import { closing, Grip, inner, inSpace, lengthOf, OPEN, type Reading, type SiteState } from "./grip.ts";
+import { isGuard, patchesOf } from "./guard_sites.ts";
 import type { Row, Site } from "./site.ts";
 
 /** A motion is loose if the mean square of what it opens or slides the closed sites by is under this. Meshes are that rough. */
 const LOOSE = 1e-5;
-/** The share of the forces that may act along a loose motion, beyond what the roughness explains. */
-const UNBALANCED = 1e-7;
+
 /** Sites whose gaps are under this share of their size close together. */
 export const TOUCHING = 1e-4;
 
@@ -32,6 +32,8 @@ export interface SettlingParts {
   /** The work of all the forces that act from outside, contact's included, in each free motion; and their size. */
   readonly work: Mix;
   readonly forceSize: number;
+  /** The share of that which may act along a loose motion, even on smooth faces. */
+  readonly tolerance: number;
   /** No part is followed further than this. */
   readonly reach: number;
   /** Says whether a part that slides wholly may be given another chance to stick. */
@@ -54,7 +56,7 @@ export function settle(parts: SettlingParts): Settled {
     const push = new Float64Array(free.count);
     loose.forEach((motion, k) => {
       const force = dot(motion, work);
-      if (Math.abs(force) > (UNBALANCED + 3 * Math.sqrt(Math.abs(values[k]))) * forceSize) {
+      if (Math.abs(force) > (parts.tolerance + 3 * Math.sqrt(Math.abs(values[k]))) * forceSize) {
         addScaled(push, force, motion);
       }
     });
@@ -109,7 +111,12 @@ function stop({ states, reach, mayRetry }: SettlingParts, { movable, grips, dire
   )
     .sort((a, b) => lengthOf(a.slip) - lengthOf(b.slip));
   const backward = sliding.filter((grip) => inner(grip.direction!, slipIn(grip.site, direction)) > 0);
-  const candidates = backward.length > 0 || !(sliding.length > 0 && mayRetry()) ? backward : sliding;
+  // A part that turns as it slides has sites that go either way, and those can only be tried.
+  const candidates = sliding.length > 0 && backward.length < sliding.length && !mayRetry()
+    ? []
+    : backward.length > 0
+    ? backward
+    : sliding;
   for (const { site, state, slip } of candidates) {
     if (lengthOf(slip) <= 1.001 * lengthOf(candidates[0].slip)) states.set(site.key, { ...state, status: "stick" });
   }
@@ -121,10 +128,13 @@ function stop({ states, reach, mayRetry }: SettlingParts, { movable, grips, dire
   const way = nearing.reduce((least, own) => Math.min(least, -gapOf(own) / dot(own.opening, direction)), Infinity);
   if (!(way <= reach)) return false;
   addScaled(gone, way, direction);
+  const flat = new Set<string>();
   for (
     const { reading, reading: { site } } of nearing.filter((own) => gapOf(own) <= TOUCHING * own.reading.site.size)
   ) {
+    if (isGuard(site) && flat.has(patchesOf(site))) continue;
     states.set(site.key, closing(reading, states.get(site.key) ?? OPEN, inSpace(site, slipIn(site, gone))));
+    if (!isGuard(site)) flat.add(patchesOf(site));
   }
   return true;
 }

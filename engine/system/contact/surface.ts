@@ -25,8 +25,9 @@ export interface SurfaceTile {
   readonly spots: number[];
   /** Of two faces that are both in both lists, the one of lower rank carries the pressure. */
   rank: number;
-  /** About how far the smooth surface lies in front of it. */
+  /** About how far the smooth surface lies in front of it: in the mean, and at most on either side. */
   bulge: number;
+  roughness: number;
 }
 
 export interface Spot {
@@ -63,7 +64,7 @@ export class ContactSurface {
         return spotOf.get(key)!;
       });
       const lists = { isOn: on.has(tile.face), isTo: to.has(tile.face) };
-      return { tile, ...lists, patch, body: bodies.of(tile.nodes[0]), spots, rank: 0, bulge: 0 };
+      return { tile, ...lists, patch, body: bodies.of(tile.nodes[0]), spots, rank: 0, bulge: 0, roughness: 0 };
     });
     for (const [place, local] of borders) this.spots[this.tiles[place].spots[local]].isOnBorder = true;
     this.#measure(placed);
@@ -112,7 +113,9 @@ export class ContactSurface {
       // A chord of length h that turns by θ to the next lies h θ / 8 under its arc.
       shape.nodes.slice(0, shape.cornerCount).forEach(([r, s], a) => {
         const turn = subtract(vec3At(normals, spots[a]), POINT.moveTo(placed[place], r, s).normal);
-        own.bulge += dot(turn, subtract(vec3At(rest, a), placed[place].centre)) / (2 * shape.cornerCount);
+        const height = dot(turn, subtract(vec3At(rest, a), placed[place].centre)) / 2;
+        own.bulge += height / shape.cornerCount;
+        own.roughness = Math.max(own.roughness, Math.abs(height));
       });
     });
   }
