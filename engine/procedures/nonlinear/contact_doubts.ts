@@ -122,22 +122,3 @@ export class ContactDoubts {
       `what the parts give way by. Its pressure is rough. Use quadratic elements or smaller ones there; or, for faces that fit each other, give it a "clearance".`;
   }
 }
-
-/** Why no equilibrium was found, if contact is the cause. */
-export function contactCause({ runaway, restless }: ContactTrouble, mesh: Mesh): string | undefined {
-  if (runaway) {
-    return `nothing stops a part. ${runaway.part} starts to ${runaway.motions}, since its loads lift it off or overcome its friction, ` +
-      `and no face lies in its way. Lower the loads, press it harder, or prescribe its displacement.`;
-  }
-  if (!restless) return undefined;
-  return `the contact ${quote(restless.pair.name)} keeps opening and closing, or sticking and slipping, at ${
-    mesh.describeNode(restless.nodes[0])
-  }. ` +
-    `It may jam, or slip off an edge there. Refine the mesh or round the edge, swap "on" and "to", or lower its "friction".`;
-}
-
-/** What went wrong with contact in the last attempt that failed. */
-export interface ContactTrouble {
-  readonly runaway?: { part: string; motions: string };
-  readonly restless?: Site;
-}

@@ -22,7 +22,6 @@ import type { ArcEquations } from "../../system/newton/arc_length.ts";
 import type { Switches, Trouble } from "../../system/newton/equations.ts";
 import { mechanismError } from "../../system/stiffness_solver.ts";
 import type { LocalMatrix } from "../../system/term.ts";
-import type { ContactTrouble } from "./contact_doubts.ts";
 import { type EndState, withEndedContacts } from "./end_state.ts";
 import { FalseTension } from "./false_tension.ts";
 import { inexactnessOf, mostYielded } from "./flow.ts";
@@ -66,8 +65,7 @@ export class Equilibrium implements ArcEquations {
   /** It stands in for the tension of membranes that start slack. */
   readonly falseTension?: FalseTension;
   contacts?: Contacts;
-  /** What went wrong with contact in the last attempt. */
-  contactTrouble: ContactTrouble = {};
+
   /** Whether the last equilibrium is unstable. */
   isUnstable = false;
   /** Whether the path may go on through unstable states. */
@@ -369,13 +367,10 @@ export class Equilibrium implements ArcEquations {
       addScaled(applied, 1, schedule.releasedAt(time));
       return applied;
     });
-    const runaway = contacts.settled?.runaway;
-    if (time !== this.#acceptedTime) {
-      this.contactTrouble = { runaway: runaway && contacts.free!.describe([runaway]), restless: contacts.restless() };
-    }
+    const isHeld = time === this.#acceptedTime || contacts.noteTrouble();
     const room = contacts.pairing.furtherRoom(contacts.linearised.grips.map(({ site }) => site));
     if (room) await this.#system.makeRoom(room);
-    return !runaway || time === this.#acceptedTime;
+    return isHeld;
   }
 
   /** The tangent of a body that is linear never changes, so only contact can call for a new one. */

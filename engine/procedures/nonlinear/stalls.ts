@@ -6,7 +6,7 @@ import { elementArrays, ElementCursor, historyOf } from "../../system/element_cu
 import { artificialEnergies, elasticEnergy } from "../../system/energy.ts";
 import type { Stall } from "../../system/newton/equations.ts";
 import { MAX_INCREMENTS } from "../../system/newton/path.ts";
-import { contactCause } from "./contact_doubts.ts";
+import { contactCause } from "./contact_stalls.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { isOnMembranesAlone } from "./false_tension.ts";
 
@@ -38,7 +38,8 @@ export function describeStall(
   control: NonlinearStep["control"] = "load",
 ): string {
   const { dofs } = equilibrium.reduction;
-  const ofContact = stall === "lost" ? contactCause(equilibrium.contactTrouble, dofs.model.mesh) : undefined;
+  const ofContact = stall === "lost" && equilibrium.contacts &&
+    contactCause(equilibrium.contacts, dofs.model.mesh, equilibrium.schedule.changesForces);
   if (ofContact) return ofContact;
   const maySlacken = equilibrium.isFinite && stall !== "impossible" &&
     isOnMembranesAlone(dofs.model.mesh, dofs.nodeOf(weakestUnknown(equilibrium)));

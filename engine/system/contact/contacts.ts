@@ -53,6 +53,9 @@ const MOST_SLIP = 2;
 /** The share of the forces that may act along a loose motion, beyond what the roughness explains. The faces' places lag a little. */
 const UNBALANCED = { small: 1e-7, finite: 1e-4 };
 
+const RESTLESS_FLIPS = 5;
+const TOLERATED_PULL = 0.05;
+
 export class Contacts {
   readonly pairing: Pairing;
   /** By key, each site of the last equilibrium. */
@@ -61,6 +64,8 @@ export class Contacts {
   linearised: Linearised;
   free?: FreeMotions;
   settled?: Settled;
+  /** In the last attempt: a part that nothing stopped, and the site whose status changed most often, if any did often. */
+  trouble: { runaway?: { part: string; motions: string }; restless?: Site } = {};
   /** The work that friction has done, in all steps so far. */
   frictionWork: number;
   /** Whether a part has moved as a rigid body in this increment. */
@@ -111,6 +116,7 @@ export class Contacts {
   /** Finds which sites are closed at a state. `applied` gives all other forces that act from outside. */
   update(values: Float64Array, misfitShare: number, reduction: Reduction, applied: () => Float64Array): void {
     const { sites } = this.pairing;
+    const turns = this.start.isFinite && this.#arePressuresSound();
     this.#misfitShare = misfitShare;
     this.pairing.update(values, () => this.#past(values));
     if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
@@ -145,7 +151,7 @@ export class Contacts {
     const loose = this.settled?.loose.length
       ? { free: this.free!, mixes: this.settled.loose, stiffness: this.#typicalStiffness() }
       : undefined;
-    this.linearised = new Linearised(gripsNow(), this.start.isFinite, loose);
+    this.linearised = new Linearised(gripsNow(), turns, loose);
   }
 
   /** The forces of contact on the nodes at a state, which is that of the last `update` or a correction of it. */
@@ -173,10 +179,15 @@ export class Contacts {
     });
   }
 
-  /** The site whose status has changed most often in this increment, if any has often. */
-  restless(): Site | undefined {
+  /** Keeps what is wrong with the last `update`. It returns false if nothing stops some part. */
+  noteTrouble(): boolean {
+    const runaway = this.settled?.runaway;
     const flipsOf = ({ key }: Site): number => this.#states.get(key)?.flips ?? 0;
-    return this.pairing.sites.filter((site) => flipsOf(site) > 5).sort((a, b) => flipsOf(b) - flipsOf(a))[0];
+    const [restless] = this.pairing.sites.filter((site) => flipsOf(site) > RESTLESS_FLIPS).sort((a, b) =>
+      flipsOf(b) - flipsOf(a)
+    );
+    this.trouble = { runaway: runaway && this.free!.describe([runaway]), restless };
+    return !runaway;
   }
 
   /** How far the increment has slid, as a share of what is allowed. */
@@ -290,6 +301,13 @@ export class Contacts {
       judge({ ...reading, gap: reading.gap + flat.sinkingOf(reading.site) })
     );
     return { readings: [...means, ...guards], states };
+  }
+
+  /** While sites are closed that should be open, they pull, and the others push far too hard to shape the tangent by. */
+  #arePressuresSound(): boolean {
+    const forces = this.pairing.sites.map(({ key, area }) => area * (this.#states.get(key)?.pressure ?? 0));
+    const sumOf = (sign: number): number => forces.reduce((sum, force) => sum + Math.max(0, sign * force), 0);
+    return sumOf(-1) <= TOLERATED_PULL * sumOf(1);
   }
 
   #peakOf(states: ReadonlyMap<string, SiteState>): number {

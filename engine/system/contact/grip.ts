@@ -178,9 +178,9 @@ export class Grip {
    * The stiffness, as pairs of rows with a factor on their product. The second derivative of the gap is τᵀ κ τ − 2 w · τ, for
    * a slip τ, a change w of the other face's slope, and its curvature κ.
    */
-  terms(isFinite: boolean, only?: "geometric"): [number, Row, Row][] {
+  terms(turns: boolean, only?: "geometric"): [number, Row, Row][] {
     const { opening, sliding, area, faces } = this.site;
-    const force = isFinite && faces ? area * Math.max(0, this.state.pressure) : 0;
+    const force = turns && faces ? area * Math.max(0, this.state.pressure) : 0;
     const terms: [number, Row, Row][] = only ? [] : [[area * this.stiffness, opening, opening]];
     sliding.forEach((row, i) => {
       sliding.forEach((other, j) => {
@@ -192,11 +192,11 @@ export class Grip {
     return terms.filter(([factor]) => factor !== 0);
   }
 
-  matrix(isFinite: boolean): LocalMatrix {
+  matrix(turns: boolean): LocalMatrix {
     const n = this.site.opening.length;
     const matrix = new Float64Array(n * n);
     const partners = new Map<Row, Row>();
-    for (const [factor, row, other] of this.terms(isFinite)) {
+    for (const [factor, row, other] of this.terms(turns)) {
       const sum = partners.get(row) ?? partners.set(row, new Float64Array(n)).get(row)!;
       for (let j = 0; j < n; j++) sum[j] += factor * other[j];
     }

@@ -25,9 +25,10 @@ const SAME_STIFFNESS = 0.2;
 export class Linearised {
   readonly #mooring?: Mooring;
 
+  /** `turns` says whether the forces turn with the faces, which gives them a geometric stiffness. */
   constructor(
     readonly grips: readonly Grip[],
-    private readonly isFinite: boolean,
+    private readonly turns: boolean,
     loose?: { free: FreeMotions; mixes: readonly Mix[]; stiffness: number },
   ) {
     this.#mooring = loose && new Mooring(loose.free, loose.mixes, loose.stiffness);
@@ -40,7 +41,7 @@ export class Linearised {
       return grip.site === site && grip.stiffness === stiffness &&
         grip.shearStiffness.every((own, k) => Math.abs(own - shearStiffness[k]) <= allowed);
     };
-    const isNear = `${this.#mooring?.anchors}` === `${earlier.#mooring?.anchors}` &&
+    const isNear = this.turns === earlier.turns && `${this.#mooring?.anchors}` === `${earlier.#mooring?.anchors}` &&
       this.grips.length === earlier.grips.length &&
       this.grips.every((grip, k) => isLike(grip, earlier.grips[k]));
     if (isNear) this.grips.forEach((grip, k) => grip.shearStiffness = earlier.grips[k].shearStiffness);
@@ -48,7 +49,7 @@ export class Linearised {
   }
 
   *matrices(): Iterable<LocalMatrix> {
-    for (const grip of this.grips) yield grip.matrix(this.isFinite);
+    for (const grip of this.grips) yield grip.matrix(this.turns);
     yield* this.#mooring?.matrices() ?? [];
   }
 
@@ -58,7 +59,7 @@ export class Linearised {
     for (const grip of this.grips.filter(({ site }) => site.pair === (only ?? site.pair))) {
       const { key, nodes } = grip.site;
       grip.addForce(forces, states.get(key));
-      for (const [factor, row, other] of grip.terms(this.isFinite, "geometric")) {
+      for (const [factor, row, other] of grip.terms(this.turns, "geometric")) {
         addRow(forces, -factor * times(other, nodes, motion), row, nodes);
       }
     }

@@ -84,7 +84,9 @@ export class Path {
       }
       if (outcome.isEasy && mayGrow) this.#increment = Math.max(this.#increment, GROWTH * length);
       if (to >= this.#unstableAt) this.#unstableAt = Infinity;
-      if (equations.remembers) this.#last = { from: this.time, change: attempt.change };
+      if (equations.remembers) {
+        this.#last = equations.switches?.haveJumped() ? undefined : { from: this.time, change: attempt.change };
+      }
       this.#isStale = equations.remembers;
 
       equations.accept(to);
