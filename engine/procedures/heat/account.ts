@@ -10,23 +10,24 @@ export class HeatLedger {
 
   /**
    * `before` is the heat stored before the fixed temperatures take hold, and `start` that just after. All of that jump is
-   * theirs, though a consistent capacity puts some of it on their neighbours.
+   * theirs, though a consistent capacity puts some of it on their neighbours. `shares` is 1 at a fixed node, and
+   * at a tied one the part by which it follows fixed ones.
    */
   constructor(
-    private readonly isFixed: Int32Array,
+    private readonly shares: Float64Array,
     private readonly before: Float64Array,
     private readonly start: Float64Array,
   ) {}
 
   add(increment: Increment): void {
-    const { isFixed } = this;
+    const { shares } = this;
     const sum = (values: Float64Array, part: (value: number, i: number) => number): number =>
       values.reduce((total, value, i) => total + part(value, i), 0);
     this.#applied += integralOver(increment, ({ input }) => sum(input, (power) => power));
-    this.#passedOn += integralOver(increment, ({ loss }) => sum(loss, (power, i) => isFixed[i] * power));
+    this.#passedOn += integralOver(increment, ({ loss }) => sum(loss, (power, i) => shares[i] * power));
     this.#turnover += integralOver(
       increment,
-      ({ input, loss }) => sum(input, (power, i) => Math.abs(power) + isFixed[i] * Math.abs(loss[i])),
+      ({ input, loss }) => sum(input, (power, i) => Math.abs(power) + Math.abs(shares[i] * loss[i])),
     );
   }
 
@@ -37,7 +38,7 @@ export class HeatLedger {
     end.stored.forEach((heat, i) => {
       const gain = heat - this.before[i];
       stored += gain;
-      reactions += this.isFixed[i] ? gain : this.start[i] - this.before[i];
+      reactions += this.shares[i] * gain + (1 - this.shares[i]) * (this.start[i] - this.before[i]);
       all += Math.abs(gain);
     });
     const applied = this.#applied;

@@ -8,6 +8,7 @@ import { STATIC_TIME } from "../../model/step_kinds.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
 import type { Exchange } from "../../system/loads/exchange.ts";
 import { TemperatureRange } from "./range.ts";
+import { fixedUnknowns } from "./tied.ts";
 
 /** The share of the range of the temperatures by which they may pass a bound without a warning. */
 const TOLERATED_OVERSHOOT = 0.01;
@@ -49,7 +50,7 @@ export class Bounds {
 
   /** Adds the fixed and the ambient temperatures of a time to those given. */
   takeGiven(temperatures: Float64Array, time: number): void {
-    for (const { unknowns: [unknown] } of this.reduction.rows) this.given.include(temperatures[unknown]);
+    for (const unknown of fixedUnknowns(this.reduction)) this.given.include(temperatures[unknown]);
     for (const exchange of this.exchanges) this.given.include(...exchange.moveTo(time).ambientRange());
   }
 

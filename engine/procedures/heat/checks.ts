@@ -11,10 +11,11 @@ import type { Reduction } from "../../system/constraints/reduction.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import type { Exchange } from "../../system/loads/exchange.ts";
 import { amplitudeWarnings } from "../idle_conditions.ts";
+import { fixedUnknowns } from "./tied.ts";
 
 /** Refuses a part that has no fixed temperature and no exchange, since nothing would set its steady temperature. */
 export function checkHeatCanLeave(
-  { dofs, constrained }: Reduction,
+  { dofs, rows }: Reduction,
   exchanges: readonly Exchange[],
   step: HeatStep,
 ): void {
@@ -23,7 +24,8 @@ export function checkHeatCanLeave(
   const parts = new Groups(dofs.size);
   for (const element of conducting) parts.uniteAll(dofs.slotsOf(element));
   const hasOutlet = new Uint8Array(dofs.size);
-  constrained.forEach((isFixed, unknown) => hasOutlet[parts.of(unknown)] |= isFixed);
+  for (const { unknowns, isJoint } of rows) if (isJoint) parts.uniteAll(unknowns);
+  for (const { unknowns, isJoint } of rows) if (!isJoint) hasOutlet[parts.of(unknowns[0])] = 1;
   for (const exchange of exchanges) {
     for (const unknown of exchange.moveTo(STATIC_TIME).outlets()) hasOutlet[parts.of(unknown)] = 1;
   }
@@ -85,8 +87,10 @@ function idleJoints({ model, attached }: Dofs, step: HeatStep): string[] {
   ];
 }
 
-function loadsOnFixedNodes({ dofs, constrained }: Reduction, step: HeatStep): string[] {
-  const isFixed = (node: number): boolean => constrained[dofs.slotOf(node, "temperature")] === 1;
+function loadsOnFixedNodes(reduction: Reduction, step: HeatStep): string[] {
+  const { dofs } = reduction;
+  const fixed = new Set(fixedUnknowns(reduction));
+  const isFixed = (node: number): boolean => fixed.has(dofs.slotOf(node, "temperature"));
   return actingIn(dofs.model.loads, step)
     .filter((load) => loadTraitsOf(load).actsOn !== "elements" && nodesUnder(dofs, load).every(isFixed))
     .map((load) =>

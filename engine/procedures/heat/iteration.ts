@@ -10,6 +10,7 @@ import type { Runtime } from "../../system/runtime.ts";
 import { geometryOf, mechanismError } from "../../system/stiffness_solver.ts";
 import type { HeatBalance } from "./balance.ts";
 import { TemperatureRange } from "./range.ts";
+import { TiedMatrix } from "./tied.ts";
 
 /** Temperatures are accepted once their correction is this share of their range. That correction is still applied. */
 const TOLERANCE = 1e-9;
@@ -41,6 +42,7 @@ export class HeatIteration {
   /** The last correction, as a share of the range of the temperatures. */
   lastChange = 0;
   readonly #matrix: BlockMatrix;
+  readonly #tied?: TiedMatrix;
   #solver?: Solver;
   #rate = NaN;
 
@@ -51,6 +53,7 @@ export class HeatIteration {
     private readonly runtime: Runtime,
   ) {
     this.#matrix = zeroMatrix(balance.conductance.matrix);
+    if (reduction.tied.size > 0) this.#tied = new TiedMatrix(reduction, this.#matrix);
   }
 
   get method(): LinearSolution["method"] {
@@ -92,11 +95,12 @@ export class HeatIteration {
   async solve(powers: Float64Array, isFinal: boolean): Promise<Float64Array> {
     const solver = this.#solver!;
     if (this.firstSolve || powers.every((power) => power === 0)) {
-      return (await this.#explained(solver.solveTo(powers, isFinal ? FINAL_RESIDUAL : ROUGH_RESIDUAL))).x;
+      const { x } = await this.#explained(solver.solveTo(powers, isFinal ? FINAL_RESIDUAL : ROUGH_RESIDUAL));
+      return this.reduction.expand(x);
     }
     const { x, ...figures } = await this.#explained(solver.solve(powers));
     this.firstSolve = figures;
-    return x;
+    return this.reduction.expand(x);
   }
 
   release(): void {
@@ -107,22 +111,22 @@ export class HeatIteration {
   #shortfall(temperatures: Float64Array, time: number, storing?: Storing): Float64Array {
     const { loss } = this.balance.flowsAt(temperatures, time);
     const stored = storing && this.balance.storedAt(temperatures);
-    const { removed } = this.reduction;
     for (let i = 0; i < loss.length; i++) {
-      loss[i] = removed[i] ? 0 : -loss[i] - (stored ? storing.rate * (stored[i] - storing.known[i]) : 0);
+      loss[i] = -loss[i] - (stored ? storing.rate * (stored[i] - storing.known[i]) : 0);
     }
-    return loss;
+    return this.reduction.project(loss);
   }
 
   async #refresh(temperatures: Float64Array, time: number, rate: number): Promise<void> {
     const { reduction: { dofs, removed }, step, runtime: { pool } } = this;
     this.balance.fillMatrix(this.#matrix, temperatures, time, rate);
-    isolate(this.#matrix, removed);
+    if (this.#tied) this.#tied.fill(this.#matrix);
+    else isolate(this.#matrix, removed);
     this.#rate = rate;
     if (this.#solver) return await this.#explained(this.#solver.refresh());
     const loadCount = SOLVES_PER_MATRIX[rate > 0 ? "transient" : "steady"];
     const options = { pool, method: step.solver, loadCount, geometry: geometryOf(dofs) };
-    this.#solver = await this.#explained(createSolver(this.#matrix, options));
+    this.#solver = await this.#explained(createSolver(this.#tied?.matrix ?? this.#matrix, options));
   }
 
   #explained<T>(work: Promise<T>): Promise<T> {

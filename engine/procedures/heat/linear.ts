@@ -19,6 +19,7 @@ import { exchangesIn } from "./balance.ts";
 import { Bounds } from "./bounds.ts";
 import { checkHeatCanLeave, setUpWarnings } from "./checks.ts";
 import { heatFrame } from "./frame.ts";
+import { fixedShares, fixedUnknowns } from "./tied.ts";
 
 interface HeatCase {
   readonly step: HeatStep;
@@ -87,8 +88,9 @@ async function solveCase(
     for (const film of films) addProduct(heat, dofs, film, T);
     return heat;
   };
+  const given = fixedUnknowns(reduction);
   const filmConductances = timesFilms(new Float64Array(dofs.size).fill(1));
-  const datum = typicalTemperature(fixed.filter((_, i) => constrained[i]), loads, filmConductances);
+  const datum = typicalTemperature(Float64Array.from(given, (unknown) => fixed[unknown]), loads, filmConductances);
   /** What the loads put in at each node. */
   const inputAt = (rise: Float64Array): Float64Array =>
     timesFilms(rise).map((lost, i) => loads[i] - datum * filmConductances[i] - lost);
@@ -100,11 +102,12 @@ async function solveCase(
   };
 
   const rise = sharedFloat64(dofs.size);
-  rise.set(fixed.map((value, i) => constrained[i] ? value - datum : 0));
+  rise.set(fixedShares(reduction).map((share, i) => fixed[i] - share * datum));
   const { x, method, ...figures } = await solver.solve(reduction.project(imbalance(rise, rise)).map((r) => -r));
   judgeError(figures.errorEstimate, where, runtime);
   reduction.expand(x).forEach((value, i) => rise[i] += value);
-  const temperatures = rise.map((value, i) => constrained[i] ? fixed[i] : datum + value);
+  const temperatures = rise.map((value) => datum + value);
+  for (const unknown of given) temperatures[unknown] = fixed[unknown];
   const reactions = reduction.reactions(imbalance(rise, constrained));
   const frame = heatFrame(dofs, step, { temperatures, rise, input: inputAt(rise), reactions });
   new Bounds(reduction, step, exchanges).see(temperatures).warnings().forEach(runtime.warn);

@@ -15,6 +15,7 @@ import { Bounds } from "./bounds.ts";
 import { checkAboveAbsoluteZero, checkHeatCanLeave, setUpWarnings } from "./checks.ts";
 import { heatFrame } from "./frame.ts";
 import { HeatIteration } from "./iteration.ts";
+import { followTies } from "./tied.ts";
 
 const MAX_ITERATIONS = 300;
 
@@ -23,11 +24,12 @@ export async function solveSteady(dofs: Dofs, step: HeatStep, runtime: Runtime):
   const loading = { sources: new Sources(dofs, step), exchanges: exchangesIn(dofs, step) };
   checkHeatCanLeave(reduction, loading.exchanges, step);
   setUpWarnings(reduction, step).forEach(runtime.warn);
-  const temperatures = reduction.particular(rowValues(reduction.rows, STATIC_TIME));
+  const fixed = reduction.particular(rowValues(reduction.rows, STATIC_TIME));
   const bounds = new Bounds(reduction, step, loading.exchanges);
-  bounds.takeGiven(temperatures, STATIC_TIME);
+  bounds.takeGiven(fixed, STATIC_TIME);
   const guess = firstGuess(dofs, loading, bounds.given.most);
-  reduction.constrained.forEach((isFixed, i) => isFixed || (temperatures[i] = guess));
+  const { constrained } = reduction;
+  const temperatures = followTies(reduction, fixed.map((value, i) => constrained[i] ? value : guess), fixed);
 
   const balance = await HeatBalance.create(dofs, step, loading, guess, runtime);
   const iteration = new HeatIteration(balance, reduction, step, runtime);

@@ -1,10 +1,11 @@
 // One increment of TR-BDF2: the trapezoidal rule to a time inside it, and then a backward difference of second order. It damps
 // what it cannot follow, and both stages have one matrix. The estimate of its error is that of Hosea and Shampine.
+import { maxNorm } from "../../linalg/vectors.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
 import { rowValues } from "../../system/constraints/rows.ts";
-import { maxNorm } from "../../linalg/vectors.ts";
 import type { Flows, HeatBalance } from "./balance.ts";
 import type { HeatIteration } from "./iteration.ts";
+import { fixedUnknowns, followTies } from "./tied.ts";
 
 /** The share of the increment at which the first stage ends. */
 const GAMMA = 2 - Math.SQRT2;
@@ -53,8 +54,8 @@ export class Stepper {
     const { reduction } = this;
     const fixed = reduction.particular(rowValues(reduction.rows, time));
     const all = temperatures.slice();
-    for (const { unknowns: [unknown] } of reduction.rows) all[unknown] = fixed[unknown];
-    return all;
+    for (const unknown of fixedUnknowns(reduction)) all[unknown] = fixed[unknown];
+    return followTies(reduction, all, fixed);
   }
 
   instantOf(temperatures: Float64Array, time: number): HeatInstant {

@@ -22,6 +22,7 @@ import { HeatIteration } from "./iteration.ts";
 import { landingsOf, Pace } from "./pace.ts";
 import { TemperatureRange } from "./range.ts";
 import { type HeatInstant, type Increment, Stepper, temperaturesWithin } from "./stepper.ts";
+import { fixedShares, followTies } from "./tied.ts";
 
 /** A frame keeps three vectors. */
 const FRAME_BYTES = 24;
@@ -41,6 +42,9 @@ export async function solveTransient(
   const given = after ? earlier.get(after)!.frames.at(-1)!.unknowns! : initialTemperatures(reduction, step, runtime);
   const fixed = reduction.particular(rowValues(reduction.rows, 0));
   const initial = Float64Array.from(given, (value, i) => Number.isNaN(value) ? fixed[i] : value);
+  // A tied node takes the other side's temperature at once, as a shared node has only one.
+  const tied = followTies(reduction, initial.slice(), fixed);
+  for (const unknown of reduction.tied.keys()) initial[unknown] = tied[unknown];
   const { middle } = new TemperatureRange().widen(initial, dofs);
   const loading = { sources: new Sources(dofs, step), exchanges: exchangesIn(dofs, step) };
   const balance = await HeatBalance.create(dofs, step, loading, middle, runtime);
@@ -97,7 +101,7 @@ class Course {
     const read = model.temperatures.flatMap(({ from }) => from?.step === step.name ? from.time ?? [] : []);
     this.#readTimes = [...new Set(read)].sort((a, b) => b - a);
     this.#now = this.#stepper.instantOf(this.#stepper.withFixed(initial, 0), 0);
-    this.#ledger = new HeatLedger(reduction.constrained, balance.storedAt(initial), this.#now.stored);
+    this.#ledger = new HeatLedger(fixedShares(reduction), balance.storedAt(initial), this.#now.stored);
     this.#bounds.given.widen(initial, dofs);
     this.#range.widen(this.#now.temperatures, dofs);
   }

@@ -4,7 +4,7 @@ import { quote } from "../../base/text.ts";
 import { familyOf, materialsIn } from "../../elements/families.ts";
 import { isDirectional } from "../../materials/property.ts";
 import { actingIn, actsIn, describeCondition, type Load } from "../../model/conditions.ts";
-import { couplingsOf } from "../../model/constraint_kinds.ts";
+import { couplingsOf, tiesAmong } from "../../model/constraint_kinds.ts";
 import { loadTraitsOf, placesOf, spinOf } from "../../model/load_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
@@ -32,6 +32,14 @@ export function checkSupported(model: Model, step: NonlinearStep): void {
       `a coupling that acts in only one of it and the step before, such as ${describeCondition(coupling)}`,
       "Let it act in both, and hold or free its reference node instead.",
       coupling.origin,
+    );
+  }
+  for (const tie of tiesAmong(model.constraints)) {
+    if (actsIn(tie, step) === actsIn(tie, earlier)) continue;
+    refuse(
+      `a tie that acts in only one of it and the step before, such as ${describeCondition(tie)}`,
+      "Let it act in both.",
+      tie.origin,
     );
   }
   const timed = step.control === "arcLength" ? model.conditionsIn(step).find(hasOwnTiming) : undefined;

@@ -11,6 +11,7 @@ import { fitRigidMotion } from "../../system/constraints/couplings/rigid_fit.ts"
 import { isOnAxis } from "../../system/constraints/plane_rows.ts";
 import type { Reduction } from "../../system/constraints/reduction.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
+import { turnedTieRows, turnsInTie } from "../../system/constraints/ties/turning.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import type { LocalMatrix } from "../../system/term.ts";
 
@@ -44,10 +45,12 @@ export class TurningCouplings {
       isJoint && turns(source as Constraint) ? source as Constraint & Coupling : undefined;
   }
 
-  /** It is undefined where none of the rows is a coupling's or a bolt's. */
+  /** It is undefined where none of the rows is a coupling's, a bolt's or that of a tie with arms. */
   static among(dofs: Dofs, rows: readonly ConstraintRow[]): TurningCouplings | undefined {
     const couplings = new TurningCouplings(dofs, rows);
-    return rows.some(couplings.#couplingOf) || dofs.cuts.length > 0 ? couplings : undefined;
+    return rows.some((row) => couplings.#couplingOf(row) || turnsInTie(row)) || dofs.cuts.length > 0
+      ? couplings
+      : undefined;
   }
 
   /** The groups of slots that `matrices` may join. */
@@ -66,9 +69,10 @@ export class TurningCouplings {
   rowsAt(values: Float64Array): { rows: ConstraintRow[]; gaps: Float64Array } {
     const turnOf = memoized((coupling: Coupling) => quaternionOf(vec3At(values, this.#spinOf(coupling))));
     const ofCut = turnedCutRows(this.dofs, values);
+    const ofTie = turnedTieRows(this.dofs, values);
     const turned = this.atRest.map((row): TurnedRow => {
       const coupling = this.#couplingOf(row);
-      if (!coupling) return ofCut(row) ?? { row, gap: 0 };
+      if (!coupling) return ofCut(row) ?? ofTie(row) ?? { row, gap: 0 };
       return (coupling.coupling === "kinematic" ? this.#rigidRow : this.#fittedRow).call(
         this,
         row,

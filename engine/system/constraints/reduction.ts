@@ -1,9 +1,9 @@
 import { InputError } from "../../base/errors.ts";
 import { formatNumber } from "../../base/text.ts";
 import { type Condition, describeCondition } from "../../model/conditions.ts";
-import type { ConstraintRow } from "./row.ts";
 import type { Dofs } from "../dofs.ts";
 import { type Combination, Echelon, type EchelonRow } from "./echelon.ts";
+import type { ConstraintRow } from "./row.ts";
 
 /** Rows that agree to this fraction are one row; so are values, as a fraction of the largest that their rows prescribe. */
 const AGREEMENT = 1e-10;
@@ -59,7 +59,7 @@ export class Reduction {
   /** A joint that repeats other constraints leaves open which of them carries the load, and is refused. */
   #add(row: ConstraintRow): EchelonRow {
     const reduced = this.#echelon.add(row, row.tolerance ?? AGREEMENT, row.isJoint ? row.unknowns[0] : -1);
-    if (reduced.pivot >= 0) return reduced;
+    if (reduced.pivot >= 0 || row.mayRepeat) return reduced;
     const repeated = reduced.earlier.map((index) => this.rows[index]);
     if (!row.isJoint && !repeated.some(({ isJoint }) => isJoint)) return reduced;
     const others = this.#sourcesBehind(reduced).filter((source) => source !== row.source).map(describeCondition);

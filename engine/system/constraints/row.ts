@@ -12,6 +12,8 @@ export interface ConstraintRow extends Combination {
   readonly tolerance?: number;
   /** True where it joins parts of the model: its force is no reaction, and its first unknown is the one to eliminate. */
   readonly isJoint?: boolean;
+  /** True where a joint is simply left out if it follows from earlier rows. */
+  readonly mayRepeat?: boolean;
   /** True where eliminating it would tie thousands of unknowns to one another. */
   readonly isWide?: boolean;
   /** True where it keeps the value that an earlier step has left, or else zero. */

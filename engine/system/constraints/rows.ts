@@ -8,22 +8,20 @@ import { idleRows } from "./idle_freedoms.ts";
 import { rowsOfConstraint } from "./kinds.ts";
 import { planeRows } from "./plane_rows.ts";
 import type { ConstraintRow } from "./row.ts";
+import { tieRows } from "./ties/rows.ts";
 
-/** The rows of all constraints that act in a step. Those on a single unknown come first, and wide ones last. */
+/** The rows of all constraints that act in a step. Those on a single unknown come first, and those of ties and wide ones last. */
 export function constraintRows(dofs: Dofs, step: Step): ConstraintRow[] {
   const written = actingIn(dofs.model.constraints, step)
     .flatMap((constraint) => rowsOfConstraint(dofs, constraint, step));
   const rows = isSteady(traitsOf(step)) ? withoutOverruledMotions(written) : written;
   const rank = (row: ConstraintRow): number => row.isWide ? 2 : row.unknowns.length > 1 ? 1 : 0;
   const isStructure = dofs.physics === "structure";
-  const all = isStructure
-    ? withMirroredBodies(dofs, step, rows).concat(
-      planeRows(dofs, step),
-      idleRows(dofs, step, rows),
-      boltRows(dofs, step),
-    )
-    : rows;
-  return [0, 1, 2].flatMap((wanted) => all.filter((row) => rank(row) === wanted));
+  const others = isStructure ? withMirroredBodies(dofs, step, rows).concat(planeRows(dofs, step)) : rows;
+  const ties = tieRows(dofs, step, others);
+  const all = isStructure ? others.concat(idleRows(dofs, step, rows.concat(ties)), boltRows(dofs, step)) : others;
+  const [single, narrow, wide] = [0, 1, 2].map((wanted) => all.filter((row) => rank(row) === wanted));
+  return single.concat(narrow, ties, wide);
 }
 
 /** In a step without time, a motion in time gives way on the unknowns to which another support gives a value. */

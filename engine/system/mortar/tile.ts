@@ -52,7 +52,7 @@ export class Tile {
       ...shape.edges.map(({ nodes: [a, b] }) => distance(vec3At(this.rest, a), vec3At(this.rest, b))),
     );
     this.sense = shape.dimension === 1 ? senseOf(mesh, element) : 0;
-    this.pieces = this.#isStraight() ? wholeOf(shape) : quartersOf(shape);
+    this.pieces = isStraight(this) ? wholeOf(shape) : quartersOf(shape);
     if (wall) {
       const thicknesses = nodes.map((node) => thicknessAt(wall, all.map((own) => own === node ? 1 : 0)));
       const share = 0.5 + (face % FACE_STRIDE === BOTTOM_FACE ? 1 : -1) * wall.layup.offset;
@@ -69,14 +69,13 @@ export class Tile {
   widthAt(N: ArrayLike<number>, position: Vec3): number {
     return this.sense === 0 ? 1 : familyOf(this.section).crossSection(this.section, N, position);
   }
+}
 
-  #isStraight(): boolean {
-    const { shape: { nodes, cornerCount, linear }, rest } = this;
-    return nodes.slice(cornerCount).every((natural, k) => {
-      const flat = linear.values(natural).reduce<Vec3>((sum, N, a) => add(sum, scale(vec3At(rest, a), N)), [0, 0, 0]);
-      return distance(flat, vec3At(rest, cornerCount + k)) <= STRAIGHT * this.size;
-    });
-  }
+function isStraight({ shape: { nodes, cornerCount, linear }, rest, size }: Tile): boolean {
+  return nodes.slice(cornerCount).every((natural, k) => {
+    const flat = linear.values(natural).reduce<Vec3>((sum, N, a) => add(sum, scale(vec3At(rest, a), N)), [0, 0, 0]);
+    return distance(flat, vec3At(rest, cornerCount + k)) <= STRAIGHT * size;
+  });
 }
 
 const wholeOf = memoized(({ nodes, cornerCount }: Shape): Piece[] => [nodes.slice(0, cornerCount)]);
