@@ -17,7 +17,7 @@ const SLIP_LIMIT = 0.01;
 /** Internal energy under this share of the total is the rounding of a rigid motion. */
 const ROUNDING = 1e-12;
 
-/** total = kinetic + strain + plastic + hourglass + stabilisation + viscous = initial + external + imbalance */
+/** total = kinetic + strain + plastic + hourglass + stabilisation + viscous + friction = initial + external + imbalance */
 export type Energies = Record<string, number>;
 
 /** Watches the energies of a run. */
@@ -36,9 +36,9 @@ export class Balance {
    */
   observe(energies: Energies, comingWork: () => number): boolean {
     const peaks = this.#peaks;
-    const { initial, external, contact = 0, total, kinetic } = energies;
+    const { initial, external, contact = 0, friction = 0, total, kinetic } = energies;
     for (const key of Object.keys(peaks)) peaks[key] = Math.max(peaks[key], Math.abs(energies[key] ?? 0));
-    this.#internal = Math.max(this.#internal, total - kinetic, ROUNDING * total);
+    this.#internal = Math.max(this.#internal, total - kinetic - friction, ROUNDING * total);
     this.#supplied = Math.max(this.#supplied, initial + Math.abs(external - contact));
     return total <= UNSTABLE * this.#supplied ||
       Number.isFinite(total) && total <= UNSTABLE * (this.#supplied + Math.abs(comingWork()));
@@ -47,6 +47,11 @@ export class Balance {
   /** The most that the model has been given. A wall gives nothing, whatever an unstable run books to it. */
   get supplied(): number {
     return this.#supplied;
+  }
+
+  /** The largest total so far. */
+  get largest(): number {
+    return this.#peaks.total;
   }
 
   /** The largest imbalance, over the largest total. */

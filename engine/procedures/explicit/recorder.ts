@@ -1,10 +1,21 @@
 import { InputError, UserError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import { STATE } from "../../materials/material.ts";
-import type { History, Wall } from "../../model/dynamics.ts";
-import type { ExplicitStep, MotionSource, RecordRequest, RecordSite } from "../../model/explicit_step.ts";
+import type { History } from "../../model/dynamics.ts";
+import type {
+  ContactSource,
+  ExplicitStep,
+  MotionSource,
+  RecordRequest,
+  RecordSite,
+} from "../../model/explicit_step.ts";
+import { faceOf } from "../../model/topology.ts";
+import { checkRecords } from "../checks.ts";
+import { checkOnContact, recordOnFace } from "../contact_sites.ts";
 import type { BeamInputs } from "./beam_inputs.ts";
 import { beamMotionReader, beamStateReader } from "./beam_reader.ts";
+import type { ContactFields } from "./contact/fields.ts";
+import { contactsIn } from "./contact/mod.ts";
 import type { LumpedModel } from "./lumped_model.ts";
 import { stateReader } from "./state_reader.ts";
 
@@ -15,6 +26,7 @@ export const MAX_SAMPLES = 100_000;
 export interface Present {
   vectorAt(source: "displacement" | "velocity" | "acceleration" | "reaction", unknown: number): number;
   energy(): Record<string, number>;
+  contactFields(): ContactFields;
   readonly displacement: Float64Array;
 }
 
@@ -23,6 +35,8 @@ export type LinearReaders = Map<RecordRequest, (raw: Float64Array, u: Float64Arr
 
 export interface Channel {
   readonly field: string;
+  /** True if it reads NaN at times, which its history leaves out. */
+  readonly isPartial?: boolean;
   read(present: Present): number | number[];
 }
 
@@ -50,16 +64,21 @@ export class Recorder {
   }
 
   histories(): History[] {
-    return this.channels.map(({ field }, k) => ({ field, time: this.#time, values: this.#values[k] as number[] }));
+    return this.channels.map(({ field, isPartial }, k) => {
+      const values = this.#values[k] as number[];
+      if (!isPartial) return { field, time: this.#time, values };
+      const isKnown = (_: unknown, sample: number): boolean => !Number.isNaN(values[sample]);
+      return { field, time: this.#time.filter(isKnown), values: values.filter(isKnown) };
+    });
   }
 }
 
-/** A wall's force is a history too, under the wall's name. */
-export function checkRecordNames({ records }: ExplicitStep, walls: readonly Wall[]): void {
+/** The force of a wall or a contact is a history too, under its name. */
+export function checkRecordNames({ records }: ExplicitStep, walls: readonly { name: string }[], noun: string): void {
   const clash = records.find(({ name }) => walls.some((wall) => wall.name === name));
   if (!clash) return;
   throw new InputError(
-    `The record ${quote(clash.name)} has the name of a wall, whose force it would hide. Rename one.`,
+    `The record ${quote(clash.name)} has the name of a ${noun}, whose force it would hide. Rename one.`,
     clash.origin,
   );
 }
@@ -68,10 +87,14 @@ export function channelOf(
   request: RecordRequest,
   lumped: LumpedModel,
   beams: BeamInputs,
+  step: ExplicitStep,
   readers?: LinearReaders,
 ): Channel {
   const { field, source, value } = request;
   if (source === "energy") return { field, read: (present) => present.energy()[field.replace("Energy", "")] };
+  if (source === "contactPressure" || source === "gap" || source === "slip") {
+    return contactChannel(request, source, lumped, step);
+  }
   try {
     const site = request.locate();
     const linear = readers?.get(request);
@@ -90,6 +113,24 @@ export function channelOf(
     if (error instanceof UserError) error.message = `In the record ${quote(request.name)}: ${error.message}`;
     throw error instanceof UserError ? error.locate(request.origin) : error;
   }
+}
+
+function contactChannel(
+  request: RecordRequest,
+  source: ContactSource,
+  { dofs: { model } }: LumpedModel,
+  step: ExplicitStep,
+): Channel {
+  checkRecords({ ...step, records: [request] });
+  const site = request.locate();
+  const faces = contactsIn(model, step).flatMap(({ on, to }) => [...on, ...to]);
+  const nodes = new Set(faces.flatMap((face) => faceOf(model.mesh, face).nodes));
+  checkOnContact(request, site, (node) => nodes.has(node));
+  return {
+    field: source,
+    isPartial: true,
+    read: (present) => recordOnFace(source, site, present.contactFields()[source]) ?? NaN,
+  };
 }
 
 type Reader = (raw: Float64Array, present: Present) => void;

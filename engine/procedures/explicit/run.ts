@@ -1,22 +1,25 @@
 import { SolveError } from "../../base/errors.ts";
 import { formatNumber, quote } from "../../base/text.ts";
-import { yieldingWarnings } from "../yielding_beams.ts";
+import type { Vec3 } from "../../base/vec3.ts";
 import { describeCondition } from "../../model/conditions.ts";
 import type { ExplicitStep } from "../../model/explicit_step.ts";
 import type { Runtime } from "../../system/runtime.ts";
 import type { Frame } from "../frame.ts";
 import type { EnergyAccount } from "../reported.ts";
 import type { Solution } from "../solution.ts";
+import { yieldingWarnings } from "../yielding_beams.ts";
 import { Balance } from "./balance.ts";
 import { BeamInputs } from "./beam_inputs.ts";
 import { BeamPeaks } from "./beam_peaks.ts";
 import { Clock } from "./clock.ts";
+import type { ContactFields } from "./contact/fields.ts";
+import { BodyContacts, contactsIn } from "./contact/mod.ts";
 import { frameOf } from "./frame.ts";
 import { fillInitialVelocity } from "./initial_velocity.ts";
 import { LargeMotion } from "./large_motion.ts";
 import { Loading } from "./loading.ts";
 import type { LumpedModel, Motion } from "./lumped_model.ts";
-import { channelOf, checkRecordNames, type LinearReaders, type Present, Recorder } from "./recorder.ts";
+import { type Channel, channelOf, checkRecordNames, type LinearReaders, type Present, Recorder } from "./recorder.ts";
 import { Supports } from "./supports.ts";
 import { Walls } from "./walls.ts";
 
@@ -35,7 +38,10 @@ export class Run implements Present {
   readonly #clock: Clock;
   readonly #supports: Supports;
   readonly #walls: Walls;
-  readonly #recorder: Recorder;
+  readonly #channels: Channel[];
+  #recorder!: Recorder;
+  /** It is made once the first frequency is known, and only if the step has contacts. */
+  #contacts?: BodyContacts;
   readonly #beamInputs: BeamInputs;
   readonly #beamPeaks?: BeamPeaks;
   readonly #largeMotion: LargeMotion;
@@ -58,16 +64,14 @@ export class Run implements Present {
   ) {
     this.#clock = new Clock(step);
     this.#supports = new Supports(lumped.inertia, step);
-    const walls = this.#walls = new Walls(this.#supports);
+    this.#walls = new Walls(this.#supports);
     const { dofs, beams, peaks } = lumped;
     this.#beamInputs = new BeamInputs(dofs, beams, step);
     if (lumped.hasBeams) this.#beamPeaks = new BeamPeaks(this.#beamInputs, peaks.displacement, peaks.vonMises);
     this.#largeMotion = new LargeMotion(lumped, step);
-    checkRecordNames(step, walls.walls);
-    this.#recorder = new Recorder([
-      ...walls.walls.map((_, wall) => ({ field: "force", read: (): number => walls.forces[wall] })),
-      ...step.records.map((request) => channelOf(request, lumped, this.#beamInputs, readers)),
-    ]);
+    checkRecordNames(step, this.#walls.walls, "wall");
+    checkRecordNames(step, contactsIn(dofs.model, step), "contact");
+    this.#channels = step.records.map((request) => channelOf(request, lumped, this.#beamInputs, step, readers));
     this.#now = lumped.motionAtRest();
     this.#next = lumped.motionAtRest();
     this.#velocity = new Float64Array(lumped.size);
@@ -77,12 +81,22 @@ export class Run implements Present {
     const clock = this.#clock;
     const activity = `integrating step ${quote(this.step.name)}`;
     this.#start();
+    this.#recorder = new Recorder([
+      ...this.#walls.walls.map((_, wall) => ({ field: "force", read: (): number => this.#walls.forces[wall] })),
+      ...this.#channels,
+      ...(this.#contacts?.pairs ?? []).map(({ pressures }) => ({
+        field: "contactForce",
+        read: (): Vec3 => pressures.force,
+      })),
+    ]);
     for (;;) {
       this.#plan();
       this.#observePeaks();
       this.#addConstraintWork(0, clock.last);
       this.#recorder.sample(this, clock.count, clock.time, clock.isAtEnd);
-      this.#walls.tally(clock.time, clock.isAtEnd ? clock.last / 2 : clock.kick);
+      for (const pusher of [this.#walls, this.#contacts]) {
+        pusher?.tally(clock.time, clock.isAtEnd ? clock.last / 2 : clock.kick);
+      }
       if (clock.isAtFrame || clock.count % CHECK_INTERVAL === 0) {
         if (!this.#balance.observe(this.energy(), () => this.#comingWork())) throw this.#unstable();
         this.runtime.progress(activity, clock.time / this.step.duration);
@@ -129,6 +143,10 @@ export class Run implements Present {
     const clock = this.#clock;
     lumped.findForces(this.#now.u, clock.last, clock.isAtFrame, this.#largeMotion.isDue(clock));
     if (lumped.inverted >= 0) throw this.#inverted();
+    if (clock.count === 0 && contactsIn(lumped.dofs.model, this.step).length > 0) {
+      this.#contacts = new BodyContacts(lumped, this.step, this.runtime.warn);
+    }
+    this.#contacts?.update(this.#now, clock);
     clock.choose(lumped);
   }
 
@@ -138,7 +156,9 @@ export class Run implements Present {
     const { time, last, next, nextTime, kick, isAtEnd } = this.#clock;
     this.#energies = undefined;
     this.#loading.update(this.#now.u, time, time - last / 2, isAtEnd ? time : time + next / 2);
-    lumped.advance(this.#next, this.#now, kick, next);
+    const advance = (): void => lumped.advance(this.#next, this.#now, kick, next);
+    if (this.#contacts) this.#contacts.actDuring(advance);
+    else advance();
     // Past the end a prescribed motion carries on as it came, since an amplitude that stops there would be a blow.
     if (isAtEnd) this.#supports.aim([time, time - next, time - 2 * next], [3, -3, 1]);
     else this.#supports.aim([nextTime], [1]);
@@ -165,7 +185,7 @@ export class Run implements Present {
     this.#findForces();
   }
 
-  /** Adds the work of the supports and the walls over the part of the kick from `from` / 2, of length `span` / 2. */
+  /** Adds the work of the supports, the walls and the contacts over the part of the kick from `from` / 2, of length `span` / 2. */
   #addConstraintWork(from: number, span: number): void {
     const { supported, impulses } = this.#supports;
     const before = this.#now.v;
@@ -179,11 +199,17 @@ export class Run implements Present {
     }
     this.#supportWork += power * span / whole;
     this.#wallWork += (early * this.#walls.power(before) + late * this.#walls.power(after)) * span / whole;
+    this.#contacts?.addWork(before, early * span / 2);
+    this.#contacts?.addWork(after, late * span / 2);
   }
 
   #comingWork(): number {
     const { v } = this.#next;
     return this.#clock.next * this.lumped.applied.reduce((sum, force, unknown) => sum + force * v[unknown], 0);
+  }
+
+  contactFields(): ContactFields {
+    return this.#contacts!.nodes.present();
   }
 
   get displacement(): Float64Array {
@@ -209,10 +235,12 @@ export class Run implements Present {
     fillBetween(v, before, after, this.#clock.last / (2 * this.#clock.kick));
     const kinetic = this.lumped.inertia.kineticEnergy(v);
     const initial = this.#initialEnergy;
-    const internal = this.lumped.energies();
+    const ofContacts = this.#contacts?.energies();
+    const internal = { ...this.lumped.energies(), ...ofContacts && { friction: ofContacts.friction } };
     const total = Object.values(internal).reduce((sum, energy) => sum + energy, kinetic);
-    const external = this.#loading.work(u) + this.#supportWork + this.#wallWork;
-    const contact = this.#walls.walls.length > 0 ? { contact: this.#wallWork } : {};
+    const contactWork = this.#wallWork + (ofContacts?.work ?? 0);
+    const external = this.#loading.work(u) + this.#supportWork + contactWork;
+    const contact = this.#walls.walls.length > 0 || ofContacts ? { contact: contactWork } : {};
     const imbalance = total - initial - external;
     return this.#energies = { kinetic, ...internal, total, initial, external, ...contact, imbalance };
   }
@@ -223,7 +251,7 @@ export class Run implements Present {
     const { supported } = this.#supports;
     const energies = this.energy();
     const displacement = this.#now.u.slice(0, dofs.size);
-    this.#frames.push(frameOf(dofs, this.step, {
+    const frame = frameOf(dofs, this.step, {
       time,
       energies,
       displacement,
@@ -235,7 +263,8 @@ export class Run implements Present {
       states: this.lumped.copyStates(),
       yieldFactors: this.lumped.copyYieldFactors(),
       beamHistories: this.lumped.beams.copyHistories(),
-    }));
+    });
+    this.#frames.push(this.#contacts?.addedTo(frame) ?? frame);
     this.lumped.peaks.noteFrame();
   }
 
@@ -246,15 +275,22 @@ export class Run implements Present {
     const wallCount = this.#walls.walls.length;
     this.#beamPeaks?.settle();
     const hasMoved = (this.#beamPeaks?.displacement.value ?? 0) > 0;
+    const contacts = this.#contacts;
+    const ofContacts = contacts?.warnings(this.#balance.largest) ?? [];
     const ofBeams = yieldingWarnings(dofs.model, this.#frames, `step ${quote(step.name)}`);
-    [...this.#balance.warnings(step, hasMoved), ...this.#largeMotion.warnings(), ...ofBeams].forEach(this.runtime.warn);
+    [...this.#balance.warnings(step, hasMoved), ...this.#largeMotion.warnings(), ...ofBeams, ...ofContacts].forEach(
+      this.runtime.warn,
+    );
     return {
       step,
       dofs,
       frames: this.#frames,
       histories: new Map(step.records.map(({ name }, k) => [name, histories[wallCount + k]])),
-      peaks: this.lumped.peaks.results(),
-      contacts: this.#walls.contacts(histories),
+      peaks: { ...this.lumped.peaks.results(), ...contacts && { contactPressure: contacts.peak.result() } },
+      contacts: new Map([
+        ...this.#walls.contacts(histories),
+        ...contacts?.totals(histories.slice(wallCount + step.records.length)) ?? [],
+      ]),
       summary: {
         dofs: this.#supports.freeCount,
         mass: inertia.total,

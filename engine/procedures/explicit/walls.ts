@@ -5,12 +5,12 @@ import { actsIn } from "../../model/conditions.ts";
 import type { Contact, History, Wall } from "../../model/dynamics.ts";
 import { nodeTolerances } from "../../model/topology.ts";
 import type { Motion } from "./lumped_model.ts";
+import { PushTally } from "./push_tally.ts";
 import type { Supports } from "./supports.ts";
 
 /** The sweeps end when no node is further inside than this fraction of the deepest before them. */
 const TOLERANCE = 1e-10;
-/** A node that lies on a wall unloaded is pushed by rounding. Such a share of the peak force is no contact. */
-const FAINT = 1e-9;
+
 const MAX_SWEEPS = 200;
 /** A node that a wall can move by less than this fraction of a free one's motion is held. */
 const HELD = 1e-9;
@@ -45,7 +45,7 @@ export class Walls {
   readonly #tied: number[];
   readonly #responses = new Map<number, ImpulseResponse>();
   #revision = 0;
-  readonly #totals: { impulse: number; duration: number; start: number; end: number; peakForce: number }[];
+  readonly #tallies: PushTally[];
 
   constructor(readonly supports: Supports) {
     const { inertia: { masses, dofs: { model, attached } }, step } = supports;
@@ -60,7 +60,7 @@ export class Walls {
     this.#isActive = new Uint8Array(this.#nodes.length);
     this.#tied = [...this.#nodes.keys()].filter((pair) => supports.ties(this.#nodes[pair]));
     this.forces = new Float64Array(this.walls.length);
-    this.#totals = this.walls.map(() => ({ impulse: 0, duration: 0, start: 0, end: 0, peakForce: 0 }));
+    this.#tallies = this.walls.map(() => new PushTally());
     const idle = this.walls.find((_, wall) => nodes[wall].length === 0);
     if (idle) throw new InputError("None of the nodes that this wall may stop has mass. Pick the body.", idle.origin);
   }
@@ -208,18 +208,12 @@ export class Walls {
 
   /** Counts the last forces as acting at `time` for the time `span`. */
   tally(time: number, span: number): void {
-    this.#totals.forEach((total, wall) => {
-      const force = this.forces[wall];
-      total.impulse += force * span;
-      if (!(force > FAINT * total.peakForce)) return;
-      if (total.duration === 0) total.start = time;
-      total.end = time;
-      total.duration += span;
-      total.peakForce = Math.max(total.peakForce, force);
-    });
+    this.#tallies.forEach((tally, wall) => tally.add(this.forces[wall], time, span));
   }
 
   contacts(histories: History[]): Map<string, Contact> {
-    return new Map(this.walls.map(({ name }, wall) => [name, { ...this.#totals[wall], force: histories[wall] }]));
+    return new Map(
+      this.walls.map(({ name }, wall) => [name, { ...this.#tallies[wall].totals, force: histories[wall] }]),
+    );
   }
 }
