@@ -54,6 +54,11 @@ export class Card {
     return keywords.some((keyword) => canonicalKeyword(keyword) === this.keyword);
   }
 
+  /** Whether it gives the elements of a set their section. */
+  get isSection(): boolean {
+    return this.keyword.endsWith("SECTION") && !this.is("PRE-TENSION SECTION");
+  }
+
   option(keyword: string): Card | undefined {
     return this.options.find((card) => card.is(keyword));
   }

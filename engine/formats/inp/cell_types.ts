@@ -4,10 +4,14 @@ import { quote, slipFor } from "../../base/text.ts";
 import { CONDUCTING_ELEMENTS, DECK_ELEMENTS } from "../deck_elements.ts";
 import { BEAM, elementKind, type FileCellKind, markerKind } from "../mesh_file.ts";
 import { COMPLETE_ORDER_REMEDY, PYRAMID_REMEDY } from "../msh/cell_types.ts";
-import { CONTACT, FLUIDS, HEAT_THEN_STRESS, SPRINGS, SURFACE_COUPLING } from "./unsupported.ts";
+import { FLUIDS, HEAT_THEN_STRESS, SPRINGS, SURFACE_COUPLING } from "./unsupported.ts";
 
 export const POINT_MASS: FileCellKind = markerKind(0, 1);
 export const ROTARY_INERTIA: FileCellKind = markerKind(0, 1);
+/** The reference node of a *DISTRIBUTING COUPLING. */
+export const COUPLING_POINT: FileCellKind = markerKind(0, 1);
+/** Two nodes that cannot pass each other. */
+export const GAP: FileCellKind = markerKind(0, 2);
 /** A deck lists its middle node second. */
 export const QUADRATIC_LINE: FileCellKind = markerKind(1, 2, 3);
 
@@ -104,6 +108,9 @@ export const CELL_KINDS: ReadonlyMap<string, FileCellKind> = new Map<string, Fil
   ["B32R", QUADRATIC_BEAM],
   ["MASS", POINT_MASS],
   ["ROTARYI", ROTARY_INERTIA],
+  ["DCOUP3D", COUPLING_POINT],
+  ["GAPUNI", GAP],
+  ["C3D10M", elementKind("tet10")],
   ["T3D2", markerUntilSection(TRUSS)],
   ["T2D2", markerUntilSection(PLANE_TRUSS)],
   ["T3D3", QUADRATIC_LINE],
@@ -121,9 +128,9 @@ const REMEDIES: [RegExp, string][] = [
   [/^M3D/, "The membranes are M3D3, M3D4, M3D6, M3D8 and M3D9."],
   [/^(D?SAX|MAX|CP[ES]|CG?AX)/, "The plane and axisymmetric elements are CPS, CPE and CAX, with 3, 4, 6 or 8 nodes."],
   [/^(SPRING|DASHPOT|CONN|JOINT)/, SPRINGS],
-  [/^GAP/, CONTACT],
+  [/^GAP/, "Use GAPUNI, which closes along one direction, or a *CONTACT PAIR."],
   [/^DCOUP/, SURFACE_COUPLING],
-  [/^(R[23]D|RB[23]D|RAX)/, "There are no rigid elements: tie the nodes with *RIGID BODY."],
+  [/^(R[23]D|RB[23]D|RAX)/, "There are no rigid elements: use solids or shells, and tie their nodes with *RIGID BODY."],
   [/^(DC|DS)/, `Solids conduct, as ${[...CONDUCTING_ELEMENTS.keys()].join(", ")}; and so do DS, DC2D and DCAX.`],
   [/^C3D\d+[A-Z]*T$/, HEAT_THEN_STRESS],
   [/^(D$|F3D|FC3D|AC\d|EC3D)/, FLUIDS],

@@ -6,6 +6,7 @@ import { type Role, solves, traitsOf } from "../../model/step_kinds.ts";
 import { nodeSelector } from "../groups.ts";
 import type { Deck } from "./deck.ts";
 import { equationTerms, Freedoms } from "./freedoms.ts";
+import { Bolts } from "./keywords/bolts.ts";
 import { KEYWORDS, procedureOf } from "./keywords/mod.ts";
 import {
   type Applied,
@@ -49,6 +50,7 @@ export class Conditions {
     if (step && solves(step.procedure!, "structure") && !findsModes(step) && !step.isPerturbation) {
       this.#earlier = given;
     }
+    if (step) deck.state(Bolts).record(ledger, step, (line) => valueIn(line, step));
     const onNodes = this.#onNodes(shares.filter(({ line }) => "dof" in line.action));
     const others = shares.flatMap((share): Pending[] => {
       const { line, line: { action } } = share;

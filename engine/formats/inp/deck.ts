@@ -32,6 +32,8 @@ export interface Members {
 
 export interface DeckSurface extends Members {
   readonly holds: "faces" | "nodes";
+  /** It names walls without a side, and so has both of theirs. */
+  isTwoSided?: boolean;
 }
 
 /** A rigid motion, as the images of the origin and of the three axes. */

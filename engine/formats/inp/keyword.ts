@@ -10,7 +10,7 @@ import type { DeckStep } from "./step.ts";
 /**
  * Where a keyword may stand: `part` in a part, an instance or the model; `model` outside parts and steps; `step` in a
  * step; `any` in the model or a step. A `group` keyword opens or closes one of these. A level in capitals names the
- * keyword that the card must follow.
+ * keyword that the card must follow, or several with "|" between them.
  */
 type Level = "part" | "model" | "step" | "any" | "group" | Uppercase<string>;
 
@@ -86,6 +86,8 @@ export interface Readers extends Partial<Record<CardPass, CardReader>> {
   readonly property?: PropertyReader;
   readonly procedure?: ProcedureReader;
   readonly condition?: ConditionReader;
+  /** Reads a card about contact, in the model or in its step. */
+  readonly contact?: (card: Card, deck: Deck) => void;
   /** Gives the results that the card asks of a step. */
   readonly output?: (card: Card, deck: Deck, step: DeckStep) => Query[];
 }

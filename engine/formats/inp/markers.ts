@@ -15,7 +15,7 @@ export function isBare(kind: FileCellKind): boolean {
 export function settleElements(deck: Deck): void {
   const { kinds } = deck.mesh;
   for (const scope of deck.scopes) {
-    for (const card of scope.cards.filter((card) => card.keyword.endsWith("SECTION"))) {
+    for (const card of scope.cards.filter((card) => card.isSection)) {
       deck.report.attempt(card, () => promote(deck, deck.named("element", card.need("ELSET"), scope).items));
     }
   }

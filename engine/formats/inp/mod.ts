@@ -3,19 +3,23 @@ import type { Files } from "../../base/files.ts";
 import type { Script } from "../../script/script.ts";
 import { settleMarkers } from "../groups.ts";
 import type { ImportedMesh } from "../mesh_file.ts";
+import type { Card } from "./card.ts";
+import { Contacts } from "./contacts.ts";
 import { Deck } from "./deck.ts";
 import { warnOfDifferences } from "./differences.ts";
 import { readGeometry } from "./geometry.ts";
 import { emitQueries, readProcedures, subjectsOf } from "./history.ts";
 import { MODEL_PASSES } from "./keyword.ts";
 import { Materials } from "./keywords/materials.ts";
-import { KEYWORDS, readPass } from "./keywords/mod.ts";
+import { KEYWORDS, readersOf, readPass } from "./keywords/mod.ts";
+import { Mpcs } from "./keywords/mpcs.ts";
 import { Sections } from "./keywords/sections.ts";
 import { namedGroups, setDefinitions } from "./keywords/sets.ts";
 import { Lexer } from "./lexer.ts";
 import { readConditions } from "./loading.ts";
 import { nameTester, type Outline, outlineOf } from "./outline.ts";
 import { Report } from "./report.ts";
+import type { DeckStep } from "./step.ts";
 import { readTemperatures } from "./temperatures.ts";
 
 export interface DeckMesh extends ImportedMesh {
@@ -50,13 +54,34 @@ export async function readDeck(files: Files, file: string, bytes: Uint8Array): P
   for (const subject of subjectsOf(outline.steps)) deck.subjects.add(subject);
   deck.state(Materials).readWith(KEYWORDS.values());
   for (const pass of MODEL_PASSES) readPass(deck, pass);
+  readContactCards(deck, deck.root.cards);
   const steps = readProcedures(deck, outline.steps);
+  readContacts(deck, steps);
+  deck.state(Mpcs).check(steps);
   if (steps.length > 0) deck.state(Sections).checkComplete();
   readConditions(deck, steps);
   readTemperatures(deck, steps);
   const definitions = takeScript(deck, file);
   const routineIds = emitQueries(deck, steps);
   return { ...meshOf(deck, outline), definitions, queries: takeScript(deck, file), routineIds };
+}
+
+/** Clearances come last, since they may stand before their pairs. */
+function readContactCards(deck: Deck, cards: readonly Card[]): void {
+  const own = cards.filter((card) => readersOf(card).contact);
+  for (const card of own.toSorted((a, b) => Number(a.is("CLEARANCE")) - Number(b.is("CLEARANCE")))) {
+    deck.report.attempt(card, () => readersOf(card).contact!(card, deck));
+  }
+}
+
+function readContacts(deck: Deck, steps: readonly DeckStep[]): void {
+  const contacts = deck.state(Contacts);
+  for (const step of steps) {
+    readContactCards(deck, step.cards);
+    contacts.record(step);
+  }
+  if (steps.length === 0) contacts.record();
+  contacts.emit();
 }
 
 async function readMeshCards(

@@ -47,8 +47,11 @@ export function outlineOf(cards: readonly Card[], report: Report, meshOnly: bool
   const file = (card: Card, { level, isIdle, isMesh, isGlobal, read }: Keyword): void => {
     const inStep = open?.card.is("STEP");
     if (level === level.toUpperCase()) {
-      if (!owner?.is(level)) throw new InputError(`${card.label} must follow a *${level}. Move it there.`);
-      if (owner.option(card.keyword)) throw new InputError(`This *${level} has ${card.label} twice. Keep one.`);
+      const owners = level.split("|");
+      if (!owner?.is(...owners)) throw new InputError(`${card.label} must follow a *${owners[0]}. Move it there.`);
+      if (owner.option(card.keyword)) {
+        throw new InputError(`This *${owners.find((name) => owner!.is(name))} has ${card.label} twice. Keep one.`);
+      }
       return void owner.options.push(card);
     }
     owner = card;
@@ -80,7 +83,7 @@ export function outlineOf(cards: readonly Card[], report: Report, meshOnly: bool
     const isSkipped = meshOnly && !keyword?.isMesh && !shapesMesh(card);
     if ((isSkipped || keyword?.isIdle) && !outline.ignored.has(card.keyword)) outline.ignored.set(card.keyword, card);
     // Even a mesh needs to know which lines and faces have sections, and so are not mere markers.
-    if (isSkipped && card.keyword.endsWith("SECTION")) (open?.cards ?? outline.model).push(card);
+    if (isSkipped && card.isSection) (open?.cards ?? outline.model).push(card);
     if (isSkipped) continue;
     if (!keyword) report.refuse(card.place, unknownKeyword(card));
     else {

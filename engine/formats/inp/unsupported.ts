@@ -7,34 +7,31 @@ export const CAVITY = "Cavity radiation is not supported: a face radiates only t
 const HEAT = "Heat is conduction, with fixed temperatures, sources, and fluxes, films and radiation on faces.";
 export const FLUIDS = "There are no fluids.";
 export const SPRINGS = "Use SPRING1, SPRING2 or SPRINGA with *SPRING, or their dashpots with *DASHPOT.";
-export const CONTACT = "There is no contact between bodies. Where they stay together, let them share their nodes.";
+
 export const SURFACE_COUPLING = "Use *COUPLING with *DISTRIBUTING, on a surface.";
 const MATERIALS = "Materials are linear elastic, *PLASTIC or *HYPERELASTIC.";
 const RUBBER = "The laws of rubber are NEO HOOKE, MOONEY-RIVLIN, YEOH and OGDEN, given by their constants, with D1.";
 const VIBRATION = "There is no response by modes or by frequency. *DYNAMIC, EXPLICIT follows motion in time.";
 const SUBROUTINES = "There are no user subroutines: give the values in the deck.";
 const SUBMODELS = "There are no submodels or substructures.";
-const NONLINEAR = "Only a pressure turns with the model, and nothing damps a static step: RIKS follows a snap.";
+const RIGID_SURFACES =
+  "There are no rigid surfaces: mesh the part with solids or shells, and put them in a *RIGID BODY.";
 export const NO_REMEDY = "It could change the answer: remove it only if the model holds without it.";
 
 /** A remedy, and the keywords that it is for. */
 const KEYWORDS: [string, string][] = [
   [SPRINGS, "CONNECTOR SECTION, CONNECTOR BEHAVIOR, CONNECTOR ELASTICITY, CONNECTOR DAMPING"],
-  ["Let the parts share their nodes, or join nodes with *EQUATION.", "TIE, EMBEDDED ELEMENT, FASTENER"],
-  ["Use *EQUATION, *COUPLING or *RIGID BODY.", "MPC"],
-  [SURFACE_COUPLING, "DISTRIBUTING COUPLING"],
+  ["Join the parts with *TIE, or their nodes with *EQUATION.", "EMBEDDED ELEMENT, FASTENER, COHESIVE BEHAVIOR"],
+  ["Join the edge of the shell to the face with *TIE.", "SHELL TO SOLID COUPLING"],
+  ["List the surfaces that may touch, under *CONTACT INCLUSIONS.", "CONTACT EXCLUSIONS"],
   [
-    CONTACT,
-    "CONTACT, CONTACT PAIR, CONTACT DAMPING, CONTACT INCLUSIONS, CONTACT PROPERTY ASSIGNMENT, CONTACT CONTROLS",
-  ],
-  [
-    CONTACT,
-    "SURFACE INTERACTION, SURFACE BEHAVIOR, CHANGE SURFACE BEHAVIOR, FRICTION, CHANGE FRICTION, CLEARANCE, GAP",
+    "Use a *CONTACT PAIR, with ADJUST or *CLEARANCE.",
+    "CONTACT INITIALIZATION DATA, CONTACT INITIALIZATION ASSIGNMENT, CONTACT CLEARANCE, CONTACT CLEARANCE ASSIGNMENT",
   ],
   [HEAT_THEN_STRESS, "COUPLED TEMPERATURE-DISPLACEMENT, UNCOUPLED TEMPERATURE-DISPLACEMENT"],
   [CAVITY, "VIEWFACTOR, RADIATION VIEWFACTOR, CAVITY DEFINITION, EMISSIVITY"],
   ["Give each direction an element set, an *ORIENTATION and a section.", "DISTRIBUTION, DISTRIBUTION TABLE"],
-  [HEAT, "CFILM, CRADIATE, FILM PROPERTY, GAP CONDUCTANCE, GAP HEAT GENERATION, LATENT HEAT, INELASTIC HEAT FRACTION"],
+  [HEAT, "CFILM, CRADIATE, FILM PROPERTY, GAP RADIATION, LATENT HEAT, INELASTIC HEAT FRACTION"],
   ["Use *SHELL SECTION or *MEMBRANE SECTION, with a material.", "SHELL GENERAL SECTION, MEMBRANE, SURFACE SECTION"],
   [FLUIDS, "CFD, FLUID SECTION, FLUID CONSTANTS, FLUID CAVITY, SPECIFIC GAS CONSTANT, VALUES AT INFINITY, MASS FLOW"],
   [
@@ -54,13 +51,13 @@ const KEYWORDS: [string, string][] = [
   [VIBRATION, "COMPLEX FREQUENCY, GREEN"],
   ["Model the whole part, or in a static step pair the nodes with *EQUATION.", "CYCLIC SYMMETRY MODEL"],
   ["Model the whole part.", "SELECT CYCLIC SYMMETRY MODES"],
-  ["There are no bolt loads.", "PRE-TENSION SECTION"],
+
   [
     "There is no mass scaling: remove it for the answer with the true mass.",
     "FIXED MASS SCALING, VARIABLE MASS SCALING",
   ],
   ["Add the mass to the *DENSITY, or as *MASS elements.", "NONSTRUCTURAL MASS"],
-  ["The model is the same in every step: use a deck for each.", "MODEL CHANGE, CHANGE MATERIAL, CHANGE PLASTIC"],
+  ["The model is the same in every step: use a deck for each.", "CHANGE CONTACT TYPE, CHANGE MATERIAL, CHANGE PLASTIC"],
   ["The model is the same in every step: use a deck for each.", "CHANGE SOLID SECTION"],
   ["Give each load case a *STEP of its own, with OP=NEW.", "LOAD CASE, END LOAD CASE"],
   [
@@ -75,7 +72,7 @@ const KEYWORDS: [string, string][] = [
   ["There is no optimisation.", "FEASIBLE DIRECTION, ROBUST DESIGN, GEOMETRIC CONSTRAINT, GEOMETRIC TOLERANCE"],
   [
     NO_REMEDY,
-    "NO ANALYSIS, REFINE MESH, INITIAL STRAIN INCREASE, INERTIA RELIEF, SECTION CONTROLS, HOURGLASS STIFFNESS",
+    "NO ANALYSIS, REFINE MESH, INITIAL STRAIN INCREASE, INERTIA RELIEF, HOURGLASS STIFFNESS",
   ],
   [NO_REMEDY, "FIELD, FOUNDATION, GEOSTATIC, SOILS, CENTROID, SHEAR CENTER, SECTION POINTS, REBAR, JOINT, MOTION"],
 ];
@@ -84,10 +81,14 @@ const KEYWORDS: [string, string][] = [
 const PARAMETERS: [string, string][] = [
   [SUBROUTINES, "USER, HARDENING=USER, DEFINITION=USER"],
   [SUBMODELS, "SUBMODEL, DATA SET"],
-  [NONLINEAR, "STABILIZE, FOLLOWER"],
+  ["Only a pressure turns with the model.", "FOLLOWER"],
+  [RIGID_SURFACES, "ANALYTICAL SURFACE, TYPE=SEGMENTS, TYPE=CYLINDER, TYPE=REVOLUTION"],
+  ["Faces may always part. Join those that must not with a *TIE.", "NO SEPARATION"],
+  ["Friction is Coulomb's, with one coefficient.", "TAUMAX, EXPONENTIAL DECAY, FRICTION ANISOTROPIC"],
+  ["The mesh is the same in every step: use a deck for each.", "TYPE=ELEMENT"],
   [RUBBER, "ARRUDA-BOYCE, VAN DER WAALS, MARLOW, TEST DATA INPUT, POISSON"],
   [VIBRATION, "LOAD CASE, OMEGA0"],
-  ["Model the whole part.", "SECTOR, CYCLIC SYMMETRY"],
+  ["Model the whole part.", "SECTOR, CYCLIC SYMMETRY, MULTISTAGE"],
   [FLUIDS, "MASS FLOW, TYPE=FLUID VELOCITY, TYPE=PRESSURE, TYPE=TOTAL PRESSURE, TYPE=MASS FLOW"],
   [HEAT, "ADIABATIC, THERMAL NETWORK"],
   [CAVITY, "CAVITY, ENVNODE"],

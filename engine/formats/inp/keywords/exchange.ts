@@ -41,7 +41,7 @@ const RADIATION: ExchangeKind = {
 const PHYSICAL_CONSTANTS: KeywordRow = {
   name: "PHYSICAL CONSTANTS",
   level: "part",
-  parameters: "ABSOLUTE ZERO, STEFAN BOLTZMANN, NEWTON GRAVITY",
+  parameters: "ABSOLUTE ZERO, STEFAN BOLTZMANN, NEWTON GRAVITY, UNIVERSAL GAS",
   read: { material: (card, deck) => void deck.state(Constants).cards.push(card) },
   isGlobal: true,
   isIdle: true,

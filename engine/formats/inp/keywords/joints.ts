@@ -1,13 +1,13 @@
 // Couplings, rigid bodies and equations.
 import { InputError } from "../../../base/errors.ts";
 import { add, scale } from "../../../base/vec3.ts";
-import { DOF_NAMES } from "../../../model/conditions.ts";
 import { faceSelector, nodeSelector, nodesOfFace } from "../../groups.ts";
 import { at, type Card, PlacedError } from "../card.ts";
 import { POINT_MASS } from "../cell_types.ts";
 import { type Deck, type DeckSurface, type IdScope, qualified, type SetKind } from "../deck.ts";
 import { warnOfReferenceUse } from "../distributing.ts";
-import { ALL_DOFS, dofRange, type DofShare, equationTerms, Freedoms, readDof } from "../freedoms.ts";
+import { DeckEquations } from "../equations.ts";
+import { ALL_DOFS, dofRange, type DofShare, Freedoms, readDof } from "../freedoms.ts";
 import type { KeywordRow } from "../keyword.ts";
 import type { DataLine } from "../row.ts";
 import { nameOr, nodesOfCells } from "./sets.ts";
@@ -59,19 +59,19 @@ export const JOINT_KEYWORDS: KeywordRow[] = [
     level: "part",
     parameters: "INPUT",
     read: { joint: (card, deck, scope) => deck.state(Joints).readEquations(card, scope) },
-    finish: (deck) => deck.state(Joints).attachDummies(),
+
     firstFraction: 2,
     passedOver: { applies: (card) => card.has("INPUT"), what: "INPUT on *EQUATION", remedy: "use *INCLUDE" },
   },
 ];
 
-class Joints {
+export class Joints {
   readonly #names = new Set<string>();
   /** The nodes that kinematic couplings and rigid bodies tie, with their reference nodes. */
   readonly #rigid = new Set<number>();
   /** The card of each distributing coupling, by its reference node. */
   readonly #distributing = new Map<number, Card>();
-  #lastEquations?: Card;
+
   private readonly freedoms: Freedoms;
 
   constructor(private readonly deck: Deck) {
@@ -90,19 +90,6 @@ class Joints {
     }
   }
 
-  /** A mass of zero brings such a node into the analysis, and the translations that nothing uses are held. */
-  attachDummies(): void {
-    const { deck } = this;
-    const card = this.#lastEquations;
-    if (!card) return;
-    for (const [node, used] of this.freedoms.dummies) {
-      const on = nodeSelector(deck.mesh, [node]);
-      const dofs = DOF_NAMES.filter((_, dof) => dof < 3 && !used.has(dof));
-      deck.emit(card, "mass.point", { on, mass: 0 });
-      if (dofs.length > 0) deck.emit(card, "constraint.fix", { on, dofs });
-    }
-  }
-
   readCoupling(card: Card, scope: IdScope): void {
     const { deck, freedoms } = this;
     const [option, ...more] = card.options;
@@ -116,7 +103,7 @@ class Joints {
       const nodes = surface.holds === "nodes" ? surface.items : this.#nodesOfFaces(surface);
       at(option, () => this.#checkRigid(nodes, dofs));
       freedoms.kinematicReferences.add(reference);
-      return this.#tie(card, scope, reference, nodes);
+      return this.tie(card, scope, reference, nodes);
     }
     if (surface.holds === "nodes") {
       throw new InputError("A distributing coupling needs a surface of element faces. Give one.");
@@ -150,7 +137,7 @@ class Joints {
       }
     });
     for (const [node, coupled] of dofs) this.#checkRigid([node], coupled);
-    this.#tie(card, scope, this.deck.oneNode(card.need("REF NODE"), scope), [...dofs.keys()]);
+    this.tie(card, scope, this.deck.oneNode(card.need("REF NODE"), scope), [...dofs.keys()]);
   }
 
   readRigidBody(card: Card, scope: IdScope): void {
@@ -170,7 +157,7 @@ class Joints {
       }
       freedoms.rotationNodes.set(node, reference);
     }
-    this.#tie(card, scope, reference, nodes.filter((node) => !freedoms.rotationNodes.has(node)));
+    this.tie(card, scope, reference, nodes.filter((node) => !freedoms.rotationNodes.has(node)));
   }
 
   /** No line can name this node, so any place would serve. Amid the body, its motion is no greater than the body's. */
@@ -191,7 +178,16 @@ class Joints {
     if (!needed.every((dof) => dofs.has(dof))) throw partial();
   }
 
-  #tie(card: Card, scope: IdScope, reference: number, members: readonly number[]): void {
+  /** A distributing coupling of nodes that count equally. */
+  spread(card: Card, scope: IdScope, reference: number, nodes: number[]): void {
+    const { deck } = this;
+    this.freedoms.coupled.set(reference, true);
+    const params = { on: nodeSelector(deck.mesh, nodes), node: deck.mesh.nodeIds.idOf(reference) };
+    deck.emit(card, "constraint.coupling", { name: this.#nameOf(card, scope), ...params, kind: "distributing" });
+  }
+
+  /** Makes nodes move rigidly with a reference node. */
+  tie(card: Card, scope: IdScope, reference: number, members: readonly number[]): void {
     const { deck, freedoms: { coupled } } = this;
     const nodes = [...new Set(members)].filter((node) => node !== reference);
     if (nodes.length === 0) throw new InputError(`This ${card.label} ties no node to its reference node. Name some.`);
@@ -254,16 +250,15 @@ class Joints {
     if (isWhole && start) {
       throw new PlacedError(`This equation has fewer than its ${count} terms. Complete it.`, start.place);
     }
-    this.#lastEquations = card;
   }
 
   #emitEquation(row: DataLine, written: DofShare[]): void {
     const terms = written.flatMap(({ node, dof, factor }) => {
-      this.freedoms.useInEquation(node, dof);
+      this.deck.state(DeckEquations).use(row, node, dof);
       return this.freedoms.termsOf(node, dof).map((term) => ({ ...term, factor: factor * term.factor }));
     });
     this.#warnOfTerms(row, written);
-    this.deck.emit(row, "constraint.equation", { terms: equationTerms(this.deck, terms) });
+    this.deck.state(DeckEquations).emit(row, terms);
   }
 
   #warnOfTerms(row: DataLine, terms: readonly DofShare[]): void {

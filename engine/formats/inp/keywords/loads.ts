@@ -18,6 +18,7 @@ import type { DataLine } from "../row.ts";
 import { facesOf, isInnerEdge } from "../sides.ts";
 import { followsMotion } from "../step.ts";
 import { edgeForces } from "../wall_geometry.ts";
+import { Bolts } from "./bolts.ts";
 import { Sections } from "./sections.ts";
 import { Thicknesses } from "./thicknesses.ts";
 
@@ -70,10 +71,11 @@ export function loadLabelIn(row: DataLine): string[] {
   return [`load ${row.text(1)}`];
 }
 
-function readForce({ put, row }: ConditionLine, deck: Deck): void {
+function readForce(line: ConditionLine, deck: Deck): void {
+  const { put, row } = line;
   const dof = readDof(row.atMost(3), 1);
   const value = row.real(2, "the magnitude");
-  const set = deck.targets("node", row.text(0));
+  const set = deck.state(Bolts).take(line, deck.targets("node", row.text(0)), [dof], "force", value);
   if (value !== 0) {
     for (const node of set.items) {
       deck.state(Freedoms).require(node, dof, dof < 3 ? "a force" : "a moment");
@@ -181,6 +183,9 @@ export function loadedFaces(
   if (isSurface) {
     const surface = deck.surfaces.get(name);
     if (surface.holds === "nodes") throw new InputError(`The surface ${quote(name)} holds nodes. Give one of faces.`);
+    if (surface.isTwoSided) {
+      throw new InputError(`The surface ${quote(name)} has both faces of a shell. Give SPOS or SNEG there.`);
+    }
     if (surface.items.length === 0) throw new Missing(`The surface ${quote(name)} is empty. Fill it.`);
     deck.spend(surface.items.length);
     if (adds) warnOfRepeats(deck, row, surface);

@@ -4,17 +4,22 @@ import type { Deck, IdScope } from "../deck.ts";
 import { type CardPass, type Keyword, keywordOf, type ProcedureReader, type Readers } from "../keyword.ts";
 import { AMPLITUDE_KEYWORDS } from "./amplitudes.ts";
 import { BEAM_KEYWORDS } from "./beams.ts";
+import { BOLT_KEYWORDS } from "./bolts.ts";
 import { BUCKLING_KEYWORDS } from "./buckling.ts";
+import { CONTACT_KEYWORDS } from "./contact.ts";
 import { EXCHANGE_KEYWORDS } from "./exchange.ts";
+import { GAP_KEYWORDS } from "./gaps.ts";
 import { HEAT_KEYWORDS } from "./heat.ts";
 import { HEAT_STEP_KEYWORDS } from "./heat_step.ts";
 import { IDLE_KEYWORDS } from "./idle.ts";
 import { IMPERFECTION_KEYWORDS } from "./imperfection.ts";
 import { INITIAL_KEYWORDS } from "./initial.ts";
+import { INTERACTION_KEYWORDS } from "./interactions.ts";
 import { JOINT_KEYWORDS } from "./joints.ts";
 import { LOAD_KEYWORDS } from "./loads.ts";
 import { MATERIAL_KEYWORDS } from "./materials.ts";
 import { MESH_KEYWORDS } from "./mesh.ts";
+import { MPC_KEYWORDS } from "./mpcs.ts";
 import { ORIENTATION_KEYWORDS } from "./orientations.ts";
 import { OUTPUT_KEYWORDS } from "./output.ts";
 import { PLASTIC_KEYWORDS } from "./plasticity.ts";
@@ -27,6 +32,7 @@ import { STATIC_KEYWORDS } from "./statics.ts";
 import { SUPPORT_KEYWORDS } from "./supports.ts";
 import { THERMAL_MATERIAL_KEYWORDS } from "./thermal_materials.ts";
 import { THICKNESS_KEYWORDS } from "./thicknesses.ts";
+import { TIE_KEYWORDS } from "./ties.ts";
 import { TIME_POINT_KEYWORDS } from "./time_points.ts";
 import { WALL_KEYWORDS } from "./walls.ts";
 
@@ -47,6 +53,12 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
     ...BEAM_KEYWORDS,
     ...SPRING_KEYWORDS,
     ...JOINT_KEYWORDS,
+    ...MPC_KEYWORDS,
+    ...GAP_KEYWORDS,
+    ...BOLT_KEYWORDS,
+    ...TIE_KEYWORDS,
+    ...INTERACTION_KEYWORDS,
+    ...CONTACT_KEYWORDS,
     ...AMPLITUDE_KEYWORDS,
     ...PROCEDURE_KEYWORDS,
     ...STATIC_KEYWORDS,

@@ -18,7 +18,8 @@ export const PROCEDURE_KEYWORDS: KeywordRow[] = [
   {
     name: "STEP",
     level: "group",
-    parameters: "NAME, NLGEOM=|YES|NO, PERTURBATION, AMPLITUDE=RAMP|STEP, INC, INCF, SOLVER, UNSYMM, EXTRAPOLATION",
+    parameters:
+      "NAME, NLGEOM=|YES|NO, PERTURBATION, AMPLITUDE=RAMP|STEP, INC, INCF, SOLVER, UNSYMM, EXTRAPOLATION, CONVERT SDI",
     passedOver: {
       applies: (card) => card.isContinued && ["NLGEOM", "AMPLITUDE"].some((name) => card.has(name)),
       what: "the second line of a *STEP",

@@ -23,12 +23,20 @@ export const SECTION_KEYWORDS: KeywordRow[] = [
   {
     name: "SOLID SECTION",
     level: "part",
-    parameters: "ELSET, MATERIAL, ORIENTATION, NODAL THICKNESS",
+    parameters: "ELSET, MATERIAL, ORIENTATION, NODAL THICKNESS, CONTROLS",
     read: { section: readSolidSection },
   },
+  { name: "SECTION CONTROLS", level: "part", read: { section: warnOfControls }, isGlobal: true, isIdle: true },
   { name: "MASS", level: "part", parameters: "ELSET, TYPE=ISOTROPIC", read: { mass: readMass }, firstFraction: 0 },
   { name: "ROTARY INERTIA", level: "part", parameters: "ELSET", read: { mass: readMass }, firstFraction: 0 },
 ];
+
+function warnOfControls({ place }: Card, deck: Deck): void {
+  deck.report.warn(
+    place,
+    "*SECTION CONTROLS is not used. Each element has its own formulation here, and none is deleted.",
+  );
+}
 
 /** The card serves solids, plane elements and trusses, which one set may mix. */
 function readSolidSection(card: Card, deck: Deck, scope: IdScope): void {

@@ -166,8 +166,11 @@ function readSurface(card: Card, deck: Deck, scope: IdScope): void {
         `The face ${quote(side)} is not supported. Give S1 to S6, or of a shell SPOS, SNEG or E1 to E4.`,
       );
     }
-    for (const item of holds === "nodes" ? items : facesOf(deck, items, side.replace(/^S/, ""))) {
-      surface.items.push(item);
+    const isWall = (cell: number): boolean => deck.mesh.kinds[cell].type?.family.isWall === true;
+    const isTwoSided = holds === "faces" && side === "" && deck.isAbaqus && items.every(isWall);
+    if (isTwoSided) surface.isTwoSided = true;
+    for (const own of isTwoSided ? ["POS", "NEG"] : [side.replace(/^S/, "")]) {
+      for (const item of holds === "nodes" ? items : facesOf(deck, items, own)) surface.items.push(item);
     }
   });
   if (deck.isAbaqus) dropRepeats(surface);

@@ -20,7 +20,7 @@ export const STATIC_KEYWORDS: KeywordRow[] = [
   {
     name: "STATIC",
     level: "step",
-    parameters: "SOLVER, DIRECT, RIKS",
+    parameters: "SOLVER, DIRECT, RIKS, STABILIZE, FACTOR, ALLSDTOL, CONTINUE",
     read: {
       procedure: {
         kind: "static",
@@ -53,6 +53,12 @@ function defineNonlinear(procedure: Card, deck: Deck, step: DeckStep): void {
     after: continued?.name,
     ...followsArc(step) ? arcLength(procedure, deck) : framesOf(deck, step, boundingIncrement(procedure, deck, step)),
   });
+  if (procedure.has("STABILIZE")) {
+    deck.report.warn(
+      procedure.place,
+      "STABILIZE adds no damping here. The answer is the equilibrium without it, and the step stops where there is none: RIKS follows a snap.",
+    );
+  }
   for (const material of materials.used) {
     warnOfHardening(deck, material, isFinite);
     if (!material.plastic?.johnsonCook?.C) continue;

@@ -1,12 +1,13 @@
 // Prescribed displacements, rotations, velocities and temperatures.
 import { InputError } from "../../../base/errors.ts";
 import { quote } from "../../../base/text.ts";
-import { canonical } from "../card.ts";
+import { canonical, type Card } from "../card.ts";
 import type { Deck } from "../deck.ts";
 import { dofRange, Freedoms } from "../freedoms.ts";
 import { type ConditionLine, type KeywordRow, LOADING_PARAMETERS } from "../keyword.ts";
 import type { DataLine } from "../row.ts";
-import { findsModes, followsMotion } from "../step.ts";
+import { buckles, type DeckStep, findsModes, followsMotion } from "../step.ts";
+import { Bolts } from "./bolts.ts";
 import { isTemperature, readTemperature } from "./heat.ts";
 
 /** The degrees of freedom, from 0, that Abaqus's named boundaries hold. */
@@ -25,7 +26,7 @@ export const SUPPORT_KEYWORDS: KeywordRow[] = [
   {
     name: "BOUNDARY",
     level: "any",
-    parameters: `${LOADING_PARAMETERS}, TYPE=DISPLACEMENT|VELOCITY, FIXED`,
+    parameters: `${LOADING_PARAMETERS}, TYPE=DISPLACEMENT|VELOCITY, FIXED, LOAD CASE=1|2`,
     read: { condition: { role: "constraint", read: readBoundary } },
     words: [...NAMED_BOUNDARIES.keys(), "11"],
     wordsIn: (row) => [row.text(1)],
@@ -34,6 +35,8 @@ export const SUPPORT_KEYWORDS: KeywordRow[] = [
 ];
 
 function readBoundary({ put, row, card, step }: ConditionLine, deck: Deck): void {
+  if (card.has("LOAD CASE")) checkLoadCase(row, card, step);
+  if (card.word("LOAD CASE") === "2") return;
   const freedoms = deck.state(Freedoms);
   const label = canonical(row.text(1));
   const named = NAMED_BOUNDARIES.get(label);
@@ -48,6 +51,11 @@ function readBoundary({ put, row, card, step }: ConditionLine, deck: Deck): void
   if (!named) warnOfLastDof(deck, row);
   const value = card.has("FIXED") ? 0 : written;
   const isVelocity = card.word("TYPE") === "VELOCITY";
+  const listed = deck.targets("node", row.text(0));
+  const set = isVelocity
+    ? listed
+    : deck.state(Bolts).take({ put, row, card, step }, listed, dofs, card.has("FIXED") ? "fixed" : "shortening", value);
+  if (set.items.length === 0) return;
   if ((card.has("FIXED") || isVelocity) && step?.hasHistory && !findsModes(step)) {
     throw new InputError(
       "This holds nodes where an earlier step left them, and steps start undeformed. Give the displacement.",
@@ -58,7 +66,6 @@ function readBoundary({ put, row, card, step }: ConditionLine, deck: Deck): void
       "A prescribed velocity must be constant, and in an explicit step. Give the displacement instead.",
     );
   }
-  const set = deck.targets("node", row.text(0));
   for (const dof of dofs) {
     // A node that nothing holds has no motion to prescribe, and a solid's has no rotation to stop.
     const nodes = set.items.filter((node) => freedoms.has(node, dof));
@@ -84,4 +91,18 @@ function warnOfLastDof(deck: Deck, row: DataLine): void {
       `field before it: the line is node, first, last, value.`;
     deck.report.warn(row.place, message, "last degree of freedom");
   }
+}
+
+/** In a buckling step, the case 1 holds the model under its loads and the case 2 holds its modes. Abaqus/CAE writes both. */
+function checkLoadCase(row: DataLine, card: Card, step?: DeckStep): void {
+  const placeOf = (line: DataLine): string => canonical([0, 1, 2].map((field) => line.text(field)).join());
+  const isOther = (other: Card): boolean => other.is("BOUNDARY") && other.word("LOAD CASE") !== card.word("LOAD CASE");
+  const others = buckles(step) ? step!.cards.filter(isOther) : [];
+  if (others.some((other) => [...other.rows()].some((line) => placeOf(line) === placeOf(row)))) return;
+  if (card.word("LOAD CASE") === "1" && (buckles(step) ? others.every((other) => !other.has("LOAD CASE")) : true)) {
+    return;
+  }
+  throw new InputError(
+    "LOAD CASE is supported only where a buckling step holds the same nodes in both cases. Make them alike.",
+  );
 }

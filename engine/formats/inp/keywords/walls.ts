@@ -25,7 +25,7 @@ export const WALL_KEYWORDS: KeywordRow[] = [
   {
     name: "SHELL SECTION",
     level: "part",
-    parameters: "ELSET, MATERIAL, COMPOSITE, SYMMETRIC, LAYUP, OFFSET, ORIENTATION, NODAL THICKNESS",
+    parameters: "ELSET, MATERIAL, COMPOSITE, SYMMETRIC, LAYUP, OFFSET, ORIENTATION, NODAL THICKNESS, CONTROLS",
     read: { section: readWallSection },
     words: Object.keys(NAMED_OFFSETS).map((name) => `OFFSET=${name}`),
     passedOver: { applies: (card) => card.has("SYMMETRIC"), what: "SYMMETRIC", remedy: "list every layer" },
