@@ -17,7 +17,7 @@ const MOST_BYTES = 2_000_000;
 const GMSH_FORMS = ["2.2 text", "2.2 binary", "4.1 text", "4.1 binary"];
 const GMSH_BEAMS: Feature = "gmsh: lines as beams";
 
-const OTHER_TYPES = ["B32R", "MASS", "SPRING1", "SPRING2", "SPRINGA", "DASHPOTA"];
+const OTHER_TYPES = ["B32R", "MASS", "SPRING1", "SPRING2", "SPRINGA", "DASHPOTA", "GAPUNI"];
 const TIMED = ["OP", "OP=NEW", "AMPLITUDE"];
 
 /** What the writer of decks can write, by keyword. A test holds this against the writer's source. */
@@ -60,6 +60,23 @@ export const WRITTEN: Readonly<Record<string, readonly string[]>> = {
   "COUPLING": ["CONSTRAINT NAME", "REF NODE", "SURFACE"],
   "KINEMATIC": [],
   "DISTRIBUTING": [],
+  "TIE": ["NAME", "POSITION TOLERANCE", "ADJUST", "ADJUST=NO"],
+  "SURFACE INTERACTION": ["NAME"],
+  "SURFACE BEHAVIOR": [
+    "PRESSURE-OVERCLOSURE",
+    "PRESSURE-OVERCLOSURE=LINEAR",
+    "PRESSURE-OVERCLOSURE=TABULAR",
+    "note HARD",
+  ],
+  "FRICTION": ["note HARD"],
+  "CONTACT PAIR": ["INTERACTION", "TYPE", "TYPE=SURFACE TO SURFACE", "ADJUST", "note NAME"],
+  "CLEARANCE": ["MASTER", "SLAVE", "VALUE"],
+  "MODEL CHANGE": ["TYPE", "TYPE=CONTACT PAIR", "ADD", "REMOVE"],
+  "CONTACT": notesOf("CONTACT"),
+  "CONTACT INCLUSIONS": [],
+  "CONTACT PROPERTY ASSIGNMENT": [],
+  "GAP": ["ELSET", ...notesOf("GAP")],
+  "PRE-TENSION SECTION": ["SURFACE", "ELEMENT", "NODE", "note NAME"],
   "AMPLITUDE": ["NAME"],
   "INITIAL CONDITIONS": ["TYPE", "TYPE=VELOCITY", "TYPE=TEMPERATURE"],
   "STEP": ["NAME", "INC", "NLGEOM", "NLGEOM=NO", "PERTURBATION"],
@@ -72,7 +89,7 @@ export const WRITTEN: Readonly<Record<string, readonly string[]>> = {
   "CONTROLS": [],
   "PHYSICAL CONSTANTS": ["ABSOLUTE ZERO", "STEFAN BOLTZMANN"],
   "TEMPERATURE": ["OP", "OP=NEW"],
-  "BOUNDARY": [...TIMED, "11"],
+  "BOUNDARY": [...TIMED, "11", "FIXED"],
   "CLOAD": TIMED,
   "DLOAD": [...TIMED, ...loads("GRAV CENTRIF P P1 P2 P3 P4 P5 P6 BX BY BZ")],
   "CFLUX": TIMED,

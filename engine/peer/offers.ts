@@ -242,7 +242,8 @@ const OFFERS: Record<string, (question: Question) => Offer> = {
 const NOT_OFFERED: Record<string, string> = {
   "solve.section": BEAMS,
   "solve.history": IN_TIME,
-  "solve.contact": "a CalculiX deck cannot express a rigid wall",
+  "solve.contact": "the forces and the areas of contacts are not read from CalculiX",
+  "solve.bolt": "the force of a bolt is not read from CalculiX",
   "solve.run": "it tells how ModelCraft's own solver fared",
   "solve.summary": "the summary is ModelCraft's own",
 };

@@ -113,6 +113,18 @@ const PITFALLS: readonly [applies: (exported: Exported) => boolean, note: string
     "CalculiX integrates a film on a face of C3D6 at fewer points than ModelCraft.",
   ],
   [
+    (exported) => exported.has(/^\*\* MODELCRAFT,.* HARD=/m),
+    "CalculiX has no hard contact from surface to surface. In our deck the faces sink in by a fiftieth of what a layer of elements is compressed, and those that stick give way ten times as easily.",
+  ],
+  [
+    (exported) => exported.has(/^\*CONTACT PAIR/m),
+    "CalculiX closes a contact at points within the faces, and ModelCraft in the mean round each node. They differ at the rim of a contact, and less on a finer mesh.",
+  ],
+  [
+    (exported) => exported.has(/^\*PRE-TENSION SECTION/m),
+    "CalculiX lets the two faces of a bolt's cut warp and tilt against each other, which shows where the stress across it is not uniform.",
+  ],
+  [
     isTransient,
     "CalculiX's increments of heat are of first order, and ModelCraft's of second. Our deck has the step's own " +
     "increment, or else 200 equal ones. CalculiX also takes a table of specific heat at the end of each.",

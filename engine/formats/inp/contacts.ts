@@ -8,6 +8,7 @@ import { type Deck, type DeckSurface, qualified } from "./deck.ts";
 import type { Query } from "./keyword.ts";
 import { Gaps } from "./keywords/gaps.ts";
 import { type ContactLaw, Interactions } from "./keywords/interactions.ts";
+import { Materials } from "./keywords/materials.ts";
 import { tieSides } from "./keywords/ties.ts";
 import { Missing } from "./report.ts";
 import { type DeckStep, followsMotion, vibrates } from "./step.ts";
@@ -21,6 +22,8 @@ export interface DeckPair {
   /** Its *SURFACE INTERACTION. Without one, the contact is hard and smooth. */
   readonly interaction?: Card;
   readonly isTied?: boolean;
+  /** It comes from *CONTACT, and so leaves out what ties and pairs join. */
+  readonly isGeneral?: boolean;
   adjust?: number;
   clearance?: number;
   isRemoved?: boolean;
@@ -33,7 +36,7 @@ interface Spell {
   readonly steps: DeckStep[];
 }
 
-export class Contacts {
+export class ContactHistory {
   /** The pairs that the latest *CONTACT stands for. */
   readonly general: DeckPair[] = [];
   readonly #pairs = new Map<DeckPair, { name: string; spells: Spell[] }>();
@@ -93,8 +96,10 @@ export class Contacts {
     }
   }
 
-  emit(): void {
-    this.deck.state(Gaps).emit();
+  emit(steps: readonly DeckStep[]): void {
+    const iterates = this.#pairs.size > 0 || this.deck.state(Materials).lists("PLASTIC") ||
+      steps.every(({ isFinite }) => isFinite);
+    this.deck.state(Gaps).emit(iterates);
     for (const [pair, { spells }] of this.#pairs) {
       for (const spell of spells) this.deck.report.attempt(pair, () => this.#emit(pair, spell));
     }
@@ -119,12 +124,27 @@ export class Contacts {
       });
     }
     const common = { name, friction, adjust, clearance, stiffness, stickStiffness, step };
+    const isHard = stiffness === undefined && stickStiffness === undefined;
     if (!slave) {
-      const isHard = stiffness === undefined && stickStiffness === undefined;
       deck.emit(pair, isHard ? "contact.all" : "contact.pair", isHard ? common : { on: "all", to: "all", ...common });
+    } else if (pair.isGeneral && slave === master && isHard) {
+      deck.emit(pair, "contact.all", { on: contactSide(deck, slave).on, ...common });
     } else {
       const { faces, nodes } = facesAndNodes(deck, slave);
-      if (nodes.length > 0) emitTouchingNodes(deck, { ...pair, master: master! }, nodes, { name, law, step });
+      if (slave.holds === "nodes" && faces.items.length > 0 && stiffness !== undefined) {
+        deck.report.warn(
+          pair.place,
+          "The law's pressure acts on the faces between the slave's nodes. The deck's own program gives each node another area, and so another stiffness. For both, give the slave as faces.",
+        );
+      }
+      if (nodes.length > 0) {
+        emitTouchingNodes(deck, { ...pair, master: master! }, nodes, {
+          name,
+          law,
+          step,
+          hasFaces: faces.items.length > 0,
+        });
+      }
       if (faces.items.length === 0) return;
       const [{ on, side }, { on: to, side: toSide }] = [faces, master!].map((surface) => contactSide(deck, surface));
       deck.emit(pair, "contact.pair", { ...common, on, to, side, toSide });

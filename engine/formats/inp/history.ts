@@ -3,7 +3,7 @@
 import { InputError } from "../../base/errors.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
 import type { Card, CardGroup } from "./card.ts";
-import { Contacts } from "./contacts.ts";
+import { ContactHistory } from "./contacts.ts";
 import type { Deck, Subject } from "./deck.ts";
 import type { Query } from "./keyword.ts";
 import { Bolts } from "./keywords/bolts.ts";
@@ -37,12 +37,12 @@ export function readProcedures(deck: Deck, groups: readonly CardGroup[]): DeckSt
   let start = 0;
   const materials = deck.state(Materials);
   // In CalculiX, *HYPERELASTIC turns NLGEOM on.
-  let nlgeom = materials.listsRubber && !deck.isAbaqus ? true : undefined;
+  let nlgeom = materials.lists("HYPERELASTIC") && !deck.isAbaqus ? true : undefined;
   // RIKS starts from the loads of the step before, which it can do only if that follows a path too.
   const isNonlinear = (card: Card): boolean =>
     card.has("RIKS") || card.is("CONTACT", "CONTACT PAIR", "CHANGE SURFACE BEHAVIOR");
-  const keepsState = materials.yields || deck.state(Contacts).isNonlinear ||
-    groups.some((group) => group.cards.some(isNonlinear) || deck.state(Bolts).holdsLength(group));
+  const keepsState = materials.yields || deck.state(ContactHistory).isNonlinear ||
+    groups.some(({ cards }) => cards.some(isNonlinear));
   let continued: DeckStep | undefined;
   let base: DeckStep | undefined;
   for (const { card, cards } of groups.slice(0, MAX_STEPS)) {
@@ -169,7 +169,7 @@ export function emitQueries(deck: Deck, steps: readonly DeckStep[]): string[] {
       return `${step.name}.${key}`;
     };
     if (step.procedure) routineIds.push(...procedureOf(step.procedure.card, step.isOnPath)!.queries(deck).map(emit));
-    routineIds.push(...[...deck.state(Contacts).queriesOf(step), ...deck.state(Bolts).queriesOf(step)].map(emit));
+    routineIds.push(...[...deck.state(ContactHistory).queriesOf(step), ...deck.state(Bolts).queriesOf(step)].map(emit));
     // A step with no request of a keyword keeps those of the step before.
     const own = step.cards.filter((card) => readersOf(card).output);
     for (const { keyword } of own) requests.set(keyword, []);

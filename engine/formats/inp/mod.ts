@@ -4,7 +4,7 @@ import type { Script } from "../../script/script.ts";
 import { settleMarkers } from "../groups.ts";
 import type { ImportedMesh } from "../mesh_file.ts";
 import type { Card } from "./card.ts";
-import { Contacts } from "./contacts.ts";
+import { ContactHistory } from "./contacts.ts";
 import { Deck } from "./deck.ts";
 import { warnOfDifferences } from "./differences.ts";
 import { readGeometry } from "./geometry.ts";
@@ -75,13 +75,13 @@ function readContactCards(deck: Deck, cards: readonly Card[]): void {
 }
 
 function readContacts(deck: Deck, steps: readonly DeckStep[]): void {
-  const contacts = deck.state(Contacts);
+  const contacts = deck.state(ContactHistory);
   for (const step of steps) {
     readContactCards(deck, step.cards);
     contacts.record(step);
   }
   if (steps.length === 0) contacts.record();
-  contacts.emit();
+  contacts.emit(steps);
 }
 
 async function readMeshCards(

@@ -26,18 +26,19 @@ interface Foot {
   readonly area: number;
 }
 
-/** As in CalculiX, the pressure of such a node acts on the area of the face under it. */
 export function emitTouchingNodes(
   deck: Deck,
   pair: { place: number; master: DeckSurface; adjust?: number; clearance?: number },
   nodes: readonly number[],
-  { name, law, step }: { name: string; law: ContactLaw; step?: string[] },
+  { name, law, step, hasFaces }: { name: string; law: ContactLaw; step?: string[]; hasFaces: boolean },
 ): void {
   const { mesh } = deck;
   const { master, adjust = -Infinity } = pair;
   const first = `Node ${mesh.nodeIds.idOf(nodes[0])} of the slave surface lies on none of its faces`;
-  if (master.items.some((face) => !mesh.kinds[elementOfFace(face)].type!.family.fillsVolume)) {
-    throw new InputError(`${first}, and such a node can touch only solids. Give the slave as faces.`);
+  if (!isOfSolids(mesh, master) || Array.isArray(law.stiffness)) {
+    const limit = "such a node can touch only solids, with a hard or a linear law";
+    if (!hasFaces) throw new InputError(`${first}, and ${limit}. Give the slave as faces.`);
+    return deck.report.warn(pair.place, `${first}. Only its faces touch, since ${limit}.`);
   }
   deck.report.warn(
     pair.place,
@@ -46,8 +47,8 @@ export function emitTouchingNodes(
   deck.spend(nodes.length * master.items.length);
   for (const node of nodes) {
     const id = mesh.nodeIds.idOf(node);
-    const feet = master.items.flatMap((face) => footOn(mesh, face, mesh.position(node)) ?? []);
-    if (feet.length === 0) {
+    const foot = nearestFoot(mesh, master, node);
+    if (!foot) {
       deck.report.warn(
         pair.place,
         `Node ${id} lies over no face of the master, and so touches nothing.`,
@@ -55,7 +56,7 @@ export function emitTouchingNodes(
       );
       continue;
     }
-    const foot = feet.reduce((nearest, next) => Math.abs(next.gap) < Math.abs(nearest.gap) ? next : nearest);
+
     const follower = mesh.addNode(mesh.nodeIds.highest + 1, ...foot.position);
     for (const axis of AXES) {
       const shares = foot.nodes.map((own, a): [number, Vec3] => [own, scale(axis, -foot.N[a])]);
@@ -70,12 +71,32 @@ export function emitTouchingNodes(
       direction: scale(foot.normal, -1),
       clearance: pair.clearance ?? (foot.gap <= adjust ? 0 : foot.gap),
       friction,
-      stiffness: typeof stiffness === "number"
-        ? stiffness * foot.area
-        : stiffness?.map(([p, overlap]) => [p * foot.area, overlap]),
+      stiffness: typeof stiffness === "number" ? stiffness * (areaAt(mesh, node) || foot.area) : undefined,
       step,
     });
   }
+}
+
+/** As in CalculiX, a node's pressure acts on its share of all the outer faces at it, or else on the face under it. */
+function areaAt(mesh: MeshFile, node: number): number {
+  const solids = [...mesh.cellsAt(node)].filter((cell) => mesh.kinds[cell].type?.family.fillsVolume);
+  const faces = solids.flatMap((cell) => mesh.freeFacesOf(cell)).filter((face) =>
+    nodesOfFace(mesh, face).includes(node)
+  );
+  return faces.reduce(
+    (sum, face) => sum + (footOn(mesh, face, mesh.position(node))?.area ?? 0) / nodesOfFace(mesh, face).length,
+    0,
+  );
+}
+
+export function isOfSolids(mesh: MeshFile, { items }: DeckSurface): boolean {
+  return items.every((face) => mesh.kinds[elementOfFace(face)].type!.family.fillsVolume);
+}
+
+/** The surface must be one of solids. */
+export function nearestFoot(mesh: MeshFile, { items }: DeckSurface, node: number): Foot | undefined {
+  const feet = items.flatMap((face) => footOn(mesh, face, mesh.position(node)) ?? []);
+  return feet.toSorted((a, b) => Math.abs(a.gap) - Math.abs(b.gap))[0];
 }
 
 function footOn(mesh: MeshFile, face: number, point: Vec3): Foot | undefined {

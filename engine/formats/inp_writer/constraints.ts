@@ -9,14 +9,16 @@ import {
   type Coupling,
   type Step,
 } from "../../model/conditions.ts";
-import { couplingsOf } from "../../model/constraint_kinds.ts";
+import { couplingsOf, tiesAmong } from "../../model/constraint_kinds.ts";
 import { nodesOfSprings } from "../../model/springs.ts";
 import { solves, STATIC_TIME, traitsOf } from "../../model/step_kinds.ts";
 import { elementsAt, elementsOfNodes } from "../../model/topology.ts";
 import { Echelon } from "../../system/constraints/echelon.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
 import { constraintRows, rowValues } from "../../system/constraints/rows.ts";
+import type { Dofs } from "../../system/dofs.ts";
 import { TEMPERATURE_DOF } from "../deck_elements.ts";
+import { DeckBolts } from "./bolts.ts";
 import { dataLine, dataLines, type Lines } from "./cards.ts";
 import {
   AT_ONCE,
@@ -40,13 +42,14 @@ const DEPENDENT = 1e-12;
 
 /**
  * The kinds of constraint that a deck can hold. Each is written from its rows: one on a single unknown as a *BOUNDARY,
- * and any other as an *EQUATION. A coupling keeps its own keyword where CalculiX gives that the same meaning.
+ * and any other as an *EQUATION. A tie has its own keyword, and so has a coupling where CalculiX gives that the same meaning.
  */
 const WRITTEN_KINDS: Partial<Record<Constraint["kind"], true>> = {
   prescribed: true,
   symmetry: true,
   equations: true,
   coupling: true,
+  tie: true,
   temperature: true,
 };
 
@@ -66,13 +69,15 @@ export class DeckConstraints {
   /** Poor pivots: what any step prescribes, and the motion of point masses, which CalculiX cannot eliminate. */
   readonly #avoided: Set<number>;
   readonly transforms: DeckTransforms;
+  readonly bolts: DeckBolts;
 
   constructor(readonly deck: DeckDraft) {
     const { model, dofs, options, structuralSteps: steps } = deck;
     for (const { kind, command, origin } of options.steps.flatMap((step) => actingIn(model.constraints, step))) {
       rowFor(WRITTEN_KINDS[kind], command, origin);
     }
-    const inGlobalAxes = steps.map((step) => constraintRows(dofs, step).flatMap((row) => this.#existing(row)));
+    this.bolts = new DeckBolts(deck);
+    const inGlobalAxes = steps.map((step) => writtenRows(dofs, step).flatMap((row) => this.#existing(row)));
     this.transforms = new DeckTransforms(deck, inGlobalAxes.flat());
     const rows = inGlobalAxes.map((own) => this.transforms.rowsOf(own).flatMap((row) => this.#existing(row)));
     const allRows = rows.flat();
@@ -160,20 +165,26 @@ export class DeckConstraints {
   /** By unknown, its amplitude option and its data line. */
   #boundaryLines(step: Step): Map<number, [string, string]> {
     if (solves(step, "heat")) return this.#temperatureLines(step);
-    return new Map([...this.#steps.get(step)!.prescribed].map(([unknown, { value, amplitude }]) => {
-      const [node, dof] = this.address(unknown);
-      const isZero = value === 0 || vibrates(step);
-      const option = isZero
-        ? ""
-        : this.deck.amplitudeOption(step, amplitude ?? (followsTime(step) ? AT_ONCE : undefined));
-      return [unknown, [option, dataLine(node, dof, dof, ...isZero ? [] : [value])]];
-    }));
+    const lines = new Map<number, [string, string]>(
+      [...this.#steps.get(step)!.prescribed].map(([unknown, { value, amplitude }]) => {
+        const [node, dof] = this.address(unknown);
+        const isZero = value === 0 || vibrates(step);
+        const option = isZero
+          ? ""
+          : this.deck.amplitudeOption(step, amplitude ?? (followsTime(step) ? AT_ONCE : undefined));
+        return [unknown, [option, dataLine(node, dof, dof, ...isZero ? [] : [value])]];
+      }),
+    );
+    // An added node goes by its id, after a half, so that it is taken for no unknown.
+    for (const [id, line] of this.bolts.boundaryLines(step)) lines.set(-id - 0.5, line);
+    for (const id of this.deck.groundIds) lines.set(-id - 0.5, ["", dataLine(id, 1, 3)]);
+    return lines;
   }
 
   /** Their keys are negative, so that none is taken for an unknown of the structure. */
   #temperatureLines(step: Step): Map<number, [string, string]> {
     const dofs = this.deck.dofsOf(step);
-    const rows = constraintRows(dofs, step);
+    const rows = writtenRows(dofs, step);
     const values = followsTime(step) ? rows.map(valueBeforeAmplitude) : rowValues(rows, STATIC_TIME);
     return new Map(rows.map(({ unknowns: [unknown], source }, k) => {
       const id = this.deck.nodeId(dofs.nodeOf(unknown));
@@ -280,6 +291,13 @@ export class DeckConstraints {
       SEPARATE_DECKS,
     );
   }
+}
+
+/** The rows of a step, but for those of ties. */
+function writtenRows(dofs: Dofs, step: Step): ConstraintRow[] {
+  const ties = new Set<Condition>(tiesAmong(dofs.model.constraints));
+
+  return constraintRows(dofs, step).filter(({ source }) => !ties.has(source));
 }
 
 /** A row's value where its amplitude is 1. */

@@ -2,6 +2,7 @@ import { InputError, type Origin } from "../../base/errors.ts";
 import { memoized } from "../../base/memo.ts";
 import { materialsIn, type Section, sectionAs } from "../../elements/families.ts";
 import type { Physics } from "../../elements/physics.ts";
+import { type Bolt, boltsOf, takesBolts } from "../../model/bolts/bolt.ts";
 import { actingIn, actsIn, type Amplitude, type Load, type Step } from "../../model/conditions.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Ids } from "../../model/ids.ts";
@@ -62,9 +63,13 @@ export class DeckDraft {
   readonly hasArc: boolean;
   /** The contact pairs that act in any of the steps. */
   readonly contacts: readonly ContactPair[];
+  /** The bolts that any of the steps tightens or holds. */
+  readonly bolts: readonly Bolt[];
+  /** The ids of the nodes that stand for the ground behind gaps, once those are written. */
+  readonly groundIds: number[] = [];
   /** The nodes that the deck adds to its beams, once the mesh is written. */
   readonly middleNodes: { id: number; ends: [number, number] }[] = [];
-  readonly #dofsOf = memoized((physics: Physics) => new Dofs(this.model, physics));
+  readonly #dofsOf = memoized((physics: Physics) => new Dofs(this.model, physics, undefined, []));
   readonly #warned = new Set<string>();
 
   constructor(readonly model: Model, readonly options: DeckOptions) {
@@ -76,6 +81,7 @@ export class DeckDraft {
     const materials = materialsIn(model.sections);
     const nonlinear = this.structuralSteps.filter((step) => !traitsOf(step).isLinear);
     this.contacts = model.contacts.values().filter((pair) => options.steps.some((step) => actsIn(pair, step)));
+    this.bolts = options.steps.some(takesBolts) ? boltsOf(model) : [];
     this.hasArc = nonlinear.some((step) => "control" in step && step.control === "arcLength");
     this.yields = nonlinear.length > 0 && materials.some(({ plastic }) => plastic);
     this.hasRubber = nonlinear.some(({ kinematics }) => kinematics === "finite") &&
@@ -90,6 +96,11 @@ export class DeckDraft {
     const key = JSON.stringify(table);
     if (this.amplitudes.has(key)) return undefined;
     return this.amplitudes.set(key, { name: this.names.take("Amplitude"), table }).get(key);
+  }
+
+  newGroundId(): number {
+    this.groundIds.push(this.newNodeId());
+    return this.groundIds.at(-1)!;
   }
 
   dofsOf(step: Step): Dofs {
@@ -111,7 +122,8 @@ export class DeckDraft {
 
   /** Whether the deck has what makes every static step of it nonlinear. */
   get keepsState(): boolean {
-    return this.yields || this.hasArc || this.contacts.length > 0;
+    return this.yields || this.hasArc || this.contacts.length > 0 ||
+      this.bolts.length > 0 && this.structuralSteps.some((step) => "after" in step && step.after !== undefined);
   }
 
   keepsAmplitudes(step: Step): boolean {

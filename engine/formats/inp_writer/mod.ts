@@ -19,6 +19,7 @@ import { sectionCards } from "./sections.ts";
 import { writerOf } from "./step_kinds.ts";
 import { stepCards } from "./steps.ts";
 import { DeckTemperatures } from "./temperatures.ts";
+import { tieCards } from "./ties.ts";
 
 /** A model as a deck in CalculiX's dialect of the Abaqus syntax. A model with no section yet gives its mesh alone. */
 export function deckChunks(model: Model, options: DeckOptions): Iterable<string> {
@@ -37,6 +38,8 @@ function* deckLines(deck: DeckDraft, constraints: DeckConstraints, temperatures:
   yield* sectionCards(deck, temperatures);
   yield* constraints.modelCards();
   const contacts = new DeckContacts(deck);
+  yield* tieCards(deck);
+  yield* constraints.bolts.modelCards();
   yield* contacts.modelCards();
   yield* stepCards(deck, constraints, temperatures, contacts);
 }
@@ -49,7 +52,7 @@ function checkStep(deck: DeckDraft, step: Step): void {
   const dofs = deck.dofsOf(step);
   const { constraints, loads, temperatures, initialVelocities, initialTemperatures } = model;
   const written = new Set<Condition>(
-    [constraints, loads, temperatures, initialVelocities, initialTemperatures, deck.contacts].flat(),
+    [constraints, loads, temperatures, initialVelocities, initialTemperatures, deck.contacts, model.tightenings].flat(),
   );
   const other = model.conditionsIn(step).find((condition) => !written.has(condition));
   if (other) throw unwritable(other.command, other.origin);

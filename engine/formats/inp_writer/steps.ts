@@ -42,6 +42,7 @@ export function* stepCards(
     yield* contacts.stepCards(step);
     yield* constraints.boundaryCards(step, start ? undefined : steps[k - 1]);
     if (traitsOf(step).takes.includes("load")) yield* loads.stepCards(step);
+    yield* constraints.bolts.forceCards(step);
     yield* temperatures.stepCards(step);
     // Under *TRANSFORM, CalculiX would print along the nodes' own axes.
     const isTurned = printedSet && !constraints.transforms.isEmpty && solves(step, "structure");

@@ -5,10 +5,11 @@ import type { Amplitude } from "../../../model/amplitude.ts";
 import { solves } from "../../../model/step_kinds.ts";
 import { elementOfFace } from "../../../model/topology.ts";
 import { elementSelector, faceSelector, nodesOfFace } from "../../groups.ts";
-import { at, type Card, type CardGroup } from "../card.ts";
+import { at, type Card } from "../card.ts";
 import { isPlane } from "../cell_types.ts";
 import { surfaceNamed } from "../contact_sides.ts";
 import type { Deck, IdScope, Members } from "../deck.ts";
+import { DeckEquations } from "../equations.ts";
 import { Freedoms } from "../freedoms.ts";
 import type { ConditionLine, KeywordRow, Query } from "../keyword.ts";
 import type { Applied, CommandAction, Ledger } from "../ledger.ts";
@@ -90,11 +91,6 @@ export class Bolts {
     return { items: set.items.filter((node) => !this.#byNode.has(node)) };
   }
 
-  /** Whether a step holds a section at the length that an earlier one has left. */
-  holdsLength({ cards }: CardGroup): boolean {
-    return this.#byNode.size > 0 && cards.some((card) => card.is("BOUNDARY") && card.has("FIXED"));
-  }
-
   /** Emits what a step does to each bolt. One that has neither a force nor a length is let go. */
   record(ledger: Ledger, step: DeckStep, valueOf: (line: Applied) => [number, Amplitude?]): void {
     const { deck } = this;
@@ -111,7 +107,17 @@ export class Bolts {
         if (!held) deck.report.warn(step.card.place, message);
         continue;
       }
-      if (held?.action === ACTIONS.fixed && step.continued && step.isOnPath) continue;
+      if (step.isPerturbation) {
+        throw new InputError(
+          "A pre-tension section is not supported in a static perturbation step. Remove PERTURBATION.",
+        );
+      }
+      if (held?.action === ACTIONS.fixed && !bolt.place) {
+        if (!step.isOnPath || step.continued) continue;
+        throw new InputError(
+          "A nonlinear step cannot hold a bolt at the length that a linear one has left. Give NLGEOM to both.",
+        );
+      }
       const values = (held ? [held] : forces.find(({ targets }) => targets.includes(node))?.lines ?? []).map(valueOf);
       const amplitude = values[0]?.[1];
       if (values.some(([, own]) => String(own) !== String(amplitude))) {
@@ -165,5 +171,12 @@ function beamOf(card: Card, deck: Deck, scope: IdScope): Placed {
       "along the normal in its place.",
   );
   const [start, end] = mesh.nodesOf(cell);
-  return { place: { on: elementSelector(mesh, [cell]) }, forward: subtract(mesh.position(end), mesh.position(start)) };
+  const forward = subtract(mesh.position(end), mesh.position(start));
+  const freedoms = deck.state(Freedoms);
+  const isPinned = (node: number): boolean => mesh.cellsAt(node).length === 1 && !freedoms.coupled.has(node);
+  // Nothing else may stop the spin of a beam that CalculiX does not have.
+  if (!deck.isAbaqus && !card.note && freedoms.isBeamNode(start) && isPinned(start) && isPinned(end)) {
+    deck.state(DeckEquations).emit(card, forward.map((factor, i) => ({ node: start, dof: 3 + i, factor })));
+  }
+  return { place: { on: elementSelector(mesh, [cell]) }, forward };
 }

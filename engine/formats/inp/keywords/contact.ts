@@ -1,12 +1,14 @@
 // The keywords that say which surfaces may touch, and how that changes from step to step.
 import { InputError } from "../../../base/errors.ts";
+import { formatNumber } from "../../../base/text.ts";
 import { at, type Card, PlacedError } from "../card.ts";
 import { masterNamed, nodesOfSurface, surfaceNamed } from "../contact_sides.ts";
-import { Contacts, type DeckPair } from "../contacts.ts";
+import { ContactHistory, type DeckPair } from "../contacts.ts";
 import type { Deck, DeckSurface } from "../deck.ts";
 import type { KeywordRow } from "../keyword.ts";
 import { noted } from "../notes.ts";
 import { type DataLine, numberIn, parseNumber } from "../row.ts";
+import { isOfSolids, nearestFoot } from "../touching_nodes.ts";
 import { Interactions, readBehavior, readFriction } from "./interactions.ts";
 
 const PAIR_TYPES = "SURFACE TO SURFACE|NODE TO SURFACE|MORTAR|LINMORTAR|PGLINMORTAR|MASSLESS";
@@ -72,8 +74,8 @@ function readPairs(card: Card, deck: Deck): void {
   deck.report.eachRow(card, (row) => {
     const slave = surfaceNamed(deck, deck.root, row.atMost(2).text(0));
     const master = masterNamed(deck, deck.root, row.text(deck.isAbaqus && row.length === 1 ? 0 : 1));
-    const start = startOf(card, deck, slave);
-    deck.state(Contacts).add(
+    const start = startOf(card, deck, slave, master);
+    deck.state(ContactHistory).add(
       { place: row.place, slave, master, interaction, isTied: card.has("TIED"), ...start },
       card,
     );
@@ -81,21 +83,37 @@ function readPairs(card: Card, deck: Deck): void {
 }
 
 /** ADJUST is a distance, or else the set of the nodes whose gaps are closed. */
-function startOf(card: Card, deck: Deck, slave: DeckSurface): { adjust?: number; clearance?: number } {
+function startOf(
+  card: Card,
+  deck: Deck,
+  slave: DeckSurface,
+  master: DeckSurface,
+): { adjust?: number; clearance?: number } {
   if (!card.has("ADJUST")) return card.has("CPSET") ? { adjust: 0 } : {};
   const adjust = numberIn(card.need("ADJUST"));
   if (adjust < 0) throw new InputError("ADJUST cannot be negative. For an interference, use *CLEARANCE.");
   if (adjust >= 0) return { adjust };
   const closed = new Set(deck.namedTargets("node", card.need("ADJUST")).items);
   if (nodesOfSurface(deck, slave).every((node) => closed.has(node))) return { clearance: 0 };
-  throw new InputError("ADJUST with a set of only some of the slave's nodes is not supported. Give it a distance.");
+  if (!isOfSolids(deck.mesh, master)) {
+    throw new InputError(
+      "ADJUST with a set of only some of the slave's nodes needs a master of solids. Give it a distance.",
+    );
+  }
+  deck.spend(closed.size * master.items.length);
+  const widest = [...closed].reduce((most, node) => Math.max(most, nearestFoot(deck.mesh, master, node)?.gap ?? 0), 0);
+  deck.report.warn(
+    card.place,
+    `ADJUST closes every gap up to ${formatNumber(widest, 3)}, the widest in its set, and every overlap.`,
+  );
+  return { adjust: widest };
 }
 
 function readClearance(card: Card, deck: Deck): void {
   card.fewRows(0, 0, "A clearance for each node is not supported: give one VALUE.");
   const [slave, master] = [["SECONDARY", "SLAVE"], ["MAIN", "MASTER"]]
     .map(([newer, older]) => card.need(card.has(newer) ? newer : older));
-  for (const pair of deck.state(Contacts).between(slave, master)) {
+  for (const pair of deck.state(ContactHistory).between(slave, master)) {
     pair.clearance = parseNumber(card.need("VALUE"));
     pair.adjust = undefined;
   }
@@ -109,7 +127,7 @@ function readModelChange(card: Card, deck: Deck): void {
   }
   if (card.has("ADD") === card.has("REMOVE")) throw new InputError("Give *MODEL CHANGE one of ADD and REMOVE.");
   deck.report.eachRow(card, (row) => {
-    const pairs = deck.state(Contacts).between(row.atMost(2).text(0), row.text(1) || row.text(0));
+    const pairs = deck.state(ContactHistory).between(row.atMost(2).text(0), row.text(1) || row.text(0));
     for (const pair of pairs) pair.isRemoved = card.has("REMOVE");
   });
 }
@@ -117,7 +135,7 @@ function readModelChange(card: Card, deck: Deck): void {
 function readChange(card: Card, deck: Deck): void {
   const interactions = deck.state(Interactions);
   const interaction = interactions.named(card.need("INTERACTION"));
-  const contacts = deck.state(Contacts);
+  const contacts = deck.state(ContactHistory);
   const option = card.is("CHANGE FRICTION") ? "FRICTION" : "SURFACE BEHAVIOR";
   const given = (card.has("RESET") ? interaction : card).option(option);
   card.fewRows(0, 0);
@@ -138,7 +156,7 @@ function readChange(card: Card, deck: Deck): void {
 
 /** Overlaps at the start are closed without stress, as in Abaqus, unless a note of our own says otherwise. */
 function readGeneralContact(card: Card, deck: Deck): void {
-  const contacts = deck.state(Contacts);
+  const contacts = deck.state(ContactHistory);
   const inclusions = card.option("CONTACT INCLUSIONS");
   if (card.word("OP") !== "NEW" && contacts.general.length > 0) {
     throw new InputError("A change to general contact is not supported. Give all of it again, with OP=NEW.");
@@ -166,7 +184,14 @@ function readGeneralContact(card: Card, deck: Deck): void {
   const adjust = card.note ? noted(card, "ADJUST") : 0;
   for (const sides of included) {
     const interaction = assigned.findLast((own) => !own.slave || isAlike(own, sides))?.interaction;
-    contacts.general.push(contacts.add({ ...sides, interaction, adjust }, card));
+    contacts.general.push(
+      contacts.add({
+        ...sides,
+        interaction,
+        adjust,
+        isGeneral: !assigned.some((own) => own.slave && isAlike(own, sides)),
+      }, card),
+    );
   }
 }
 

@@ -82,7 +82,15 @@ export class Gaps {
     });
   }
 
-  emit(): void {
+  /** `iterates` says whether anything else makes the deck's static steps nonlinear. */
+  emit(iterates: boolean): void {
+    const [first] = this.#gaps.values();
+    if (first && !iterates) {
+      this.deck.warnOfCalculix(
+        first,
+        "The gaps open and close here. CalculiX takes them for linear springs, since nothing else is nonlinear. For both, give the steps NLGEOM.",
+      );
+    }
     for (const gap of this.#gaps.values()) this.deck.emit(gap, "contact.gap", { ...gap.params });
   }
 }

@@ -31,12 +31,12 @@ export type ContactLaw = Behavior & Friction;
 /** An exponent grows by this from row to row. The chords then lie within an eighth of its square of the pressure: 0.125%. */
 const EXPONENT_STEP = 0.1;
 /** CalculiX's exponential law is tabulated between these multiples of the pressure at no gap. */
-const PRESSURE_RANGE = [1e-4, 1e8];
+const PRESSURE_RANGE = [1e-3, 1e5];
 /** Abaqus's goes on in a straight line from an overlap of this many clearances. */
 const LAST_OVERLAP = 6;
 /** The coefficient that stands for faces that never slide. */
 const ROUGH = 1000;
-/** The slope of a table beyond its end, as a share of its mean slope. CalculiX keeps the pressure constant there. */
+/** A pressure must rise, if only by this share, where a table is flat. CalculiX's is so beyond its end. */
 const FLAT = 1e-9;
 
 const OWNERS = "SURFACE INTERACTION";
@@ -167,7 +167,7 @@ function readTable(card: Card, deck: Deck): Rows {
   }
   const [pressure, overlap] = rows.at(-1)!;
   if (!deck.isAbaqus) rows.push([pressure, 2 * overlap - rows[0][1]]);
-  for (let k = 1; k < rows.length; k++) rows[k][0] = Math.max(rows[k][0], rows[k - 1][0] + FLAT * pressure);
+  for (let k = 1; k < rows.length; k++) rows[k][0] = Math.max(rows[k][0], rows[k - 1][0] * (1 + FLAT));
   return rows;
 }
 
@@ -196,7 +196,7 @@ function calculixCurve(): Rows {
 
 /** The pressure is 1 at no gap, and 0 at a gap of 1. Near that end it is a parabola, so the rows are closer. */
 function abaqusCurve(): Rows {
-  const interval = EXPONENT_STEP / 4;
+  const interval = 0.4 * EXPONENT_STEP;
   return Array.from({ length: Math.round((LAST_OVERLAP + 1) / interval) + 1 }, (_, k) => {
     const closure = k * interval;
     return [closure * (exp(closure) - 1) / (Math.E - 1), closure - 1];

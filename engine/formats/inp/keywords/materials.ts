@@ -86,9 +86,9 @@ export class Materials {
     return this.#read.get(card)!;
   }
 
-  /** Whether any material has *HYPERELASTIC, even one that no section uses. */
-  get listsRubber(): boolean {
-    return this.#cards.values().some((card) => card.option("HYPERELASTIC"));
+  /** Whether any material has a keyword, even one that no section uses. */
+  lists(keyword: string): boolean {
+    return this.#cards.values().some((card) => card.option(keyword));
   }
 
   /** The *DAMPING cards of the materials that no section uses. */

@@ -138,7 +138,7 @@ Deno.test("all that we lack is listed at once, in order, with nothing that only 
     "*ELEMENT, TYPE=SC8R, ELSET=Skin\n2, 5, 6, 7, 8\n*SHELL GENERAL SECTION, ELSET=Skin, MATERIAL=Soft\n1.\n" +
     step(
       "*DLOAD\nSkin, P, 1\nBody, P1NU, 1\nBody, P1NU, 2\n*BOUNDARY\nTop, 11, 11, 300\n",
-      "*STATIC, STABILIZE",
+      "*STATIC, ADIABATIC",
       ", NLGEOM",
     ) +
     step("*TEMPERATURE\nTop, 400\n", "*DYNAMIC, EXPLICIT\n, 1");
@@ -148,7 +148,7 @@ Deno.test("all that we lack is listed at once, in order, with nothing that only 
     "19.*TRACTION",
     "26.*SC8R",
     "28.*SHELL",
-    "31.*STABILIZE",
+    "31.*ADIABATIC",
     "34.*P1NU",
     "37.*no heat step",
     "39.*deformed",
