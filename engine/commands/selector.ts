@@ -46,7 +46,8 @@ export const SELECTOR_FORMS: Param<SelectorForms> = object({
   edges: optional(edges, "Edges by the ids of their corners."),
   intersect: optional(selectors, "What every one of these holds."),
   except: optional(selector, "All but this."),
-  face: optional(point, "The CAD face nearest this point."),
+  face: optional(point, "The CAD face nearest this point; in an `intersect` with a part, the nearest of that part's."),
+  solid: optional(point, "The CAD solid that holds this point."),
 });
 
 function formOf(raw: unknown): Param<Selector> {

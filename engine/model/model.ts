@@ -1,5 +1,6 @@
 import { InputError } from "../base/errors.ts";
 import { sharedFloat64 } from "../base/shared_arrays.ts";
+import { quote, suggest } from "../base/text.ts";
 import { truncateKeys, truncateList, type Undo, undoAll, UndoLog } from "../base/undo.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import type { Section } from "../elements/families.ts";
@@ -10,6 +11,7 @@ import type { ContactPair } from "./contact.ts";
 import type { InitialVelocity, Wall } from "./dynamics.ts";
 import { isExchange } from "./load_kinds.ts";
 import { Mesh } from "./mesh.ts";
+import type { MeshedPart } from "./parts.ts";
 import { Registry } from "./registry.ts";
 import { selectAll, type Selection } from "./selection.ts";
 import type { PartMember } from "./separate_parts.ts";
@@ -29,10 +31,18 @@ export interface PointMass {
 export interface CadFace {
   readonly names: string[];
   readonly faces: number[];
+  /** True if it lies between two bonded parts. `faces` then holds both sides. */
+  readonly isBonded?: boolean;
+  /** For a body that is meshed part by part, a number that the faces of bonded parts share. */
+  readonly lump?: number;
+  readonly isCurved?: boolean;
 }
 
 /** Named selections, and "all" for the whole mesh. */
 class Sets extends Registry<Selection> {
+  /** Names that select something unless a set has taken them. They are not listed, and may refuse to be used. */
+  readonly spare = new Registry<() => Selection>("set");
+
   constructor(readonly mesh: Mesh) {
     super("set");
   }
@@ -40,12 +50,18 @@ class Sets extends Registry<Selection> {
   override find(name: string): Selection | undefined {
     return name === "all" ? selectAll(this.mesh) : super.find(name);
   }
+
+  override get(name: string): Selection {
+    const found = this.find(name) ?? this.spare.find(name)?.();
+    if (found) return found;
+    throw new InputError(`There is no set ${quote(name)}. ${suggest(name, [...this.names(), ...this.spare.names()])}`);
+  }
 }
 
 /** Everything that the commands have said about one model. */
 export class Model {
   readonly mesh = new Mesh();
-  readonly sets: Registry<Selection> = new Sets(this.mesh);
+  readonly sets: Sets = new Sets(this.mesh);
   readonly materials = new Registry<Material>("material");
   readonly steps = new Registry<Step>("step");
   /** By element index; an element that has none yet has no entry. */
@@ -62,6 +78,7 @@ export class Model {
   readonly referenceNodes = new Set<number>();
   readonly cadFaces: CadFace[] = [];
   readonly partMembers: PartMember[] = [];
+  readonly parts: MeshedPart[] = [];
   readonly constraints: Constraint[] = [];
   readonly loads: Load[] = [];
   readonly initialVelocities: InitialVelocity[] = [];
@@ -85,6 +102,7 @@ export class Model {
       this.pointMasses,
       this.cadFaces,
       this.partMembers,
+      this.parts,
       this.constraints,
       this.loads,
       this.initialVelocities,
@@ -94,6 +112,7 @@ export class Model {
     ];
     return undoAll([
       this.#changes.checkpoint(),
+      this.sets.spare.checkpoint(),
       ...registries.map((registry) => registry.checkpoint()),
       ...keyed.map((collection) => truncateKeys<number>(collection)),
       ...[...lists, mesh.sources].map(truncateList),
@@ -151,8 +170,8 @@ export class Model {
     this.#changes.add(this.mesh.retype(elements, section.kind));
   }
 
-  /** The meshed CAD face nearest a point. The mesher supplies the search. */
-  cadFaceNear: (point: Vec3) => Selection = () => {
+  /** The meshed CAD face nearest a point, of the elements `among` if those are given. The mesher supplies the search. */
+  cadFaceNear: (point: Vec3, among?: readonly number[]) => Selection = () => {
     throw new InputError(
       `The "face" selector needs a mesh made by mesh.tet.generate or mesh.surface.generate. Use a name or another selector.`,
     );

@@ -8,6 +8,7 @@ import { farPointWarning, isFarFromFace } from "./far_point.ts";
 import type { Mesh } from "./mesh.ts";
 import type { Model } from "./model.ts";
 import { nearestNode, nodesAt, nodesWhere } from "./node_search.ts";
+import { isWholeParts, selectSolid } from "./parts.ts";
 import {
   intersection,
   type Kind,
@@ -41,6 +42,7 @@ export interface SelectorForms {
   intersect?: Selector[];
   except?: Selector;
   face?: Vec3;
+  solid?: Vec3;
 }
 
 export type Selector = string | Selector[] | SelectorForms;
@@ -52,7 +54,7 @@ export function select(model: Model, selector: Selector): Selection {
     const parts = selector.map((part) => selectSomething(model, part));
     return withDoubtsOf(parts, union(mesh, parts));
   }
-  const { at, box, plane, where, nodes, elements, faces, edges, intersect, face } = selector;
+  const { at, box, plane, where, nodes, elements, faces, edges, intersect, face, solid } = selector;
   if (at) return selectAt(mesh, at);
   if (box) return selectBox(mesh, box);
   if (plane) return selectPlane(mesh, plane.point, plane.normal);
@@ -62,18 +64,26 @@ export function select(model: Model, selector: Selector): Selection {
   if (faces) return selectFaces(mesh, faces.map(([id, side]) => faceNumber(mesh, id, side)));
   if (edges) return selectEdges(mesh, edges.map(([a, b]) => edgeBetween(mesh, a, b)));
   if (face) return selectCadFace(model, face);
+  if (solid) return selectSolid(model, solid);
   return selectCommon(model, intersect ?? [selector]);
 }
 
-/** A part with `except` is taken away from the others, which spares listing all the rest of the mesh. */
+/**
+ * A part with `except` is taken away from the others, which spares listing all the rest of the mesh. A `face` is sought
+ * among the solids that the others pick, since the faces of two solids may coincide.
+ */
 function selectCommon(model: Model, parts: Selector[]): Selection {
   const kept: Selection[] = [];
   const excluded: Selection[] = [];
+  const facePoints: Vec3[] = [];
   for (const part of parts) {
-    if (typeof part === "object" && !Array.isArray(part) && part.except !== undefined) {
-      excluded.push(selectSomething(model, part.except));
-    } else kept.push(select(model, part));
+    const { except, face }: SelectorForms = typeof part === "object" && !Array.isArray(part) ? part : {};
+    if (except !== undefined) excluded.push(selectSomething(model, except));
+    else if (face) facePoints.push(face);
+    else kept.push(select(model, part));
   }
+  const solids = facePoints.length > 0 ? kept.find((selection) => isWholeParts(model, selection)) : undefined;
+  for (const point of facePoints) kept.push(selectCadFace(model, point, solids?.("elements")));
   const common = intersection(model.mesh, kept.length > 0 ? kept : [selectAll(model.mesh)], excluded);
   return withDoubtsOf([...kept, ...excluded], common);
 }
@@ -83,11 +93,11 @@ function withDoubtsOf(parts: (Selection | undefined)[], whole: Selection): Selec
   return Object.assign(whole, { doubts: parts.flatMap((part) => part?.doubts?.splice(0) ?? []) });
 }
 
-function selectCadFace(model: Model, point: Vec3): Selection {
+function selectCadFace(model: Model, point: Vec3, among?: readonly number[]): Selection {
   const { mesh, cadFaces } = model;
-  const selection = model.cadFaceNear(point);
-  // A face of surface elements comes with its own doubts.
-  if (selection("elements").length > 0) return selection;
+  const selection = model.cadFaceNear(point, among);
+  // A face of surface elements comes with its own doubts, and so does one between bonded parts.
+  if (selection("elements").length > 0 || selection("faces").length === 0) return selection;
   const box = mesh.boxOf(selection("nodes"));
   if (!isFarFromFace(point, box, () => mesh.boxOf(mesh.connectivity.items))) return selection;
   const faces = selection("faces");

@@ -1,0 +1,74 @@
+// The parts of the bodies that are meshed with tets.
+
+import { InputError } from "../base/errors.ts";
+import { formatPoint, quote } from "../base/text.ts";
+import type { Vec3 } from "../base/vec3.ts";
+import { locate } from "./locate.ts";
+import type { Model } from "./model.ts";
+import { holds, type Selection } from "./selection.ts";
+
+/** One solid of a meshed body. No element is in two parts, and elements from other sources are in none. */
+export interface MeshedPart {
+  /** The name that selects it, such as "frame.bolt.2". The only solid of a body may have the body's name. */
+  readonly name: string;
+  readonly body: string;
+  readonly selection: Selection;
+  /** The parts that were meshed as this one solid, for want of "join". Its name then selects nothing. */
+  readonly fused?: readonly string[];
+}
+
+const MOST_NAMED = 8;
+
+export function partOf({ parts }: Model, element: number): MeshedPart | undefined {
+  return parts.find(({ selection }) => holds(selection("elements"), element));
+}
+
+/** The quoted names, cut short if they are many. */
+export function listParts(names: readonly string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return names.slice(0, MOST_NAMED).map((name) => quote(name)).join(", ") + more;
+}
+
+/** The refusal of a part that has no elements of its own. */
+export function needsJoin(subject: string): InputError {
+  return new InputError(
+    `${subject} is fused with the parts that it touches, so its elements are not its own. Give mesh.tet.generate ` +
+      '"join": "bonded", or "separate" for ties and contact.',
+  );
+}
+
+/** The part that holds a point. */
+export function selectSolid(model: Model, point: Vec3): Selection {
+  if (model.parts.length === 0) {
+    throw new InputError(
+      'The "solid" selector needs a mesh made by mesh.tet.generate. Use a name or another selector.',
+    );
+  }
+  const [part, other] = new Set(locate(model.mesh, point).flatMap(({ element }) => partOf(model, element) ?? []));
+  if (!part) throw inNoSolid(point);
+  if (other) throw inTwoSolids(point, part.name, other.name);
+  if (part.fused) throw needsJoin(`The solid at ${formatPoint(point)}`);
+  return part.selection;
+}
+
+export function inNoSolid(point: Vec3): InputError {
+  return new InputError(
+    `The point ${formatPoint(point)} lies in no solid of a meshed body. Give a point well inside the material; a ` +
+      "part's centre may lie in a hole.",
+  );
+}
+
+export function inTwoSolids(point: Vec3, one: string, other: string): InputError {
+  return new InputError(
+    `The point ${formatPoint(point)} lies in both ${quote(one)} and ${quote(other)}. Give a point that is well ` +
+      "inside one of them, or use its name.",
+  );
+}
+
+/** Whether a selection holds whole parts, and nothing else. */
+export function isWholeParts({ parts }: Model, selection: Selection): boolean {
+  const elements = selection("elements");
+  const held = parts.map((part) => part.selection("elements")).filter((own) => holds(elements, own[0]));
+  return held.length > 0 && held.reduce((count, own) => count + own.length, 0) === elements.length &&
+    held.every((own) => own.every((element) => holds(elements, element)));
+}
