@@ -1,11 +1,14 @@
 import { InputError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
-import type { Body } from "../geometry/body.ts";
-import { inspectBody } from "../geometry/inspect.ts";
+import { type Body, requireUnited } from "../geometry/body.ts";
+import { type EdgeProperties, inspectBody } from "../geometry/inspect.ts";
 import type { BooleanKind, Operand } from "../geometry/kernel/booleans.ts";
+import { loadKernel } from "../geometry/load_kernel.ts";
+import type { PartProperties } from "../geometry/parts/report.ts";
 import { placementAlong } from "../geometry/placement.ts";
 import { makePolyhedron } from "../geometry/polyhedron.ts";
+import type { BodyProperties } from "../geometry/properties.ts";
 import { edgeNamesOf, isSheet, requireSolid } from "../geometry/sheet.ts";
 import {
   direction,
@@ -20,16 +23,15 @@ import {
   real,
   unchanged,
 } from "../script/params.ts";
-import { type Command, command, type Context } from "./command.ts";
+import { type AsOutput, type Command, command, type Context } from "./command.ts";
 import { readProfile, SWEEP_DETAILS, sweepParams } from "./design_profile.ts";
 
 const MAX_OPERANDS = 1000;
 const MAX_POLYHEDRON_PARTS = 200_000;
 const OUTPUT = "`{faces}`: the names of the body's faces.";
 
+type Inspected = AsOutput<BodyProperties> & { edges?: EdgeProperties[]; parts?: PartProperties[] };
 type BodyFaces = { faces: string[]; edges?: string[] };
-
-const loadKernel = (): Promise<typeof import("../geometry/kernel/mod.ts")> => import("../geometry/kernel/mod.ts");
 
 /** Names the body that `make` builds. */
 async function define({ bodies }: Context, name: string, make: () => Promise<Body>): Promise<BodyFaces> {
@@ -47,6 +49,7 @@ function operand({ bodies }: Context, name: string): Operand {
     "This command",
     "Give a flat face its holes in design.face, or work on a solid and mesh its faces.",
   );
+  requireUnited(body);
   return { name, body };
 }
 
@@ -147,7 +150,7 @@ function booleanCommand<Kind extends BooleanKind>(
         const operands = of.map((body) => operand(context, body));
         const repeated = of.find((body, index) => of.indexOf(body) !== index);
         if (repeated) throw new InputError(`"of" lists ${quote(repeated)} twice. List each body once.`);
-        const result = await (await loadKernel()).combine(kind, operands);
+        const result = await (await loadKernel()).combineParts(kind, operands);
         if (kind === "subtract") warnOfIdleTools(context, operands, result);
         return result;
       }),
@@ -175,7 +178,7 @@ const split = command({
   run: (context, { name, body, plane }) =>
     define(context, name, async () => {
       const whole = operand(context, body);
-      return (await loadKernel()).split(whole, plane.point, plane.normal);
+      return (await loadKernel()).splitParts(whole, plane.point, plane.normal);
     }),
 });
 
@@ -203,7 +206,8 @@ const importStep = command({
   summary: "Reads the solids of a STEP file as one body or, if it has none, its surfaces.",
   details: "Lengths are converted to the model's units, or to millimetres if it has none. The faces are `<name>.f0`, " +
     '`.f1`, … in the file\'s order; `{"face": point}` picks one in a way that survives a new export. The free edges ' +
-    "of a surface model are `<name>.e0`, `.e1`, ….",
+    "of a surface model are `<name>.e0`, `.e1`, …. Each solid is also kept as a [part](assemblies.md), " +
+    "`<name>.<part name>`.",
   output: `${OUTPUT} A surface model adds \`edges\`.`,
   params: { name, path },
   run: (context, { name, path }) =>
@@ -217,13 +221,20 @@ const importStep = command({
 
 const inspect = command({
   name: "design.inspect",
-  summary: "Measures a body and lists its faces, from the exact geometry.",
+  summary: "Measures a body and lists its faces and parts, from the exact geometry.",
   output: "`{volume, area, center, faces: [{name, names, type, area, center}]}`. A face that a boolean or a split " +
     "has cut is listed once for each piece. `center` is the centroid, which need not lie on the face. A surface has " +
     "no volume, and adds `edges: [{name, names, position, normal}]`: each free edge, with its middle and the direction " +
-    "of the top there.",
+    "of the top there. A solid adds `parts: [{name, volume, center, touches, overlaps, floats}]`, with the names of " +
+    "each part's neighbours; see [assemblies](assemblies.md).",
   params: { body: name },
-  run: async ({ bodies }, { body }) => ({ ...await inspectBody(bodies.get(body)) }),
+  async run({ bodies, warn }, { body: name }): Promise<Inspected> {
+    const body = bodies.get(name);
+    const whole = await inspectBody(body);
+    if (isSheet(body)) return whole;
+    const { inspectParts } = await import("../geometry/parts/report.ts");
+    return { ...whole, parts: await inspectParts(name, body, whole, warn) };
+  },
 });
 
 export const DESIGN_COMMANDS = [

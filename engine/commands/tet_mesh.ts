@@ -1,8 +1,6 @@
 import { formatNumber, formatPoint, plural, quote } from "../base/text.ts";
-import { vec3At } from "../base/vec3.ts";
-import { elementType } from "../elements/types.ts";
 import { requireSolid } from "../geometry/sheet.ts";
-import type { BodyMesh } from "../meshing/body_mesh.ts";
+import type { MeshFigures } from "../meshing/body_mesh.ts";
 import { findContact } from "../meshing/contact.ts";
 import { flag, integer, list, name, object, oneOf, optional, positive } from "../script/params.ts";
 import { command, type Context } from "./command.ts";
@@ -20,7 +18,7 @@ export const generateTets = command({
   details: "The size shrinks at curves, short edges, narrow faces and thin walls, and grows back by 30% a layer. A " +
     "feature too small for that keeps its shape in a few flat elements, and a warning names it. The body's name " +
     "selects the elements, and its faces keep their names. Bodies meshed one by one share no nodes: unite those that " +
-    "are bonded.",
+    "are bonded. With `join`, each solid of a body is a [part](assemblies.md), which `<body>.<part name>` selects.",
   output:
     "`{nodes, elements, steinerPoints, size, volumeError}`: the counts added, the points that the boundary's recovery " +
     "needed, the size used, and the mesh's volume over the body's, less 1.",
@@ -29,8 +27,16 @@ export const generateTets = command({
     body: name,
     size: optional(size, "The largest edge length wanted. Default: a tenth of the cube root of the volume."),
     type: optional(oneOf(["tet10", "tet4"]), "Default: tet10."),
+    join: optional(
+      oneOf(["bonded", "separate"]),
+      "`bonded`: parts that touch share their nodes, and no element spans two. `separate`: they share none. " +
+        "Default: solids that touch are fused into one.",
+    ),
     refine: optional(flag, "False gives the plain constrained Delaunay mesh, of flat faces on their own corners."),
-    sizes: optional(list(object({ on: selector, size }), 0, 1000), "Smaller sizes on faces, points, boxes or planes."),
+    sizes: optional(
+      list(object({ on: selector, size }), 0, 1000),
+      "Smaller sizes on parts, faces, points, boxes or planes.",
+    ),
     minSize: optional(
       size,
       "No curve, edge, face or wall makes the size smaller. Default: a twentieth of the size, and more where features " +
@@ -41,21 +47,18 @@ export const generateTets = command({
       "How closely curves are followed. Default: 16; 24 with no size; 32 for tet4.",
     ),
   },
-  async run(context: Context, { body: name, type = "tet10", refine = true, ...sizing }): Promise<Generated> {
-    const { model, bodies, pool, progress, warn } = context;
+  async run(context: Context, { body: name, type = "tet10", refine = true, join, ...sizing }): Promise<Generated> {
+    const { model: { mesh }, bodies, pool, progress, warn } = context;
     const body = bodies.get(name);
     requireSolid(name, body, "A mesh of tets", "Close it, or mesh it with mesh.surface.generate.");
-    const [{ meshBody }, { addBodyMesh, checkNamesFree }] = await Promise.all([
-      import("../meshing/body_mesh.ts"),
-      import("../meshing/body_in_model.ts"),
-    ]);
-    checkNamesFree(model, name, body.faceNames);
-    const meshed = await meshBody(body, { name, type, refine, ...sizing, pool, onProgress: progress, warn });
-    const first = model.mesh.elementCount;
-    const counts = addBodyMesh(model, name, body.faceNames, elementType(type), meshed);
-    warnOfShape(context, meshed, type);
-    if (first > 0) warnOfContact(context, name, first);
-    const { steinerPoints, size, volumeError } = meshed;
+    const { addBodyTets } = await import("../meshing/parts/in_model.ts");
+    const { nodeCount, elementCount } = mesh;
+    const options = { name, type, refine, ...sizing, pool, onProgress: progress, warn };
+    const figures = await addBodyTets(context.model, body, options, join);
+    warnOfShape(context, figures, type);
+    if (elementCount > 0) warnOfContact(context, name, elementCount);
+    const { steinerPoints, size, volumeError } = figures;
+    const counts = { nodes: mesh.nodeCount - nodeCount, elements: mesh.elementCount - elementCount };
     return { ...counts, steinerPoints, ...size && { size }, volumeError };
   },
 });
@@ -73,12 +76,12 @@ function warnOfContact({ model, warn }: Context, name: string, first: number): v
 
 function warnOfShape(
   { warn }: Context,
-  { points, offSurface, slivers, volumeError, unresolved }: BodyMesh,
+  { offSurface, slivers, volumeError, hasUnresolved }: MeshFigures,
   type: "tet4" | "tet10",
 ): void {
   if (offSurface.length > 0) {
     warn(
-      `${plural(offSurface.length, "node")}, as at ${formatPoint(vec3At(points, offSurface[0]))}, had to stay ` +
+      `${plural(offSurface.length, "node")}, as at ${formatPoint(offSurface[0])}, had to stay ` +
         'off the true surface, or an element would fold. Give that place a smaller size in "sizes" if its stress matters.',
     );
   }
@@ -93,7 +96,7 @@ function warnOfShape(
   if (!(Math.abs(volumeError) <= VOLUME_TOLERANCE[type])) {
     warn(
       `The mesh's volume differs from the body's by ${formatNumber(100 * volumeError, 2)}%. ` +
-        `Give a smaller ${unresolved.length > 0 ? '"minSize" or ' : ""}"size", or more "elementsPerCircle".`,
+        `Give a smaller ${hasUnresolved ? '"minSize" or ' : ""}"size", or more "elementsPerCircle".`,
     );
   }
 }

@@ -1,4 +1,6 @@
+import { InputError } from "../base/errors.ts";
 import type { Boundary } from "./boundary.ts";
+import type { Assembly } from "./parts/types.ts";
 import type { Polyhedron } from "./polyhedron.ts";
 import type { BodySize } from "./properties.ts";
 
@@ -14,11 +16,22 @@ export interface KernelBody {
   size?: BodySize;
   /** True if it was read from a file in millimetres because the model had no system of units. */
   assumesMillimetres?: boolean;
+  /** The solids of the STEP file that it comes from, as they were before they were united. */
+  assembly?: Assembly;
+  /** Why those could not be united. The boundary then holds them side by side, and serves only to measure them. */
+  unionFailure?: string;
 }
 
-/** A solid or a sheet, as plain data: nothing stays in the kernel's memory between commands. */
+/** A solid or a sheet, whose shape is plain data: nothing stays in the kernel's memory between commands. */
 export type Body = KernelBody | Polyhedron;
 
 export function kernelBody(boundary: Boundary): KernelBody {
   return { kind: "kernel", boundary, faceNames: boundary.faces.map(({ names }) => names) };
+}
+
+export const ONLY_BY_PARTS = 'The body can be meshed only part by part, by mesh.tet.generate with "join".';
+
+/** Refuses a body whose solids could not be united. */
+export function requireUnited(body: Body): void {
+  if (body.kind === "kernel" && body.unionFailure) throw new InputError(`${body.unionFailure} ${ONLY_BY_PARTS}`);
 }

@@ -1,5 +1,5 @@
 import { add, scale, type Vec3 } from "../base/vec3.ts";
-import type { Body } from "./body.ts";
+import { type Body, requireUnited } from "./body.ts";
 import { type Boundary, evaluateBoundary } from "./boundary.ts";
 import type { Brep } from "./brep.ts";
 import { polyhedronBoundary } from "./polyhedron.ts";
@@ -11,18 +11,23 @@ const sizes = new WeakMap<Body, BodySize>();
 
 /** The body's exact boundary. It never needs the CAD kernel. */
 export function boundaryOf(body: Body): Boundary {
+  requireUnited(body);
+  return ownBoundary(body);
+}
+
+function ownBoundary(body: Body): Boundary {
   return body.kind === "kernel" ? body.boundary : polyhedronBoundary(body);
 }
 
 /** The volume and the area, to `ROUGH_ACCURACY`. */
 export function sizeOf(body: Body): BodySize {
   if (body.kind === "kernel" && body.size) return body.size;
-  if (!sizes.has(body)) sizes.set(body, measureBrep(evaluateBoundary(boundaryOf(body)), ROUGH_ACCURACY));
+  if (!sizes.has(body)) sizes.set(body, measureBrep(evaluateBoundary(ownBoundary(body)), ROUGH_ACCURACY));
   return sizes.get(body)!;
 }
 
 export async function withBrep<T>(body: Body, use: (brep: Brep) => T): Promise<T> {
-  return await use(evaluateBoundary(boundaryOf(body)));
+  return await use(evaluateBoundary(ownBoundary(body)));
 }
 
 /** A named edge of a sheet. `position` is its middle, and `normal` points to the top of its face there. */

@@ -7,6 +7,7 @@ import { addScaled, cross, distance, dot, norm, subtract, type Vec3 } from "../b
 import { type Boundary, type BoundaryEdge, type BoundaryFace, evaluateBoundary } from "./boundary.ts";
 import type { Brep } from "./brep.ts";
 import { lineThrough } from "./forms/curve.ts";
+import { groupsOf } from "./groups.ts";
 import { type Placement, placementAlong } from "./placement.ts";
 
 /** How far a corner may lie from its face's plane, as a share of the face's size. */
@@ -143,7 +144,7 @@ function isInsideOut(triangles: Vec3[][]): boolean {
  * Says whether a closed shell encloses a point. The solid angles, by Van Oosterom and Strackee's formula, sum to ±4π
  * inside it and to 0 outside.
  */
-function encloses(triangles: Vec3[][], point: Vec3): boolean {
+export function encloses(triangles: readonly (readonly Vec3[])[], point: Vec3): boolean {
   let halfAngle = 0;
   for (const triangle of triangles) {
     const [a, b, c] = triangle.map((corner) => subtract(corner, point));
@@ -178,4 +179,19 @@ export function polyhedronBoundary({ vertices, faces: polygons, faceNames }: Pol
 
 export function polyhedronBrep(polyhedron: Polyhedron): Brep {
   return evaluateBoundary(polyhedronBoundary(polyhedron));
+}
+
+/** The faces of each shell of each solid, the outer shell first. */
+export function polyhedronSolids({ vertices, faces }: Polyhedron): number[][][] {
+  const shells = groupsOf(faces.length, pairSides(vertices, faces).map(([a, b]): [number, number] => [a.face, b.face]));
+  if (shells.length === 1) return [shells];
+  const fans = shells.map((shell) => shell.flatMap((face) => fan(vertices, faces[face])));
+  const around = fans.map(([triangle], index) => {
+    const probe = triangle.reduce((sum, corner) => addScaled(sum, corner, 1 / 3), [0, 0, 0]);
+    return [...fans.keys()].filter((other) => other !== index && encloses(fans[other], probe));
+  });
+  const isCavityOf = (shell: number, outer: number): boolean =>
+    around[shell].length === around[outer].length + 1 && around[shell].includes(outer);
+  return [...shells.keys()].filter((outer) => around[outer].length % 2 === 0)
+    .map((outer) => [shells[outer], ...shells.filter((_, shell) => isCavityOf(shell, outer))]);
 }

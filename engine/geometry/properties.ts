@@ -202,3 +202,14 @@ function endOf(edges: Edge[], { edge, side, uv }: Trim, which: "start" | "end"):
   const index = (which === "end") === (side === "left") ? 1 : 0;
   return { vertex: edges[edge].vertices[index], uv: uv(edges[edge].range[index]) };
 }
+
+export function scaleSize({ volume, area }: BodySize, factor: number): BodySize {
+  return { volume: volume * factor * factor * factor, area: area * factor * factor };
+}
+
+export function totalSize(pieces: readonly { size: BodySize }[]): BodySize {
+  return {
+    volume: pieces.reduce((sum, { size }) => sum + size.volume, 0),
+    area: pieces.reduce((sum, { size }) => sum + size.area, 0),
+  };
+}

@@ -1,9 +1,9 @@
 // Puts a body's mesh into the model, with the names of the body and its faces.
-import { lazy } from "../base/memo.ts";
+import { lazy, weaklyMemoized } from "../base/memo.ts";
 import type { ElementType } from "../elements/types.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { CadFace, Model } from "../model/model.ts";
-import { selectEdges, selectElements, selectFaces, type Selection, union } from "../model/selection.ts";
+import { holds, selectEdges, selectElements, selectFaces, type Selection, union } from "../model/selection.ts";
 import { edgeKey, edgeOf, elementOfFace, FACE_STRIDE, faceOf } from "../model/topology.ts";
 import type { BodyMesh } from "./body_mesh.ts";
 import { FaceSearch, type Patch } from "./nearest_face.ts";
@@ -52,25 +52,34 @@ export function checkNamesFree(model: Model, name: string, faceNames: string[][]
   }
 }
 
+export interface AddedTets {
+  elements: Int32Array;
+  /** The element faces that cover each CAD face. */
+  faces: number[][];
+}
+
+export function addTets({ mesh }: Model, type: ElementType, { points, tets, boundary }: BodyMesh): AddedTets {
+  mesh.checkRoom(points.length / 3, tets.length / type.shape.nodeCount);
+  const firstNode = mesh.addNodes(points);
+  const elements = mesh.addElements(type, firstNode === 0 ? tets : tets.map((node) => firstNode + node));
+  const faces: number[][] = [];
+  for (let k = 0; k < boundary.length; k += 3) {
+    (faces[boundary[k + 2]] ??= []).push(FACE_STRIDE * elements[boundary[k]] + boundary[k + 1]);
+  }
+  return { elements, faces };
+}
+
 export function addBodyMesh(
   model: Model,
   name: string,
   faceNames: string[][],
   type: ElementType,
-  { points, tets, boundary }: BodyMesh,
-): { nodes: number; elements: number } {
-  const { mesh, sets } = model;
-  const counts = { nodes: points.length / 3, elements: tets.length / type.shape.nodeCount };
-  mesh.checkRoom(counts.nodes, counts.elements);
-  const firstNode = mesh.addNodes(points);
-  const elements = mesh.addElements(type, firstNode === 0 ? tets : tets.map((node) => firstNode + node));
-  sets.define(name, selectElements(mesh, elements));
-  const added = faceNames.map((names): CadFace => ({ names, faces: [] }));
-  for (let k = 0; k < boundary.length; k += 3) {
-    added[boundary[k + 2]].faces.push(FACE_STRIDE * elements[boundary[k]] + boundary[k + 1]);
-  }
-  nameCadFaces(model, added);
-  return counts;
+  meshed: BodyMesh,
+): AddedTets {
+  const added = addTets(model, type, meshed);
+  model.sets.define(name, selectElements(model.mesh, added.elements));
+  nameCadFaces(model, faceNames.map((names, face) => ({ names, faces: added.faces[face] ?? [] })));
+  return added;
 }
 
 /** Adds surface elements, and returns the names that select them and their edges. */
@@ -109,13 +118,21 @@ export function addSheetMesh(model: Model, name: string, type: ElementType, mesh
   return [name, ...new Set(added.flatMap(({ names }) => names))];
 }
 
-function selectCadFaces(mesh: Mesh, faces: CadFace[]): Selection {
+/** Faces between bonded parts count only if there are no others, and then give only their nodes. */
+function selectCadFaces(mesh: Mesh, all: CadFace[]): Selection {
+  const faces = all.filter(({ isBonded }) => !isBonded);
+  if (faces.length === 0) return selectBonded(mesh, all);
   const ofSolids = selectFaces(mesh, faces.flatMap((face) => sheetParts.has(face) ? [] : face.faces));
   const ofSheets = faces.flatMap((face) => sheetParts.get(face) ?? []);
   return ofSheets.length === 0 ? ofSolids : union(mesh, [ofSolids, ...ofSheets]);
 }
 
-function nameCadFaces(model: Model, added: CadFace[]): void {
+function selectBonded(mesh: Mesh, faces: CadFace[]): Selection {
+  const whole = selectFaces(mesh, faces.flatMap((face) => face.faces));
+  return (kind) => kind === "faces" ? [] : whole(kind);
+}
+
+export function nameCadFaces(model: Model, added: CadFace[]): void {
   const { mesh, sets, cadFaces } = model;
   for (const face of added) addCadFace(model, face);
   for (const faceName of new Set(added.flatMap(({ names }) => names))) {
@@ -123,10 +140,15 @@ function nameCadFaces(model: Model, added: CadFace[]): void {
     const current = (): Selection => selectCadFaces(mesh, facesNamed(model, faceName));
     sets.define(faceName, (kind) => mesh.derived(current)(kind));
   }
-  const search = lazy(() => new FaceSearch(patchesOf(mesh, cadFaces)));
-  model.cadFaceNear = (point) => {
-    const { face, doubt } = search().nearest(point, ({ names }) => names[0]);
-    return Object.assign(selectCadFaces(mesh, [face]), doubt && sheetParts.has(face) ? { doubts: [doubt] } : {});
+  const whole = lazy(() => new FaceSearch(patchesOf(mesh, cadFaces)));
+  const searchAmong = weaklyMemoized((elements: readonly number[]) => {
+    const own = cadFaces.filter(({ faces }) => faces.some((face) => holds(elements, elementOfFace(face))));
+    return new FaceSearch(patchesOf(mesh, own));
+  });
+  model.cadFaceNear = (point, among) => {
+    const { face, doubt } = (among ? searchAmong(among) : whole()).nearest(point, ({ names }) => names[0]);
+    const isOwnDoubt = sheetParts.has(face) || face.isBonded;
+    return Object.assign(selectCadFaces(mesh, [face]), doubt && isOwnDoubt ? { doubts: [doubt] } : {});
   };
 }
 
@@ -138,6 +160,8 @@ function patchesOf(mesh: Mesh, cadFaces: CadFace[]): Patch<CadFace>[] {
       return PATCHES[places.length].map(([a, b, c]): Patch<CadFace> => ({
         corners: [places[a], places[b], places[c]],
         face,
+        lump: face.lump,
+        isCurved: face.isCurved,
       }));
     })
   );

@@ -1,10 +1,12 @@
 // Meshes a body with tets, in stages: a survey and a plan, the surface, the volume, and then the mid-side nodes.
 import { InputError } from "../base/errors.ts";
 import { cbrt } from "../base/math.ts";
+import { type Vec3, vec3At } from "../base/vec3.ts";
 import type { Body } from "../geometry/body.ts";
 import type { Boundary } from "../geometry/boundary.ts";
 import type { Brep } from "../geometry/brep.ts";
 import { boundaryOf, sizeOf } from "../geometry/inspect.ts";
+import type { PartRegion } from "../geometry/parts/lumps.ts";
 import type { Polyhedron } from "../geometry/polyhedron.ts";
 import type { BodySize } from "../geometry/properties.ts";
 import type { Pool } from "../parallel/pool.ts";
@@ -12,17 +14,20 @@ import { enclosedVolume } from "./enclosed_volume.ts";
 import { type FeatureAtPoint, unresolvedWarning } from "./features/unresolved.ts";
 import { forecast } from "./forecast.ts";
 import { checkSize, ELEMENT_LIMIT } from "./limit.ts";
+import { fillBonded } from "./parts/bonded.ts";
+import type { RegionCounts } from "./parts/merge.ts";
 import { faceFinder, type MeshPlan, planMesh, type SurfaceSurvey, surveyBody } from "./plan.ts";
 import { raiseToQuadratic } from "./quadratic.ts";
 import { SimplexTree } from "./simplex_tree.ts";
 import { INNER_STRETCH } from "./size_field.ts";
-import { checkZonesReached, readSizeRequests, type SizeRequest } from "./size_requests.ts";
+import { checkZonesReached, type LocalSizes, readSizeRequests, type SizeRequest } from "./size_requests.ts";
 import { TRIANGLES_FOR_POOL } from "./surface/builder.ts";
 import { joinFaces } from "./surface/join.ts";
 import { meshFacets, type SurfaceMesh, SurfaceMesher } from "./surface/mod.ts";
 import { makeProjection } from "./surface/projection.ts";
 import { faceName, makeShell, type Shell } from "./surface/shell.ts";
 import { checkSurface, SelfIntersection, tetrahedralize, type VolumeMesh } from "./tet/mod.ts";
+import type { VolumeOptions } from "./tet/types.ts";
 
 /** The default size cuts the volume into this many cubes. */
 const DEFAULT_CUBES = 1000;
@@ -41,6 +46,15 @@ const ATTEMPTS = 8;
 /** A point is cramped if it lies within this share of the size from an unresolved feature. */
 const CRAMPED_REACH = 0.25;
 
+export interface LumpOptions extends Omit<LocalSizes, "edgeSizes"> {
+  /** The size of the whole body, which sets the defaults. */
+  whole: BodySize;
+  regions: PartRegion[];
+  /** The size asked for each region, or Infinity. */
+  regionSizes: number[];
+  isSizedByPart: boolean[];
+}
+
 export interface BodyMeshOptions {
   /** The body's name. */
   name: string;
@@ -50,19 +64,32 @@ export interface BodyMeshOptions {
   minSize?: number;
   elementsPerCircle?: number;
   sizes?: SizeRequest[];
+  /** Given if the boundary is only one lump of a body. It takes the place of `sizes`. */
+  lump?: LumpOptions;
   pool?: Pool;
   onProgress?(activity: string, fraction?: number): void;
   warn?(message: string): void;
 }
 
 /** Its tets have four or ten nodes each, and its boundary is tagged by CAD face. */
-export interface BodyMesh extends VolumeMesh {
+export interface BodyMesh extends VolumeMesh, Partial<RegionCounts> {
   /** The largest size, as given or chosen. The plain constrained Delaunay mesh of flat faces has none. */
   size?: number;
   /** The mesh's volume divided by the body's, less 1. */
   volumeError: number;
   /** The features that are too small for the mesh. */
   unresolved: FeatureAtPoint[];
+}
+
+/** What the user is told of a mesh. */
+export interface MeshFigures extends Pick<BodyMesh, "steinerPoints" | "size" | "volumeError" | "slivers"> {
+  offSurface: Vec3[];
+  hasUnresolved: boolean;
+}
+
+export function figuresOf({ steinerPoints, size, volumeError, slivers, ...mesh }: BodyMesh): MeshFigures {
+  const offSurface = mesh.offSurface.map((node) => vec3At(mesh.points, node));
+  return { steinerPoints, size, volumeError, slivers, offSurface, hasUnresolved: mesh.unresolved.length > 0 };
 }
 
 export function meshBody(body: Body, options: BodyMeshOptions): Promise<BodyMesh> {
@@ -75,7 +102,8 @@ export async function meshBoundary(
   options: BodyMeshOptions,
 ): Promise<BodyMesh> {
   options.onProgress?.("Surveying the body");
-  const shell = makeShell(boundary);
+  const { regions = [] } = options.lump ?? {};
+  const shell = makeShell(boundary, regions.length > 1 ? regions : undefined);
   const mesh = !options.refine && isFaceted(shell.brep)
     ? meshPlainly(shell, options)
     : await meshToSize(shell, bodySize, options);
@@ -122,7 +150,7 @@ async function meshToSize(
     const surface = await mesher.mesh();
     try {
       const mesh = fill(shell, surface, options, plan);
-      if (options.refine) checkZonesReached(rules.zones, mesh.points, rules.size);
+      if (options.refine && !options.lump) checkZonesReached(rules.zones, [mesh.points], rules.size);
       const unresolved = surface.unresolved.findings;
       if (unresolved.length > 0) options.warn?.(unresolvedWarning(shell, plan.floor, unresolved));
       return { ...mesh, size: rules.size, unresolved };
@@ -139,15 +167,17 @@ async function planFor(
   options: BodyMeshOptions,
 ): Promise<{ survey: SurfaceSurvey; plan: MeshPlan }> {
   const { volume, area } = bodySize;
-  const { minSize, elementsPerCircle } = options;
-  const size = options.size ?? cbrt(volume / DEFAULT_CUBES);
-  checkSize(size, volume);
+  const { minSize, elementsPerCircle, lump } = options;
+  const whole = lump?.whole ?? bodySize;
+  const size = options.size ?? cbrt(whole.volume / DEFAULT_CUBES);
+  checkSize(size, whole.volume);
   const perCircle = PER_CIRCLE[options.type === "tet10" && options.size === undefined ? "unsized" : options.type];
   const angle = 2 * Math.PI / (elementsPerCircle ?? perCircle);
   const defaultFloor = FLOOR_RATIO * Math.min(size, Math.sqrt(area) / 2);
   const survey = await surveyBody(shell, area, angle, defaultFloor);
   const faceNear = faceFinder(shell, survey, options.warn);
-  const { faceSizes, zones, everywhere } = readSizeRequests(options.sizes ?? [], shell.brep, options.name, faceNear);
+  const { faceSizes, zones, everywhere } = lump ??
+    readSizeRequests(options.sizes ?? [], shell.brep, options.name, faceNear);
   checkSize(everywhere, volume);
   const isLeftToUs = [options.size, minSize, elementsPerCircle].every((given) => given === undefined);
   const plan = planMesh(shell, survey, {
@@ -157,8 +187,9 @@ async function planFor(
     defaultFloor,
     followsCurves: elementsPerCircle !== undefined,
     faceSizes,
+    isSizedByPart: lump?.isSizedByPart,
     zones,
-    budget: isLeftToUs && everywhere === Infinity ? DEFAULT_BUDGET : undefined,
+    budget: isLeftToUs && everywhere === Infinity ? DEFAULT_BUDGET * (area / whole.area) : undefined,
   }, bodySize);
   return { survey, plan };
 }
@@ -166,17 +197,19 @@ async function planFor(
 function fill(
   shell: Shell,
   surface: SurfaceMesh,
-  { refine, type, onProgress }: BodyMeshOptions,
+  { refine, type, onProgress, lump }: BodyMeshOptions,
   plan?: MeshPlan,
 ): VolumeMesh {
   onProgress?.("Meshing the volume", 0);
   const { field } = surface;
   const project = makeProjection(shell, surface);
   const skin = joinFaces(shell, surface);
-  const linear = tetrahedralize(skin, {
+  const sizeBelow = (largest: number): VolumeOptions["size"] => (x, y, z) =>
+    field.capped(INNER_STRETCH * largest, x, y, z);
+  const options: VolumeOptions = {
     refine,
     project,
-    size: (x, y, z) => field.capped(INNER_STRETCH * field.largest, x, y, z),
+    size: sizeBelow(field.largest),
     quadratic: type === "tet10",
     elementLimit: ELEMENT_LIMIT,
     fixedPoints: skin.vertexCount,
@@ -185,7 +218,13 @@ function fill(
     expectedTets: plan?.estimate.tets,
     faceName: (face) => faceName(shell, face),
     onProgress: (fraction) => onProgress?.("Meshing the volume", fraction),
-  });
+  };
+  if (shell.regions) {
+    const sizeIn = (region: number): VolumeOptions["size"] =>
+      sizeBelow(Math.min(field.largest, lump!.regionSizes[region]));
+    return fillBonded(shell, skin, { ...options, project, sizeIn });
+  }
+  const linear = tetrahedralize(skin, options);
   if (type === "tet4") return linear;
   onProgress?.("Curving the elements");
   return raiseToQuadratic(linear, project);

@@ -3,7 +3,7 @@ import type { VolumeMesh } from "./tet/types.ts";
 
 const EDGE_ENDS = Int8Array.from(tet10.edges.flatMap(({ nodes }) => nodes.slice(0, 2)));
 
-export interface CurvedMesh {
+export interface BentMesh {
   /** The corners, and then the mid-side nodes. */
   points: Float64Array;
   /** Ten nodes per tet. */
@@ -11,6 +11,9 @@ export interface CurvedMesh {
   /** This and `isCurved` hold a flag for each node. Only mid-side nodes are ever marked. */
   onBoundary: Uint8Array;
   isCurved: Uint8Array;
+}
+
+export interface CurvedMesh extends BentMesh {
   /** The node between two corners, or -1. */
   nodeBetween(a: number, b: number): number;
 }

@@ -9,10 +9,16 @@ import { type Simplex, SimplexTree } from "./simplex_tree.ts";
 /** Two faces are equally near if their distances differ by less than this share of a triangle's size. */
 const TIE = 1e-4;
 
+/** A curved triangle may lie this share of its size from the true face. */
+const SAG = 0.05;
+
 /** A triangle of a CAD face. */
 export interface Patch<Face> {
   corners: Simplex;
   face: Face;
+  /** A number that the faces of one mesh share, if it is one of several that were made of a body's parts. */
+  lump?: number;
+  isCurved?: boolean;
 }
 
 function boxOfPatches<Face>(patches: Patch<Face>[]): number[] {
@@ -35,8 +41,19 @@ export class FaceSearch<Face> {
   nearest(point: Vec3, nameOf: (face: Face) => string): { face: Face; doubt?: string } {
     const { patches } = this;
     const { item, cost } = this.#tree.nearest(...point)!;
-    const { corners, face } = patches[item];
+    const { corners, face, lump, isCurved } = patches[item];
     const size = distance(corners[0], corners[1]);
+    const facing = lump === undefined ? undefined : this.#tree.nearest(...point, {
+      below: cost + (isCurved ? SAG : TIE) * size,
+      among: (other) => patches[other].lump !== undefined && patches[other].lump !== lump,
+    });
+    if (facing) {
+      const [one, other] = [face, patches[facing.item].face].map(nameOf);
+      throw new InputError(
+        `The point ${formatPoint(point)} is as near to the face ${one} as to ${other}, which is another part's. Say ` +
+          'which part is meant, with {"intersect": [part, {"face": point}]}.',
+      );
+    }
     const below = cost + TIE * size;
     const rival = this.#tree.nearest(...point, { below, among: (other) => patches[other].face !== face });
     if (!rival) {

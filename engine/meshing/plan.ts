@@ -7,7 +7,7 @@ import { classifyFaces, type CurvedFace } from "./features/curved_faces.ts";
 import { type Demand, sourceOf } from "./features/demand.ts";
 import { Floor, type FloorRules } from "./features/floor.ts";
 import { chosenEdgeDemands, curveDemands, narrowDemands, shortDemands } from "./features/on_edges.ts";
-import { faceDemands } from "./features/on_faces.ts";
+import { demandsOfSides } from "./features/sides.ts";
 import { FaceSearch, type Patch } from "./nearest_face.ts";
 import { SizeField, type SizeSource, type Zone } from "./size_field.ts";
 import { SurfaceBuilder } from "./surface/builder.ts";
@@ -74,7 +74,7 @@ export function faceFinder(
   survey: SurfaceSurvey,
   warn?: (message: string) => void,
 ): (point: Vec3) => number {
-  const search = lazy(() => new FaceSearch(patchesOf(survey)));
+  const search = lazy(() => new FaceSearch(patchesOfSurvey(survey)));
   return (point) => {
     const { face, doubt } = search().nearest(point, (face) => faceName(shell, face));
     if (doubt) warn?.(doubt);
@@ -82,7 +82,7 @@ export function faceFinder(
   };
 }
 
-function patchesOf({ builder }: SurfaceSurvey): Patch<number>[] {
+export function patchesOfSurvey({ builder }: SurfaceSurvey): Patch<number>[] {
   return builder.faces.flatMap((mesh, face) =>
     Array.from({ length: mesh?.triangleCount ?? 0 }, (_, triangle): Patch<number> => {
       const [a, b, c] = [0, 1, 2].map((k) => mesh!.point(mesh!.triangles[3 * triangle + k]));
@@ -121,7 +121,7 @@ export function planMesh(shell: Shell, survey: SurfaceSurvey, rules: PlanRules, 
     curveDemands(shell, traces, curvedFaces, lowest, size),
     shortDemands(shell, traces, () => size, size),
     narrowDemands(shell, builder.draft(), lowest, () => size),
-    faceDemands(shell, triangles, curvedFaces, lowest, size),
+    demandsOfSides(shell, triangles.meshes, curvedFaces, lowest, size, triangles),
     chosenEdgeDemands(shell, traces, lowest, rules.edgeSizes ?? []),
   ].flat();
 

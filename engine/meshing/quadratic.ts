@@ -3,13 +3,13 @@ import { square } from "../base/math.ts";
 import { add, subtract, type Vec3, vec3At } from "../base/vec3.ts";
 import { tet10 } from "../elements/shapes.ts";
 import { bisectEdges } from "./bisection.ts";
-import { addMidNodes, type CurvedMesh } from "./mid_nodes.ts";
-import { type TwinEdges, twinEdges } from "./twin_edges.ts";
+import { addMidNodes, type BentMesh, type CurvedMesh } from "./mid_nodes.ts";
+import { straighten } from "./straighten.ts";
 import { bendCosine, distanceBetween } from "./tet/shapes.ts";
 import { sharpPoints } from "./tet/sharp_points.ts";
 import type { SurfaceProjection, VolumeMesh } from "./tet/types.ts";
+import { type TwinEdges, twinEdges } from "./twin_edges.ts";
 import { curvedBelow, untangle } from "./untangle.ts";
-import { straighten } from "./straighten.ts";
 
 const HALVINGS = 2;
 /**
@@ -40,7 +40,7 @@ export function raiseToQuadratic(linear: VolumeMesh, project: SurfaceProjection)
 }
 
 /** A fold needs three edges on the boundary. */
-function mayFold({ tets, onBoundary }: CurvedMesh, tet: number): boolean {
+function mayFold({ tets, onBoundary }: BentMesh, tet: number): boolean {
   let count = 0;
   for (let at = 10 * tet + 4; at < 10 * tet + 10; at++) count += onBoundary[tets[at]];
   return count >= 3;

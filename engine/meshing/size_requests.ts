@@ -2,7 +2,6 @@
 import { InputError } from "../base/errors.ts";
 import { formatNumber, formatPoint, quote, suggest } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
-import type { Brep } from "../geometry/brep.ts";
 import type { Selector } from "../model/selectors.ts";
 import { distanceToZone, type Zone } from "./size_field.ts";
 
@@ -23,7 +22,7 @@ export interface LocalSizes {
 
 export function readSizeRequests(
   requests: SizeRequest[],
-  { faces }: Brep,
+  { faces }: { faces: { names: string[] }[] },
   body: string,
   faceNear: (point: Vec3) => number,
   edgeNames: string[][] = [],
@@ -74,12 +73,14 @@ export function facesWithName(
 /**
  * Refuses a zone that has no node close by. Such a zone misses the body, and has refined nothing that the user meant.
  */
-export function checkZonesReached(zones: Zone[], points: Float64Array, largest: number): void {
+export function checkZonesReached(zones: Zone[], clouds: Float64Array[], largest: number): void {
   for (const zone of zones) {
     const { size } = zone;
     let nearest = Infinity;
-    for (let k = 0; k < points.length; k += 3) {
-      nearest = Math.min(nearest, distanceToZone(zone, points[k], points[k + 1], points[k + 2]));
+    for (const points of clouds) {
+      for (let k = 0; k < points.length; k += 3) {
+        nearest = Math.min(nearest, distanceToZone(zone, points[k], points[k + 1], points[k + 2]));
+      }
     }
     if (nearest <= 3 * Math.min(size, largest)) continue;
     throw new InputError(

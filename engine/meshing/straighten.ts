@@ -2,7 +2,7 @@
 import { vec3At } from "../base/vec3.ts";
 import { tet10 } from "../elements/shapes.ts";
 import { jacobianBound } from "./jacobian_bound.ts";
-import type { CurvedMesh } from "./mid_nodes.ts";
+import type { BentMesh } from "./mid_nodes.ts";
 import { tetsAround, VALID } from "./untangle.ts";
 
 /** The share of its bulge that an edge keeps in each gentle pass of straightening. */
@@ -13,7 +13,7 @@ const GENTLE_PASSES = 20;
  * As a last resort, this draws the edges of invalid tets toward their chords. It returns the boundary nodes that it
  * moved.
  */
-export function straighten(mesh: CurvedMesh, invalid: number[]): number[] {
+export function straighten(mesh: BentMesh, invalid: number[]): number[] {
   const { points, tets, onBoundary, isCurved } = mesh;
   const draw = ([a, b, node]: number[], kept: number): void => {
     for (let k = 0; k < 3; k++) {

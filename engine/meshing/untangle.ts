@@ -1,7 +1,7 @@
 // Keeps det J positive in tets that a curved boundary bulges into, by bending their inner edges out of the way.
 import { tet10 } from "../elements/shapes.ts";
 import { boundOf, COEFFICIENT_COUNT, fillCoefficients, jacobianBound } from "./jacobian_bound.ts";
-import type { CurvedMesh } from "./mid_nodes.ts";
+import type { BentMesh } from "./mid_nodes.ts";
 import { distanceBetween } from "./tet/shapes.ts";
 
 // These limits are bounds of det J, as shares of its mean. A tet below SOUND is improved, and one below VALID is
@@ -18,9 +18,9 @@ const LEAST_GAIN = 1e-4;
 
 /** The tets with a curved edge whose det J may fall below `bound`. */
 export function curvedBelow(
-  mesh: CurvedMesh,
+  mesh: BentMesh,
   bound: number,
-  among?: (mesh: CurvedMesh, tet: number) => boolean,
+  among?: (mesh: BentMesh, tet: number) => boolean,
 ): number[] {
   const { points, tets, isCurved } = mesh;
   const found: number[] = [];
@@ -45,7 +45,7 @@ export function tetsAround(tets: Int32Array, nodes: Iterable<number>, nodeCount:
 }
 
 /** Moves inner mid-side nodes, and returns the tets that this leaves invalid. */
-export function untangle(mesh: CurvedMesh): number[] {
+export function untangle(mesh: BentMesh): number[] {
   const { points, tets, onBoundary, isCurved } = mesh;
   const isBelow = (bound: number) => (tet: number): boolean => !(jacobianBound(points, tets, 10 * tet) >= bound);
   let poor = curvedBelow(mesh, SOUND);
@@ -71,7 +71,7 @@ export function untangle(mesh: CurvedMesh): number[] {
  * and halves the step whenever none helps. Each coefficient is linear in the node's position, so four samples give them
  * all.
  */
-function climb({ points, tets }: CurvedMesh, node: number, ring: number[]): boolean {
+function climb({ points, tets }: BentMesh, node: number, ring: number[]): boolean {
   const length = COEFFICIENT_COUNT * ring.length;
   if (scratch.length < 5 * length) scratch = new Float64Array(10 * length);
   // This array holds the present coefficients, then their changes over `reach` along each axis, then the coefficients

@@ -11,7 +11,6 @@ import type { ContactPair } from "./contact.ts";
 import type { InitialVelocity, Wall } from "./dynamics.ts";
 import { isExchange } from "./load_kinds.ts";
 import { Mesh } from "./mesh.ts";
-import type { MeshedPart } from "./parts.ts";
 import { Registry } from "./registry.ts";
 import { selectAll, type Selection } from "./selection.ts";
 import type { PartMember } from "./separate_parts.ts";
@@ -36,6 +35,16 @@ export interface CadFace {
   /** For a body that is meshed part by part, a number that the faces of bonded parts share. */
   readonly lump?: number;
   readonly isCurved?: boolean;
+}
+
+/** One solid of a meshed body. No element is in two parts, and elements from other sources are in none. */
+export interface MeshedPart {
+  /** The name that selects it, such as "frame.bolt.2". The only solid of a body may have the body's name. */
+  readonly name: string;
+  readonly body: string;
+  readonly selection: Selection;
+  /** The parts that were meshed as this one solid, for want of "join". Its name then selects nothing. */
+  readonly fused?: readonly string[];
 }
 
 /** Named selections, and "all" for the whole mesh. */

@@ -4,18 +4,8 @@ import { InputError } from "../base/errors.ts";
 import { formatPoint, quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import { locate } from "./locate.ts";
-import type { Model } from "./model.ts";
+import type { MeshedPart, Model } from "./model.ts";
 import { holds, type Selection } from "./selection.ts";
-
-/** One solid of a meshed body. No element is in two parts, and elements from other sources are in none. */
-export interface MeshedPart {
-  /** The name that selects it, such as "frame.bolt.2". The only solid of a body may have the body's name. */
-  readonly name: string;
-  readonly body: string;
-  readonly selection: Selection;
-  /** The parts that were meshed as this one solid, for want of "join". Its name then selects nothing. */
-  readonly fused?: readonly string[];
-}
 
 const MOST_NAMED = 8;
 

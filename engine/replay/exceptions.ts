@@ -4,8 +4,8 @@ import { constantField, type VectorField } from "../base/field.ts";
 import { AXES, scale, type Vec3 } from "../base/vec3.ts";
 import type { Context, Output } from "../commands/command.ts";
 import { type Moment, viewOf } from "../commands/moment.ts";
-import { transformBoundary } from "../geometry/assemble.ts";
-import { type KernelBody, kernelBody } from "../geometry/body.ts";
+import type { KernelBody } from "../geometry/body.ts";
+import { transformBody } from "../geometry/parts/assembly.ts";
 import { placementAlong } from "../geometry/placement.ts";
 import type { Constraint, PrescribedValue } from "../model/conditions.ts";
 import { Registry } from "../model/registry.ts";
@@ -55,8 +55,8 @@ async function placeBody({ context, transformation, asWritten, run }: Call): Pro
   const made = new Registry<KernelBody>("body");
   const output = await run(params, { ...context, bodies: made });
   const [x, y, z] = transformation.axes.map((axis) => scale(axis, transformation.length));
-  const boundary = transformBoundary({ origin: transformation.offset, x, y, z }, made.values()[0].boundary);
-  context.bodies.define(params.name as string, kernelBody(boundary));
+  const body = transformBody({ origin: transformation.offset, x, y, z }, made.values()[0]);
+  context.bodies.define(params.name as string, body);
   return output;
 }
 

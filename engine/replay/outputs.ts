@@ -204,7 +204,7 @@ const OWN_MEANINGS: Readonly<Record<string, Record<string, OutputRule>>> = {
     stress: number("stress"),
   },
   "bolts": { force: number("force") },
-  "design.inspect": { normal: vector("share") },
+  "design.inspect": { normal: vector("share"), ...all(SAME, "touches overlaps floats") },
   "solve.energy": ENERGIES,
   "solve.error": { energy: number("energyNorm") },
   // On a beam, these are of the fibre with the greatest von Mises stress.

@@ -1,9 +1,14 @@
-import type { BRepAlgoAPI_BooleanOperation, BRepAlgoAPI_Splitter } from "replicad-opencascadejs";
+import type {
+  BRepAlgoAPI_BooleanOperation,
+  BRepAlgoAPI_BuilderAlgo,
+  BRepAlgoAPI_Splitter,
+} from "replicad-opencascadejs";
 import { InputError } from "../../base/errors.ts";
 import { formatPoint } from "../../base/text.ts";
 import type { Vec3 } from "../../base/vec3.ts";
 import type { Body, KernelBody } from "../body.ts";
 import { sizeOf } from "../inspect.ts";
+import { hasImportedParts, withCutParts } from "../parts/assembly.ts";
 import { type CadKernel, coordinates, withKernel } from "./kernel.ts";
 import { sewPolyhedron } from "./polyhedron.ts";
 import {
@@ -29,6 +34,32 @@ export interface Operand {
   body: Body;
 }
 
+/** A boolean leaves nothing, or a plane misses the body. That may well be so for one part of an assembly. */
+class NothingCut extends InputError {}
+
+function unlessNothingCut(result: Promise<Body>, otherwise?: Body): Promise<Body | undefined> {
+  return result.catch((error) => error instanceof NothingCut ? otherwise : Promise.reject(error));
+}
+
+/** As `combine`. A cut keeps the parts of a STEP assembly, whereas a union makes new solids. */
+export async function combineParts(kind: BooleanKind, operands: Operand[]): Promise<KernelBody> {
+  const result = await combine(kind, operands);
+  const index = { union: -1, subtract: 0, intersect: operands.findIndex(({ body }) => hasImportedParts(body)) }[kind];
+  if (index < 0) return result;
+  const { name, body } = operands[index];
+  return withCutParts(
+    result,
+    body,
+    (part) => unlessNothingCut(combine(kind, operands.with(index, { name, body: part }))),
+  );
+}
+
+/** As `split`, but the parts of a STEP assembly are kept. */
+export async function splitParts({ name, body }: Operand, point: Vec3, normal: Vec3): Promise<KernelBody> {
+  const result = await split({ name, body }, point, normal);
+  return withCutParts(result, body, (part) => unlessNothingCut(split({ name, body: part }, point, normal), part));
+}
+
 /** The union or the intersection of all the operands, or the first less all the others. */
 export function combine(kind: BooleanKind, operands: Operand[]): Promise<KernelBody> {
   return withKernel(`${kind === "union" ? "unite" : kind} the bodies`, (kernel) => {
@@ -42,7 +73,7 @@ export function combine(kind: BooleanKind, operands: Operand[]): Promise<KernelB
     if (!hasVolume(result)) {
       const places = operands.map(({ name }, i) => `"${name}" spans ${describeExtent(kernel, shapes[i].shape)}`);
       const cause = kind === "subtract" ? `nothing of "${operands[0].name}" is left` : "the bodies share no volume";
-      throw new InputError(`The result is empty: ${cause}. ${places.join("; ")}. Check their order and positions.`);
+      throw new NothingCut(`The result is empty: ${cause}. ${places.join("; ")}. Check their order and positions.`);
     }
     checkValid(kernel, result, "The result", REMEDY);
     const body = store(kernel, result);
@@ -91,7 +122,7 @@ export function split({ name, body }: Operand, point: Vec3, normal: Vec3): Promi
     section.Build(kernel.own(new oc.Message_ProgressRange()));
     const cuts = kernel.own(section.Shape());
     if (explore(kernel, cuts, "EDGE").length === 0) {
-      throw new InputError(
+      throw new NothingCut(
         `The plane misses "${name}", which spans ${describeExtent(kernel, whole.shape)}. Check its point and normal.`,
       );
     }
@@ -101,7 +132,6 @@ export function split({ name, body }: Operand, point: Vec3, normal: Vec3): Promi
   });
 }
 
-/** Runs the algorithm, and hands the names of the faces of `sources` down to what becomes of them. */
 function build(
   kernel: CadKernel,
   algorithm: BRepAlgoAPI_BooleanOperation | BRepAlgoAPI_Splitter,
@@ -113,6 +143,15 @@ function build(
   algorithm.SetTools(toList(kernel, tools));
   algorithm.Build(kernel.own(new kernel.oc.Message_ProgressRange()));
   if (!algorithm.IsDone()) throw new InputError(`The CAD kernel could not combine the bodies. ${REMEDY}`);
+  return withInheritedNames(kernel, algorithm, sources);
+}
+
+/** The algorithm's result, whose faces have the names of those of `sources` that they come from. */
+export function withInheritedNames(
+  kernel: CadKernel,
+  algorithm: BRepAlgoAPI_BuilderAlgo,
+  sources: NamedShape[],
+): NamedShape {
   const entries = sources.flatMap(({ shape, faceNames }) =>
     partsOf(kernel, shape, "FACE").all.map((face, index) => ({
       faces: [face, ...fromList(kernel, algorithm.Modified(face))],

@@ -13,7 +13,7 @@ export function fuseSolids(solids: Boundary[], tolerance: number): Promise<Bound
   return withKernel("bond the file's solids", (kernel) => {
     const [first, ...others] = solids.map((solid) => restore(kernel, kernelBody(solid)));
     const united = applyBoolean(kernel, "union", first, others, tolerance);
-    checkValid(kernel, united, "The union of the file's solids", "Export one part at a time.");
+    checkValid(kernel, united, "The union of the file's solids", "Look for faces that barely touch.");
     return store(kernel, united).boundary;
   });
 }

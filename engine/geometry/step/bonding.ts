@@ -2,22 +2,28 @@
 import { InputError } from "../../base/errors.ts";
 import { formatNumber, quote } from "../../base/text.ts";
 import { mergeBoundaries } from "../assemble.ts";
-import { groupsOf } from "../groups.ts";
+import { ONLY_BY_PARTS } from "../body.ts";
 import { type Boundary, evaluateBoundary } from "../boundary.ts";
 import { nearPairs } from "../extent.ts";
-import { type BodySize, measureBrep, ROUGH_ACCURACY } from "../properties.ts";
-import { type ImportedSolid, type ImportListener, loadKernel } from "./solids.ts";
+import { groupsOf } from "../groups.ts";
+import { loadKernel } from "../load_kernel.ts";
+import { LEAST_TOLERANCE } from "../parts/assembly.ts";
+import { nameSolids } from "../parts/names.ts";
+import type { Assembly, Shaped } from "../parts/types.ts";
+import { type BodySize, measureBrep, ROUGH_ACCURACY, totalSize } from "../properties.ts";
+import type { ImportedSolid, ImportListener } from "./solids.ts";
 
-/** The kernel treats points that are nearer than this many millimetres as one, whatever the file says. */
-const LEAST_TOLERANCE = 1e-7;
 /** A tolerance above this share of a solid's thickness would merge the solid's own features. */
 const MOST_TOLERANCE = 0.05;
 const MOST_LISTED = 20;
+const TO_KEEP_PARTS = 'To keep them as parts, give mesh.tet.generate a "join"; what follows holds without one.';
 
 export interface Bonded {
   boundary: Boundary;
   size: BodySize;
   message: string;
+  assembly: Assembly;
+  unionFailure?: string;
 }
 
 /** Bonds the solids that touch. It works in millimetres, so the model's units do not affect what is bonded. */
@@ -27,10 +33,55 @@ export async function bondSolids(solids: ImportedSolid[], progress: ImportListen
   const tolerance = Math.max(LEAST_TOLERANCE, Math.min(stated, MOST_TOLERANCE * thinnest));
   const pairs = nearPairs(solids.map(({ boundary }) => evaluateBoundary(boundary)), 3 * tolerance);
   const groups = groupsOf(solids.length, pairs);
-  const pieces: Pick<ImportedSolid, "boundary" | "size">[] = [];
+  let united: { pieces: Shaped[]; doubt: string };
+  try {
+    united = await fuseGroups(groups.map((group) => group.map((index) => solids[index])), tolerance, progress);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return {
+      boundary: mergeBoundaries(solids.map(({ boundary }) => boundary)),
+      size: totalSize(solids),
+      message: `${error.message} ${ONLY_BY_PARTS}`,
+      assembly: assemblyOfSolids(solids, () => false, tolerance),
+      unionFailure: error.message,
+    };
+  }
+  const boundary = mergeBoundaries(united.pieces.map((piece) => piece.boundary));
+  const bonds = findBonds(solids, boundary);
+  // A solid that lies inside another leaves no face to say which that is.
+  const unsure = groups.filter((group) => group.some((index) => bonds.inside.includes(index)));
+  const fused = new Set([...bonds.bonded, ...unsure].flat());
+  return {
+    boundary,
+    size: totalSize(united.pieces),
+    message: describeBonds(solids, bonds, tolerance) + united.doubt ,
+    assembly: assemblyOfSolids(solids, (index) => !fused.has(index), tolerance),
+  };
+}
+
+export function assemblyOfSolids(
+  solids: ImportedSolid[],
+  isAlone: (index: number) => boolean,
+  tolerance?: number,
+): Assembly {
+  const names = nameSolids(solids.map(({ label }) => label));
+  const parts = solids.map(({ boundary, size }, index) => ({
+    names: names[index],
+    faceNames: boundary.faces.map((face) => face.names[0]),
+    isAlone: isAlone(index),
+    shape: () => Promise.resolve({ boundary, size }),
+  }));
+  return { parts, tolerance, millimetre: 1 };
+}
+
+async function fuseGroups(
+  groups: ImportedSolid[][],
+  tolerance: number,
+  progress: ImportListener["progress"],
+): Promise<{ pieces: Shaped[]; doubt: string }> {
+  const pieces: Shaped[] = [];
   let doubt = "";
-  for (const group of groups) {
-    const members = group.map((index) => solids[index]);
+  for (const members of groups) {
     if (members.length === 1) {
       pieces.push(members[0]);
       continue;
@@ -45,34 +96,33 @@ export async function bondSolids(solids: ImportedSolid[], progress: ImportListen
         " The CAD kernel could not close gaps of that width, so some solids are bonded only where they meet exactly.";
     }
   }
-  const boundary = mergeBoundaries(pieces.map((piece) => piece.boundary));
-  return { boundary, size: totalOf(pieces), message: describeBonds(solids, boundary, tolerance) + doubt };
-}
-
-function totalOf(pieces: Pick<ImportedSolid, "size">[]): BodySize {
-  return {
-    volume: pieces.reduce((sum, { size }) => sum + size.volume, 0),
-    area: pieces.reduce((sum, { size }) => sum + size.area, 0),
-  };
+  return { pieces, doubt };
 }
 
 /**
  * Unites solids, and checks the volume of the result. The kernel can fail without saying so, mostly by losing a solid.
  */
-async function fuse(solids: ImportedSolid[], tolerance: number): Promise<Pick<ImportedSolid, "boundary" | "size">> {
+async function fuse(solids: ImportedSolid[], tolerance: number): Promise<Shaped> {
   const boundary = await (await loadKernel()).fuseSolids(solids.map((solid) => solid.boundary), tolerance);
   const { volume, area } = measureBrep(evaluateBoundary(boundary), ROUGH_ACCURACY);
-  const total = totalOf(solids);
+  const total = totalSize(solids);
   const slack = 1e-4 * total.volume + tolerance * total.area;
   if (volume < total.volume + slack && solids.every(({ size }) => volume > size.volume - slack)) {
     return { boundary, size: { volume, area } };
   }
   throw new InputError(
-    "The CAD kernel's union has a volume that the file's solids cannot give. Export one part at a time.",
+    "The CAD kernel's union has a volume that the file's solids cannot give.",
   );
 }
 
-function describeBonds(solids: ImportedSolid[], { faces, solids: results }: Boundary, tolerance: number): string {
+/** The solids, by what the union has made of them. */
+interface Bonds {
+  bonded: number[][];
+  inside: number[];
+  apart: number[];
+}
+
+function findBonds(solids: ImportedSolid[], { faces, solids: results }: Boundary): Bonds {
   const owners = new Map(solids.flatMap(({ boundary }, index) => boundary.faces.map(({ names }) => [names[0], index])));
   const sources = results.map((shells) => [
     ...new Set(shells.flat().flatMap((face) => faces[face].names.map((name) => owners.get(name)!))),
@@ -82,20 +132,27 @@ function describeBonds(solids: ImportedSolid[], { faces, solids: results }: Boun
     solids.length,
     sources.flatMap((all) => all.map((other): [number, number] => [all[0], other])),
   );
+  const single = groups.filter((group) => group.length === 1).flat();
+  return {
+    bonded: groups.filter((group) => group.length > 1),
+    inside: single.filter((index) => !seen.has(index)),
+    apart: single.filter((index) => seen.has(index)),
+  };
+}
+
+function describeBonds(solids: ImportedSolid[], { bonded, inside, apart }: Bonds, tolerance: number): string {
   const label = (index: number): string => {
-    const { product, boundary } = solids[index];
+    const { label: { product }, boundary } = solids[index];
     const first = boundary.faces[0].names[0];
     const last = boundary.faces.at(-1)!.names[0];
     const range = first === last ? first : `${first} to ${last.slice(last.lastIndexOf(".") + 1)}`;
     return product ? `${quote(product)} (${range})` : range;
   };
-  const bonded = groups.filter((group) => group.length > 1);
-  const single = groups.filter((group) => group.length === 1).flat();
-  const apart = single.filter((index) => seen.has(index));
-  const inside = single.filter((index) => !seen.has(index));
+
   const within = `within ${formatNumber(tolerance, 3)} mm`;
   const sentences = [
     `The file holds ${solids.length} solids, which form one body.`,
+    ...apart.length < solids.length ? [TO_KEEP_PARTS] : [],
     ...bonded.length > 0
       ? [`These are bonded, as they touch to ${within}: ${list(bonded, (group) => list(group, label, " + "), "; ")}.`]
       : [],

@@ -2,13 +2,15 @@
 import { InputError, type Origin, UserError } from "../../base/errors.ts";
 import type { Files } from "../../base/files.ts";
 import { plural } from "../../base/text.ts";
-import { transformBoundary } from "../assemble.ts";
 import { type KernelBody, kernelBody } from "../body.ts";
 import { scaling } from "../forms/transform.ts";
+import { transformBody } from "../parts/assembly.ts";
+import type { Shaped } from "../parts/types.ts";
+import { scaleSize } from "../properties.ts";
 import { readAssembly } from "./assembly.ts";
-import { bondSolids } from "./bonding.ts";
+import { assemblyOfSolids, bondSolids } from "./bonding.ts";
 import { countFaces } from "./shells.ts";
-import { type ImportedSolid, type ImportListener, scaleSize, SolidReader } from "./solids.ts";
+import { type ImportListener, SolidReader } from "./solids.ts";
 import { EXPORT_AGAIN } from "./syntax.ts";
 
 /** Only this many warnings are shown, since an assembly may have the same fault in each of thousands of parts. */
@@ -39,11 +41,11 @@ export async function importStep(
     },
   };
   try {
-    const { boundary, size } = await readBody(name, path, host, listener);
+    const { boundary, size, assembly, unionFailure } = await readBody(name, path, host, listener);
     if (said.size > MOST_WARNINGS) host.warn(`The file has ${plural(said.size - MOST_WARNINGS, "more warning")}.`);
     const factor = 1 / millimetresPerUnit;
-    const scaled = factor === 1 ? boundary : transformBoundary(scaling(factor), boundary);
-    return { ...kernelBody(scaled), size: scaleSize(size, factor) };
+    const body = { ...kernelBody(boundary), assembly, unionFailure };
+    return { ...factor === 1 ? body : transformBody(scaling(factor), body), size: scaleSize(size, factor) };
   } catch (error) {
     throw error instanceof UserError ? error.locate({ file: path }) : error;
   }
@@ -54,7 +56,7 @@ async function readBody(
   path: string,
   host: ImportHost,
   listener: ImportListener,
-): Promise<Pick<ImportedSolid, "boundary" | "size">> {
+): Promise<Shaped & Pick<KernelBody, "assembly" | "unionFailure">> {
   listener.progress("reading the STEP file");
   const occurrences = await readAssembly(host.files, path, listener.warn);
   if (occurrences.length === 0) throw new InputError(`The file holds no solid. ${EXPORT_AGAIN}`);
@@ -69,7 +71,7 @@ async function readBody(
   const solids = await reader.readSolids(occurrences.filter(({ isSolid }) => isSolid));
   const loose = sheets.reduce((sum, { item }) => sum + countFaces(item), 0);
   if (loose > 0) host.warn(`Left out ${plural(loose, "face")} that no solid of the file owns.`);
-  if (solids.length === 1) return solids[0];
+  if (solids.length === 1) return { ...solids[0], assembly: assemblyOfSolids(solids, () => true) };
   const bonded = await bondSolids(solids, listener.progress);
   host.warn(bonded.message);
   return bonded;

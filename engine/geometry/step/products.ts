@@ -24,6 +24,8 @@ export interface Occurrence {
   placement: Transform;
   /** The name of its product, or "". */
   product: string;
+  /** True if that product has other solids too. */
+  isOneOfSeveral: boolean;
 }
 
 /** A component of an assembly that has no shape in this file. */
@@ -184,6 +186,7 @@ class ProductTree {
    * faces of the main shape.
    */
   #addShapes(shapes: Entity[], placement: Transform, product: string, depth: number, aspects: Entity[] = []): void {
+    const before = this.found.length;
     const seen = new Set<Entity>();
     const main = this.#withLinked(shapes);
     for (const representation of new Set([...main, ...aspects])) {
@@ -197,13 +200,22 @@ class ProductTree {
         this.#addItem(item, representation, placement, product, depth);
       }
     }
+    const solids = this.found.slice(before).filter((found): found is Occurrence => "item" in found && found.isSolid);
+    if (solids.length > 1) { for (const solid of solids) solid.isOneOfSeveral = true; }
   }
 
   #addItem(item: Entity, representation: Entity, placement: Transform, product: string, depth: number): void {
     const isSolid = item.is(SOLID);
     if (isSolid || SHEETS.some((type) => item.is(type))) {
       this.#countVisit(item, depth);
-      this.found.push({ item, isSolid, units: this.#unitsOf(representation), placement, product });
+      this.found.push({
+        item,
+        isSolid,
+        units: this.#unitsOf(representation),
+        placement,
+        product,
+        isOneOfSeveral: false,
+      });
     } else if (item.is("MAPPED_ITEM")) {
       this.#countVisit(item, depth);
       const map = item.entity("mapping_source");

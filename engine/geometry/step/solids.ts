@@ -5,7 +5,9 @@ import { mergeBoundaries, transformBoundary } from "../assemble.ts";
 import { type Boundary, evaluateBoundary } from "../boundary.ts";
 import { boxOf, diagonal, edgeBox } from "../extent.ts";
 import { factorOf, IDENTITY } from "../forms/transform.ts";
-import { type BodySize, measureBrep, ROUGH_ACCURACY } from "../properties.ts";
+import { loadKernel } from "../load_kernel.ts";
+import type { SolidLabel } from "../parts/names.ts";
+import { type BodySize, measureBrep, ROUGH_ACCURACY, scaleSize } from "../properties.ts";
 import { hasBranches, nameFreeEdges, orientSheet } from "../sheet.ts";
 import {
   checkGaps,
@@ -36,8 +38,7 @@ export interface ImportedSolid {
   size: BodySize;
   /** The tolerance that the file states, in millimetres. */
   tolerance: number;
-  /** The name of its product, or "". */
-  product: string;
+  label: SolidLabel;
 }
 
 export interface ImportListener {
@@ -47,10 +48,6 @@ export interface ImportListener {
 
 /** Faces that do not close up. */
 class OpenShell extends InputError {}
-
-export function loadKernel(): Promise<typeof import("../kernel/mod.ts")> {
-  return import("../kernel/mod.ts");
-}
 
 /** Reads solids, and names their faces in the order of the occurrences. An item that occurs many times is read once. */
 export class SolidReader {
@@ -63,7 +60,9 @@ export class SolidReader {
     const solids: ImportedSolid[] = [];
     for (const [index, occurrence] of occurrences.entries()) {
       const { boundary, size } = await this.#place(occurrence, (part) => (index + part) / occurrences.length);
-      solids.push({ boundary, size: size!, tolerance: occurrence.units.tolerance, product: occurrence.product });
+      const { units, product, item, isOneOfSeveral } = occurrence;
+      const label = { product, solid: item.text("name"), isOneOfSeveral };
+      solids.push({ boundary, size: size!, tolerance: units.tolerance, label });
     }
     return solids;
   }
@@ -197,8 +196,4 @@ export class SolidReader {
 function sewingGap(loose: Boundary, tolerance: number): number {
   const size = diagonal(boxOf(evaluateBoundary(loose).edges.flatMap(edgeBox)));
   return Math.max(SEWING_GAP * size, Math.min(tolerance, 100 * SEWING_GAP * size));
-}
-
-export function scaleSize({ volume, area }: BodySize, factor: number): BodySize {
-  return { volume: volume * factor * factor * factor, area: area * factor * factor };
 }

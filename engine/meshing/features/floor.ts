@@ -68,6 +68,8 @@ export interface FloorRules {
   followsCurves: boolean;
   /** The size that the user gave each face, or Infinity. */
   faceSizes: number[];
+  /** True for a face whose size, if any, is only that of its part. Its features keep their floors. */
+  isSizedByPart?: boolean[];
 }
 
 export function isCurve(kind: FeatureKind): boolean {
@@ -112,7 +114,7 @@ export class Floor {
     if (kind === "clearance") return Math.min(minSize ?? Infinity, defaultFloor) / 4;
     if (minSize !== undefined) return minSize;
     const usual = Math.max(defaultFloor, this.raised);
-    const isChosen = faceSizes[face] < Infinity;
+    const isChosen = faceSizes[face] < Infinity && !this.rules.isSizedByPart?.[face];
     if (isCurve(kind) && (followsCurves || isChosen)) return 0;
     if (isChosen) return defaultFloor;
     if (kind === "concave" || kind === "rod") return isCompact ? this.raised : usual;

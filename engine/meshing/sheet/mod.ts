@@ -67,7 +67,7 @@ export async function meshSheet(body: Body, options: SheetOptions): Promise<Shee
         `Give that place a smaller size in "sizes".`,
     );
   }
-  checkZonesReached(zones, Float64Array.from(elements.points.flat()), size);
+  checkZonesReached(zones, [Float64Array.from(elements.points.flat())], size);
   if (findings.length > 0) warn?.(unresolvedWarning(shell, plan.floor, findings, coarsening));
   const loose = isSheet(body) && findLooseJoint(triangles, surface);
   if (loose) warn?.(loose);

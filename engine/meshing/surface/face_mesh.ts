@@ -27,6 +27,16 @@ export class FaceMesh {
     return new FaceMesh(sites, new Int32Array(corners));
   }
 
+  /** The same triangles, as seen from the other side. */
+  turned(): FaceMesh {
+    const isSigned = (place: number): boolean =>
+      place === SITE.curvature || place >= SITE.normal && place < SITE.normal + 3;
+    return new FaceMesh(
+      this.sites.map((value, at) => isSigned(at % SITE.length) ? -value : value),
+      this.triangles.map((_, at) => this.triangles[at - at % 3 + (3 - at % 3) % 3]),
+    );
+  }
+
   get siteCount(): number {
     return this.sites.length / SITE.length;
   }

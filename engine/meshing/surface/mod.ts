@@ -3,7 +3,7 @@
 import { cross, norm, subtract } from "../../base/vec3.ts";
 import { type Demand, isUnmet, sourceOf } from "../features/demand.ts";
 import { narrowDemands, shortDemands } from "../features/on_edges.ts";
-import { faceDemands } from "../features/on_faces.ts";
+import { demandsOfSides } from "../features/sides.ts";
 import { findUnresolved, type Unresolved } from "../features/unresolved.ts";
 import { FINEST, type MeshPlan } from "../plan.ts";
 import { pointSource, SizeField, type SizeSource } from "../size_field.ts";
@@ -15,7 +15,6 @@ import { FaceMesh } from "./face_mesh.ts";
 import { outlineFace } from "./outline.ts";
 import type { Shell } from "./shell.ts";
 import type { SizeAt } from "./site.ts";
-import { TriangleSearch } from "./triangle_search.ts";
 import { makeWireframe, type Wireframe } from "./wireframe.ts";
 
 const EDGE_ROUNDS = 6;
@@ -76,7 +75,7 @@ export class SurfaceMesher {
       }
       await builder.settle();
       const faces = builder.faces.slice() as FaceMesh[];
-      const onFaces = faceDemands(shell, new TriangleSearch(faces), curvedFaces, floor);
+      const onFaces = demandsOfSides(shell, faces, curvedFaces, floor);
       if (round < FACE_ROUNDS && this.#meet(onFaces)) continue;
       const demands = onFaces.concat(narrow, shortDemands(shell, this.traces, sizeAt, rules.size));
       const unresolved = findUnresolved(shell, floor, demands, (face) => areaOf(faces[face]));

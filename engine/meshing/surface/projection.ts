@@ -24,10 +24,10 @@ export function makeProjection(
   const segments = new SegmentSearch(brep, wireframe);
   const isCandidate = new Uint8Array(brep.edges.length);
   const edgesBetween = new Map<number, number[]>();
-  facesOf.forEach(([face, other], edge) => {
+  facesOf.forEach((faces, edge) => {
     if (brep.edges[edge].kind === "pole") return;
-    const key = pairKey(face, other);
-    listUnder(edgesBetween, key).push(edge);
+    const keys = faces.flatMap((face, i) => faces.slice(i + 1).map((other) => pairKey(face, other)));
+    for (const key of keys) listUnder(edgesBetween, key).push(edge);
   });
 
   function ontoFace(target: Vec3, face: number): Vec3 {

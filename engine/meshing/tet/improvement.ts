@@ -43,11 +43,11 @@ const BULGE_ROUNDS = 8;
 /** Improves the mesh, and returns the flaws that remain. */
 export function improve(
   recovered: Recovered,
-  { project, quadratic, fixedPoints = 0, crampedPoints = [], shortestEdge = 0 }: VolumeOptions,
+  { project, quadratic, fixedPoints = 0, crampedPoints = [], shortestEdge = 0, sharedTags }: VolumeOptions,
   onProgress: (fraction: number) => void,
 ): Pick<VolumeMesh, "offSurface" | "slivers"> {
   const { mesh } = recovered;
-  const roles = new PointRoles(mesh, recovered.flatTags, project);
+  const roles = new PointRoles(mesh, recovered.flatTags, project, sharedTags);
   roles.home.fill(PINNED, 0, fixedPoints);
   for (const point of crampedPoints) roles.excuse(point, CRAMPED);
   const improver = new Improver(mesh, roles, shortestEdge);

@@ -1,6 +1,6 @@
 import type { TetComplex } from "./complex.ts";
 import { improve } from "./improvement.ts";
-import { constrainedDelaunay } from "./recovery.ts";
+import { constrainedDelaunay, type Recovered } from "./recovery.ts";
 import { refine, tooManyElements } from "./refinement.ts";
 import type { ClosedSurface, VolumeMesh, VolumeOptions } from "./types.ts";
 
@@ -17,8 +17,12 @@ const REFINED = 0.6;
 
 /** Fills a closed surface with tets. The same input always gives the same mesh. */
 export function tetrahedralize(surface: ClosedSurface, options: VolumeOptions): VolumeMesh {
+  return finishMesh(constrainedDelaunay(surface, options), surface.points.length / 3, options);
+}
+
+/** Refines and improves the tets of a surface that has `givenPoints` points. */
+export function finishMesh(recovered: Recovered, givenPoints: number, options: VolumeOptions): VolumeMesh {
   const { onProgress, expectedTets = Infinity } = options;
-  const recovered = constrainedDelaunay(surface, options);
   const { mesh } = recovered;
   const report = (tets: number): void =>
     onProgress?.(RECOVERED + (REFINED - RECOVERED) * Math.min(1, tets / expectedTets));
@@ -30,7 +34,7 @@ export function tetrahedralize(surface: ClosedSurface, options: VolumeOptions): 
   if (mesh.tetCount > options.elementLimit) {
     throw tooManyElements(options.elementLimit, `the body takes ${mesh.tetCount}`);
   }
-  const { renumbered, ...arrays } = compact(mesh, surface.points.length / 3);
+  const { renumbered, ...arrays } = compact(mesh, givenPoints);
   return {
     ...arrays,
     steinerPoints: recovered.steinerPoints.length,

@@ -32,7 +32,12 @@ export class PointRoles {
   /** For each tag, the bits of the curved faces that it meets smoothly. */
   private readonly joined = new Map<number, number>();
 
-  constructor(mesh: TetComplex, private flatTags: Set<number>, private projection?: SurfaceProjection) {
+  constructor(
+    mesh: TetComplex,
+    private flatTags: Set<number>,
+    private projection?: SurfaceProjection,
+    private sharedTags?: Set<number>,
+  ) {
     const faces = mesh.boundaryFaces();
     const corners = mesh.cornersOf(faces);
     const home = this.home = new Int32Array(mesh.pointCount).fill(INNER);
@@ -67,9 +72,13 @@ export class PointRoles {
     }
   }
 
-  /** Says whether the true shape of a face is known, so that points on it can be moved or added. */
+  /** Says whether a face may change: its true shape must be known, and no other mesh may share it. */
   isKnown(tag: number): boolean {
-    return this.projection !== undefined || this.flatTags.has(tag);
+    return (this.projection !== undefined || this.flatTags.has(tag)) && !this.isShared(tag);
+  }
+
+  isShared(tag: number): boolean {
+    return this.sharedTags?.has(tag) === true;
   }
 
   isCurved(tag: number): boolean {

@@ -26,6 +26,16 @@ export interface Recovered {
   mesh: TetComplex;
   flatTags: Set<number>;
   steinerPoints: number[];
+  /** How each of those came about. */
+  splits: EdgeSplit[];
+}
+
+/** A point that divided the edge ab, and the faces on the two sides of that edge. */
+export interface EdgeSplit {
+  a: number;
+  b: number;
+  point: number;
+  tags: [number, number];
 }
 
 /**
@@ -70,6 +80,7 @@ class Recovery {
   private readonly flatTags: Set<number>;
   private readonly delaunay: Delaunay;
   private readonly steinerPoints: number[] = [];
+  private readonly splits: EdgeSplit[] = [];
   private readonly star = new IntList();
   private readonly random = seededRandom(2);
   /** The largest coordinate. */
@@ -141,16 +152,18 @@ class Recovery {
 
   private lift(point: number): void {
     const { mesh } = this;
+    const given = this.raised.has(point) ? undefined : this.surface.lifts?.[point];
     const shortest = this.skin.shortestEdgeAt(mesh.xyz, point);
     const least = this.raised.has(point) ? RAISED_LIFT * shortest * shortest : 0;
-    mesh.lifts[point] = this.random() * Math.max(least, liftScale(shortest, this.reach));
+    mesh.lifts[point] = given ?? this.random() * Math.max(least, liftScale(shortest, this.reach));
   }
 
   /** Settles the last diagonals, and refuses a surface that intersects itself. */
   private firstOverlay(): Overlay {
     const { mesh, skin } = this;
     const given = new Overlay(mesh, skin);
-    const mayChange = (tag: number): boolean => this.options.project !== undefined || this.flatTags.has(tag);
+    const mayChange = (tag: number): boolean =>
+      !this.options.settledTags?.has(tag) && (this.options.project !== undefined || this.flatTags.has(tag));
     const flipped = adoptDiagonals(mesh, skin, given.missing, mayChange);
     if (flipped.length > 0) {
       const adopted = new Overlay(mesh, skin, given);
@@ -212,6 +225,7 @@ class Recovery {
     for (const t of triangles) if (!skin.facets[t]) makeFacet(mesh.xyz, skin, [t], this.flat);
     const point = mesh.addPoint(this.splitPosition(a, b));
     this.steinerPoints.push(point);
+    this.splits.push({ a, b, point, tags: [skin.tags[triangles[0]], skin.tags[triangles.at(-1)!]] });
     skin.split(a, b, point);
     this.lift(point);
     this.delaunay.insert(point, mesh.tetAt[a]);
@@ -244,6 +258,6 @@ class Recovery {
     mesh.lifts.set(this.mesh.lifts.subarray(0, mesh.pointCount));
     mesh.replace(new IntList(), tets, (a, b, c) => skin.tags[table.find(a, b, c)]);
     peelFlatTets(mesh, flatTags);
-    return { mesh, flatTags, steinerPoints };
+    return { mesh, flatTags, steinerPoints, splits: this.splits };
   }
 }

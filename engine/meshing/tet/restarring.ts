@@ -112,7 +112,8 @@ export class Restarrer {
   private boundaryEdges(tet: number): number[] {
     const { excuses } = this.roles;
     return [0, 1, 2, 3, 4, 5].filter((edge) => {
-      const { a, b, isOpen } = this.ring.moveTo(tet, edge);
+      const { a, b, isOpen, firstTag, lastTag } = this.ring.moveTo(tet, edge);
+      if (this.roles.isShared(firstTag) || this.roles.isShared(lastTag)) return false;
       return isOpen && !(excuses[a] & excuses[b] & CRAMPED) &&
         distanceBetween(this.mesh.xyz, a, b) > LONGER_THAN_FLOOR * this.shortestEdge;
     });
@@ -126,6 +127,7 @@ export class Restarrer {
     let bestEdge = -1;
     for (const edge of edges) {
       assign(ring.moveTo(tet, edge));
+      if (roles.isShared(ring.firstTag) || roles.isShared(ring.lastTag)) continue;
       const tets = [...ring.tets.view()];
       const points = ring.points.view();
       const before = this.best;

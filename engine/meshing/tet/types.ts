@@ -12,6 +12,8 @@ export interface ClosedSurface {
   triangles: Int32Array;
   /** For each triangle, the number of the body's face that it lies on, which is 0 or more. */
   tags: Int32Array;
+  /** The lift of each point, if the mesher is not to draw its own. See `LiftedPoints`. */
+  lifts?: Float64Array;
 }
 
 /** The nearest point of the true face `tag`, or of its edge with `otherTag` where the two differ. */
@@ -39,6 +41,10 @@ export interface VolumeOptions {
   crampedPoints?: number[];
   /** No boundary edge is divided into halves much shorter than this to improve a tet's shape. */
   shortestEdge?: number;
+  /** The faces that another mesh shares. Once they are recovered, their triangles and points stay as they are. */
+  sharedTags?: Set<number>;
+  /** The curved faces whose diagonals another mesh has chosen. */
+  settledTags?: Set<number>;
   /** About how many tets there will be. */
   expectedTets?: number;
   /** Receives the share of the work that is done. */
