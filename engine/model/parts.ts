@@ -4,8 +4,10 @@ import { InputError } from "../base/errors.ts";
 import { formatPoint, quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import { locate } from "./locate.ts";
+import type { Mesh } from "./mesh.ts";
 import type { MeshedPart, Model } from "./model.ts";
 import { holds, type Selection } from "./selection.ts";
+import { elementOfFace, FACE_STRIDE, faceTwins } from "./topology.ts";
 
 const MOST_NAMED = 8;
 
@@ -61,4 +63,24 @@ export function isWholeParts({ parts }: Model, selection: Selection): boolean {
   const held = parts.map((part) => part.selection("elements")).filter((own) => holds(elements, own[0]));
   return held.length > 0 && held.reduce((count, own) => count + own.length, 0) === elements.length &&
     held.every((own) => own.every((element) => holds(elements, element)));
+}
+
+/** The elements that faces join to the seeds. */
+export function joinedTo(mesh: Mesh, seeds: readonly number[]): Set<number> {
+  const twins = mesh.derived(faceTwins);
+  const found = new Set(seeds);
+  for (const element of found) {
+    for (let face = FACE_STRIDE * element; face < FACE_STRIDE * (element + 1); face++) {
+      if (twins[face] >= 0) found.add(elementOfFace(twins[face]));
+    }
+  }
+  return found;
+}
+
+/** The names of the parts that faces join to some elements. A part that has only its body's name is left out. */
+export function partsJoinedTo({ mesh, parts }: Model, elements: readonly number[]): string[] {
+  const named = parts.filter(({ name, body, fused }) => fused || name !== body);
+  const joined = joinedTo(mesh, named.length > 0 ? elements : []);
+  return named.filter(({ selection }) => selection("elements").some((element) => joined.has(element)))
+    .flatMap(({ name, fused }) => fused ?? name);
 }

@@ -7,11 +7,10 @@ import type { Body } from "../../geometry/body.ts";
 import { assemblyOf, originsOf, wholeNames } from "../../geometry/parts/assembly.ts";
 import { sharedFaces } from "../../geometry/parts/lumps.ts";
 import type { BodyPart } from "../../geometry/parts/types.ts";
-import type { Mesh } from "../../model/mesh.ts";
 import type { CadFace, Model } from "../../model/model.ts";
-import { needsJoin } from "../../model/parts.ts";
+import { joinedTo, needsJoin } from "../../model/parts.ts";
 import { selectElements, type Selection, union } from "../../model/selection.ts";
-import { elementOfFace, FACE_STRIDE, faceTwins } from "../../model/topology.ts";
+import { elementOfFace } from "../../model/topology.ts";
 import { addBodyMesh, type AddedTets, addTets, checkNamesFree, nameCadFaces } from "../body_in_model.ts";
 import { type BodyMeshOptions, figuresOf, meshBody, type MeshFigures } from "../body_mesh.ts";
 import { type Join, meshParts, type PartsMesh } from "./mod.ts";
@@ -91,7 +90,7 @@ function findParts(model: Model, name: string, body: Body, { elements, faces }: 
   );
   for (const [key, solids] of solidsOf) {
     const seeds = solids.map(({ faces: [face] }) => elementOfFace(faces[face][0]));
-    const selection = selectElements(mesh, solidsOf.size === 1 ? elements : joinedTo(mesh, seeds));
+    const selection = selectElements(mesh, solidsOf.size === 1 ? elements : [...joinedTo(mesh, seeds)]);
     const names = solids[0].parts.map((part) => wholeNames(name, part)[0]);
     if ("isAlone" in key) selections.set(key, selection);
     const fused = "isAlone" in key ? undefined : names;
@@ -115,17 +114,4 @@ function findParts(model: Model, name: string, body: Body, { elements, faces }: 
       return whole();
     });
   }
-}
-
-/** The elements that faces join to the seeds. */
-function joinedTo(mesh: Mesh, seeds: number[]): number[] {
-  const twins = mesh.derived(faceTwins);
-  const found = new Set(seeds);
-  for (const element of found) {
-    for (let side = 0; side < 4; side++) {
-      const twin = twins[FACE_STRIDE * element + side];
-      if (twin >= 0) found.add(elementOfFace(twin));
-    }
-  }
-  return [...found];
 }

@@ -5,6 +5,7 @@ import { formatPoint, plural, quote } from "../../base/text.ts";
 import { addScaled, cross, dot, norm, normalize, scale, type Vec3 } from "../../base/vec3.ts";
 import { sectionAs } from "../../elements/families.ts";
 import type { Step } from "../../model/conditions.ts";
+import { listParts, partsJoinedTo } from "../../model/parts.ts";
 import { wallElements } from "../../model/topology.ts";
 import type { Dofs } from "../dofs.ts";
 import { type Combination, Echelon } from "./echelon.ts";
@@ -105,7 +106,7 @@ export function checkHeld(dofs: Dofs, rows: readonly Combination[], step: Step):
     .filter(({ motions }) => motions.length > 0);
   const sentences = loose.slice(0, PARTS_DESCRIBED)
     .map(({ part, motions }) => `${describePart(rigid, part)} is free to ${describeMotions(rigid, part, motions)}.`);
-  if (loose.length > PARTS_DESCRIBED) sentences.push(`So are ${plural(loose.length - PARTS_DESCRIBED, "more part")}.`);
+  if (loose.length > PARTS_DESCRIBED) sentences.push(describeOthers(rigid, loose.slice(PARTS_DESCRIBED)));
   const joints = rigid.hasHinges ? " Elements that share only an edge or a solid's node are hinged there." : "";
   const hasTrusses = dofs.model.sections.some((section) => sectionAs("beam", section)?.isTruss);
   const releases = hasTrusses
@@ -143,9 +144,16 @@ function reducedBasis(rest: number[][], least: number): number[][] {
   return basis;
 }
 
+function describeOthers({ parts, dofs: { model } }: RigidParts, others: { part: number }[]): string {
+  const names = partsJoinedTo(model, others.map(({ part }) => parts[part].element).filter((element) => element >= 0));
+  return `So are ${plural(others.length, "more part")}${names.length > 0 ? `, with ${listParts(names)}` : ""}.`;
+}
+
 function describePart({ parts, dofs: { model } }: RigidParts, part: number): string {
   const { element, node, elementCount } = parts[part];
   if (element < 0) return `The ${model.mesh.describeNode(node)}`;
+  const named = partsJoinedTo(model, [element]);
+  if (named.length > 0) return `The ${named.length === 1 ? "part" : "group of bonded parts"} ${listParts(named)}`;
   const [smallest] = model.sets.names().map((name) => ({ name, elements: model.sets.get(name)("elements") }))
     .filter(({ elements }) => elements.includes(element)).sort((a, b) => a.elements.length - b.elements.length);
   const which = `${plural(elementCount, "element")}, with ${model.mesh.describeElement(element)}`;
