@@ -4,7 +4,7 @@ import { atan2 } from "../base/math.ts";
 import { add, AXES, cross, dot, normalize, scale, subtract, type Vec3, vec3At } from "../base/vec3.ts";
 import { FacetValues } from "../elements/cell_values.ts";
 import { actsIn, type Constraint, type Load, type Step } from "../model/conditions.ts";
-import { heldValuesOf, isCoupling, nodesOfConstraint, pickedNodesOf } from "../model/constraint_kinds.ts";
+import { heldValuesOf, isCoupling, isTie, nodesOfConstraint, pickedNodesOf } from "../model/constraint_kinds.ts";
 import { followsSurface, loaded, loadTraitsOf } from "../model/load_kinds.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
@@ -96,7 +96,7 @@ class SolidsAtPoint {
 
   #ofSupport(support: Constraint): Cause[] {
     const held = new Set(pickedNodesOf(support) ?? nodesOfConstraint(support));
-    const what = isCoupling(support) ? "coupling" : this.#physics.support;
+    const what = isCoupling(support) ? "coupling" : isTie(support) ? "tie" : this.#physics.support;
     if (this.#corners.every((node) => held.has(node))) return [];
     if (this.#isConcentrated(held)) return [possible(`a ${what} on a point or an edge`)];
     const isHeld = ({ nodes }: KeyedFace): boolean => nodes.every((node) => held.has(node));

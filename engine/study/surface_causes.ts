@@ -6,7 +6,7 @@ import { AXES, cross, dot, norm, normalize, scale, subtract, type Vec3 } from ".
 import { EDGE_STRIDE, FREE, isShell, nodesOfEdge, surfaceEdges } from "../doubts/surface_edges.ts";
 import { asWall, isAxisymmetric, materialsOf } from "../elements/families.ts";
 import { actingIn, type Constraint, type Load, type Step } from "../model/conditions.ts";
-import { heldValuesOf, isCoupling, nodesOfConstraint, pickedNodesOf } from "../model/constraint_kinds.ts";
+import { heldValuesOf, isCoupling, isTie, nodesOfConstraint, pickedNodesOf } from "../model/constraint_kinds.ts";
 import { followsSurface, loaded } from "../model/load_kinds.ts";
 import { locateOnSurface } from "../model/locate_on_surface.ts";
 import type { Mesh } from "../model/mesh.ts";
@@ -126,7 +126,7 @@ export class SurfacesAtPoint {
 
   #ofSupport(support: Constraint): Cause[] {
     const held = new Set(pickedNodesOf(support) ?? nodesOfConstraint(support));
-    const what = isCoupling(support) ? "coupling" : this.#physics.support;
+    const what = isCoupling(support) ? "coupling" : isTie(support) ? "tie" : this.#physics.support;
     return this.#hubs.flatMap((hub): Cause[] => {
       const { rim, angle, normal } = hub;
       if (isAlone(hub, held)) return [possible(`a ${what} on a point`)];

@@ -1,11 +1,16 @@
+import { SparseTail } from "./sparse_tail.ts";
+
 /** A pivot is used when it is above this fraction of the terms that it was summed from. */
 const SOUND_PIVOT = 1e-11;
+/** If this many sound pivots are left, and all have over `DENSE` neighbours, a list of operations would grow too long. */
+const MANY = 200;
+const DENSE = 8;
 
 /**
  * Sparse LDLᵀ for [M Cᵀ; C 0] with independent rows C, where M may lack mass at unknowns that the rows determine.
  * Pivots go by least degree among those that are not zero. So a rigid coupling loses its nodes first and its reference
  * last, a distributing one its nodes and then its six rows, and neither fills. The elimination is kept as a list of
- * operations, which `factorise` repeats when the values change.
+ * operations, which `factorise` repeats when the values change. What a large tie leaves goes to a `SparseTail`.
  */
 export class SaddleSolver {
   /** The matrix, by the numbers that `entry` gives. Entry i is the diagonal of unknown i. */
@@ -20,6 +25,7 @@ export class SaddleSolver {
   readonly #starts: number[] = [0];
   /** Per pivot and pair of its neighbours, the entry to update. */
   readonly #updates: number[] = [];
+  #tail?: SparseTail;
 
   /** The first `primalCount` unknowns are those of M; the multipliers follow. */
   constructor(readonly size: number, readonly primalCount: number) {
@@ -69,9 +75,23 @@ export class SaddleSolver {
         this.#eliminate(unknown, work, sizes);
         return false;
       });
-      if (unknowns.length === before) limit *= 2;
+      if (unknowns.length < before) continue;
+      if (limit === DENSE && unknowns.filter(isSound).length > MANY && this.#tryTail(unknowns, isSound, work)) {
+        return [];
+      }
+      limit *= 2;
     }
     return unknowns;
+  }
+
+  #tryTail(unknowns: number[], isSound: (unknown: number) => boolean, work: number[]): boolean {
+    const tail = new SparseTail(
+      new Map(unknowns.map((unknown) => [unknown, this.#neighbours[unknown]])),
+      isSound,
+      this.size,
+    );
+    if (tail.factorise(work, SOUND_PIVOT)) this.#tail = tail;
+    return this.#tail !== undefined;
   }
 
   #eliminate(pivot: number, work: number[], sizes: number[]): void {
@@ -99,7 +119,7 @@ export class SaddleSolver {
     const starts = this.#starts;
     const updates = this.#updates;
     A.set(this.values);
-    for (let p = 0, update = 0; p < this.size; p++) {
+    for (let p = 0, update = 0; p < starts.length - 1; p++) {
       const pivot = columns[starts[p]];
       const inverse = A[pivot] = 1 / A[pivot];
       const first = starts[p] + 2;
@@ -108,18 +128,20 @@ export class SaddleSolver {
         for (let l = first; l <= k; l += 2) A[updates[update++]] -= multiplier * A[columns[l]];
       }
     }
+    this.#tail?.factorise(A);
   }
 
   solveInPlace(x: Float64Array): void {
     const A = this.#factor;
     const columns = this.#columns;
     const starts = this.#starts;
-    for (let p = 0; p < this.size; p++) {
+    for (let p = 0; p < starts.length - 1; p++) {
       const pivot = columns[starts[p]];
       const scaled = x[pivot] * A[pivot];
       for (let k = starts[p] + 1; k < starts[p + 1]; k += 2) x[columns[k]] -= A[columns[k + 1]] * scaled;
     }
-    for (let p = this.size - 1; p >= 0; p--) {
+    this.#tail?.solveInPlace(x);
+    for (let p = starts.length - 2; p >= 0; p--) {
       const pivot = columns[starts[p]];
       let sum = x[pivot];
       for (let k = starts[p] + 1; k < starts[p + 1]; k += 2) sum -= A[columns[k + 1]] * x[columns[k]];

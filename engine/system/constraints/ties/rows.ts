@@ -89,6 +89,7 @@ export function tieRows(dofs: Dofs, step: Step, others: readonly ConstraintRow[]
     partners.map(({ tile }) => element < 0 ? -1 : edgeKey(element, tile.element));
   return ties.flatMap((tie) => {
     const known = knownTie(model, tie);
+    checkUncut(dofs, tie, known.seams);
     const sharesAt = known.sharesOf(needsFixedRows(step));
     const bondsFor = ({ patches }: Seam): Bond[] =>
       bondsOf(
@@ -113,6 +114,29 @@ function lessBackward(bonds: Bond[], { reversed }: Seam, bondsFor: (seam: Seam) 
   if (!reversed || !(shareOf(bonds) > TOO_BACKWARD)) return bonds;
   const others = bondsFor(reversed());
   return shareOf(others) < shareOf(bonds) ? others : bonds;
+}
+
+/** The elements on one side of a bolt's cut have unknowns of their own there, which a tie does not know. */
+function checkUncut(dofs: Dofs, tie: Condition & Tie, seams: readonly Seam[]): void {
+  const cut = dofs.cuts.find(({ nodes }) => nodes.some((node) => tie.nodes.includes(node)));
+  if (!cut) return;
+  const isCut = ({ element, nodes }: Pick<Patch, "element" | "nodes">): boolean =>
+    element >= 0 &&
+    dofs.blocksOf(element).some((block) =>
+      block >= dofs.model.mesh.nodeCount && block < dofs.firstRotation && nodes.includes(dofs.nodeOfBlock(block))
+    );
+  if (
+    !seams.some(({ patches }) =>
+      patches.some((patch) => isCut(patch) || patch.partners.some(({ tile }) => isCut(tile)))
+    )
+  ) return;
+  throw new InputError(
+    `The cut of the bolt ${quote(cut.bolt.name)} lies on faces that ${
+      describeCondition(tie)
+    } ties. Give the bolt a "plane" in the ` +
+      `free length of its shank, or leave those faces out of the tie.`,
+    tie.origin,
+  );
 }
 
 function cannotTurn(tie: Condition, step: Step): InputError {

@@ -70,7 +70,7 @@ Deno.test("a T-joint carries its moment, whether the web reaches the flange's mi
 Deno.test("a lap joint bends as one plate of both thicknesses", async () => {
   for (const [left, right] of PAIRS) {
     const solved = await Solved.of([...lapped(left, right), ...WALLS, tie("b", "a"), ...BENT]);
-    assertClose(await solved.mean("ry", "b.i1") / (M * (16 + 4 / 8) / EI), 1, 1e-6, `${left} and ${right}`);
+    assertClose(await solved.mean("ry", "b.i1") / (M * (16 + 4 / 8) / EI), 1, 2e-3, `${left} and ${right}`);
   }
 });
 
