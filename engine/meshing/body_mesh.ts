@@ -19,7 +19,7 @@ import type { RegionCounts } from "./parts/merge.ts";
 import { faceFinder, type MeshPlan, planMesh, type SurfaceSurvey, surveyBody } from "./plan.ts";
 import { raiseToQuadratic } from "./quadratic.ts";
 import { SimplexTree } from "./simplex_tree.ts";
-import { INNER_STRETCH } from "./size_field.ts";
+import { INNER_STRETCH, pointSource } from "./size_field.ts";
 import { checkZonesReached, type LocalSizes, readSizeRequests, type SizeRequest } from "./size_requests.ts";
 import { TRIANGLES_FOR_POOL } from "./surface/builder.ts";
 import { joinFaces } from "./surface/join.ts";
@@ -43,6 +43,10 @@ const FLOOR_RATIO = 1 / 20;
 const PER_CIRCLE = { tet10: 16, unsized: 24, tet4: 32 };
 /** A surface whose chords cross is meshed at most this many times. */
 const ATTEMPTS = 8;
+
+/** Bonded parts are meshed again at their slivers this many times at most, and only if the slivers are few. */
+const SLIVER_ROUNDS = 2;
+const MOST_SLIVERS_REFINED = 200;
 /** A point is cramped if it lies within this share of the size from an unresolved feature. */
 const CRAMPED_REACH = 0.25;
 
@@ -145,15 +149,38 @@ async function meshToSize(
     expected: estimate.triangles,
     onProgress: (fraction) => options.onProgress?.("Meshing the surface", fraction),
   });
+  let { mesh, surface } = await fillUncrossed(shell, mesher, options, plan);
+  // The faces between bonded parts stay as they are while slivers are removed, so they are meshed again instead.
+  for (let round = 0; shell.regions && round < SLIVER_ROUNDS && isWorthRefining(mesh); round++) {
+    mesher.refine(mesh.slivers.map((point) => pointSource(point, surface.field.at(point) / 2)));
+    const finer = await fillUncrossed(shell, mesher, options, plan).catch((error) => {
+      if (!(error instanceof InputError)) throw error;
+    });
+    if (!finer || finer.mesh.slivers.length >= mesh.slivers.length) break;
+    ({ mesh, surface } = finer);
+  }
+  if (options.refine && !options.lump) checkZonesReached(rules.zones, [mesh.points], rules.size);
+  const unresolved = surface.unresolved.findings;
+  if (unresolved.length > 0) options.warn?.(unresolvedWarning(shell, plan.floor, unresolved));
+  return { ...mesh, size: rules.size, unresolved };
+}
+
+function isWorthRefining({ slivers }: VolumeMesh): boolean {
+  return slivers.length > 0 && slivers.length <= MOST_SLIVERS_REFINED;
+}
+
+/** Meshes the surface, more finely wherever its chords cross, and fills it. */
+async function fillUncrossed(
+  shell: Shell,
+  mesher: SurfaceMesher,
+  options: BodyMeshOptions,
+  plan: MeshPlan,
+): Promise<{ mesh: VolumeMesh; surface: SurfaceMesh }> {
   for (let attempt = 1;; attempt++) {
     options.onProgress?.("Meshing the surface", 0);
     const surface = await mesher.mesh();
     try {
-      const mesh = fill(shell, surface, options, plan);
-      if (options.refine && !options.lump) checkZonesReached(rules.zones, [mesh.points], rules.size);
-      const unresolved = surface.unresolved.findings;
-      if (unresolved.length > 0) options.warn?.(unresolvedWarning(shell, plan.floor, unresolved));
-      return { ...mesh, size: rules.size, unresolved };
+      return { mesh: fill(shell, surface, options, plan), surface };
     } catch (error) {
       if (!(error instanceof SelfIntersection) || attempt === ATTEMPTS || isFaceted(shell.brep)) throw error;
       if (!mesher.part(error.places)) throw error;

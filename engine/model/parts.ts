@@ -65,13 +65,13 @@ export function isWholeParts({ parts }: Model, selection: Selection): boolean {
     held.every((own) => own.every((element) => holds(elements, element)));
 }
 
-/** The elements that faces join to the seeds. */
-export function joinedTo(mesh: Mesh, seeds: readonly number[]): Set<number> {
+/** The elements that faces, other than the `barred` ones, join to the seeds. */
+export function joinedTo(mesh: Mesh, seeds: readonly number[], barred?: Set<number>): Set<number> {
   const twins = mesh.derived(faceTwins);
   const found = new Set(seeds);
   for (const element of found) {
     for (let face = FACE_STRIDE * element; face < FACE_STRIDE * (element + 1); face++) {
-      if (twins[face] >= 0) found.add(elementOfFace(twins[face]));
+      if (twins[face] >= 0 && !barred?.has(face)) found.add(elementOfFace(twins[face]));
     }
   }
   return found;

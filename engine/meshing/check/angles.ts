@@ -4,8 +4,9 @@ import type { Vec3 } from "../../base/vec3.ts";
 import type { Shape } from "../../elements/shapes.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { CadFace } from "../../model/model.ts";
+import { joinedTo } from "../../model/parts.ts";
 import { fillSideNormal } from "../../model/side_normal.ts";
-import { boundaryFaces } from "../../model/topology.ts";
+import { boundaryFaces, elementOfFace, FACE_STRIDE, faceTwins } from "../../model/topology.ts";
 import { sharpPoints, SLIVER_DEGREES } from "../tet/sharp_points.ts";
 import { cornersOfFace } from "./connectivity.ts";
 
@@ -60,18 +61,36 @@ export function checkAngles(mesh: Mesh, solids: number[], cadFaces: CadFace[]): 
 
 function markSharpNodes(mesh: Mesh, cadFaces: CadFace[]): Uint8Array {
   const tagOf = new Map(cadFaces.flatMap(({ faces }, tag) => faces.map((face) => [face, tag] as const)));
-  const triangles: number[] = [];
-  const tags: number[] = [];
   const isSharp = new Uint8Array(mesh.nodeCount);
-  for (const face of mesh.derived(boundaryFaces)) {
-    const corners = cornersOfFace(mesh, face);
-    for (let k = 2; k < corners.length; k++) {
-      triangles.push(corners[0], corners[k - 1], corners[k]);
-      tags.push(tagOf.get(face) ?? -1);
+  for (const skin of skinsOf(mesh, cadFaces)) {
+    const triangles: number[] = [];
+    const tags: number[] = [];
+    for (const face of skin) {
+      const corners = cornersOfFace(mesh, face);
+      for (let k = 2; k < corners.length; k++) {
+        triangles.push(corners[0], corners[k - 1], corners[k]);
+        tags.push(tagOf.get(face) ?? -1);
+      }
     }
+    for (const node of sharpPoints(mesh.coordinates, triangles, tags)) isSharp[node] = 1;
   }
-  for (const node of sharpPoints(mesh.coordinates, triangles, tags)) isSharp[node] = 1;
   return isSharp;
+}
+
+/** The mesh's boundary, and then that of each part that is bonded to others. */
+function skinsOf(mesh: Mesh, cadFaces: CadFace[]): Iterable<number>[] {
+  const skins: Iterable<number>[] = [mesh.derived(boundaryFaces)];
+  const bonded = new Set(cadFaces.flatMap(({ faces, isBonded }) => isBonded ? faces : []));
+  const unseen = new Set(bonded);
+  for (const seed of unseen) {
+    const twins = mesh.derived(faceTwins);
+    const skin = [...joinedTo(mesh, [elementOfFace(seed)], bonded)]
+      .flatMap((tet) => [0, 1, 2, 3].map((side) => FACE_STRIDE * tet + side))
+      .filter((face) => twins[face] < 0 || bonded.has(face));
+    for (const face of skin) unseen.delete(face);
+    skins.push(skin);
+  }
+  return skins;
 }
 
 /** For each edge of a shape, the two sides that meet in it. */
