@@ -43,8 +43,9 @@ export class BodyContacts {
   readonly #expected: number;
   #squaredFrequency = 0;
   readonly #lead: number;
-  /** The work of all their forces, and the most by which that has exceeded what friction took. */
+  /** The work of all their forces, that of their friction, and the most that the first has been. */
   #work = 0;
+  #shearWork = 0;
   #gain = 0;
 
   /** `lumped` must have found its first frequency. */
@@ -100,12 +101,14 @@ export class BodyContacts {
 
   /** Adds the work of the forces on the velocities `v` in the time `span`. */
   addWork(v: Float64Array, span: number): void {
-    this.#work += span * this.#forces.power(v);
+    const all = this.#forces;
+    this.#work += span * all.power(all.forces, v);
+    this.#shearWork += span * all.power(all.shears, v);
   }
 
   /** What friction has dissipated, and the rest of the work: less what the overlaps hold and their dampers have taken. */
   energies(): { friction: number; work: number } {
-    const friction = this.pairs.reduce((sum, { frictionWork }) => sum + frictionWork, 0);
+    const friction = this.pairs.reduce((sum, { stuckEnergy }) => sum - stuckEnergy, 0 - this.#shearWork);
     this.#gain = Math.max(this.#gain, this.#work);
     return { friction, work: this.#work + friction };
   }

@@ -1,9 +1,9 @@
 // A contact's surface where its nodes now are. Its normals are interpolated, so they turn smoothly from face to face.
-import { memoized } from "../../../base/memo.ts";
-import { add, addAt, cross, dot, norm, normalize, scale, subtract, type Vec3, vec3At } from "../../../base/vec3.ts";
-import type { Shape } from "../../../elements/shapes.ts";
-import { blankFunctions, type FaceFunctions, fillerOf } from "../../../system/mortar/face_functions.ts";
+import { square } from "../../../base/math.ts";
+import { add, norm, normalize, scale, subtract, type Vec3, vec3At } from "../../../base/vec3.ts";
+import { blankFunctions } from "../../../system/mortar/face_functions.ts";
 import type { ContactFace, SensedSurface, Sensor, SensorPlace, SurfaceCorner } from "./surface.ts";
+import { inner, zeros } from "./vectors.ts";
 
 /** Newton's method ends at a step of this length in the natural coordinates. */
 const CONVERGED = 1e-11;
@@ -14,7 +14,7 @@ const MAX_ITERATIONS = 12;
 export class Foot {
   face!: ContactFace;
   readonly functions = blankFunctions();
-  readonly normal: Vec3 = [0, 0, 0];
+  readonly normal: Vec3 = zeros();
   r = 0;
   s = 0;
   /** How far the position lies in front of the surface of the nodes. */
@@ -30,15 +30,6 @@ export class Foot {
     return lift;
   }
 }
-
-/** The functions of a shape at each of its nodes. */
-const functionsAtNodes = memoized((shape: Shape): FaceFunctions[] =>
-  shape.nodes.map(([r, s]) => {
-    const functions = blankFunctions();
-    fillerOf(shape)(functions, r, s);
-    return functions;
-  })
-);
 
 export class MovingSurface {
   /** x, y, z by the node's index in the mesh. */
@@ -80,22 +71,29 @@ export class MovingSurface {
 
   #findNormal({ index, members, node }: SurfaceCorner): void {
     const { x } = this;
-    const sum: Vec3 = [0, 0, 0];
-    for (const { face: { tile: { shape, nodes, sense } }, place } of members) {
-      const { byR, byS } = functionsAtNodes(shape)[place];
-      const alongR: Vec3 = [0, 0, 0];
-      const alongS: Vec3 = [0, 0, sense];
-      for (let a = 0; a < nodes.length; a++) {
-        for (let i = 0; i < 3; i++) {
+    const normals = this.#normals;
+    const at = 3 * index;
+    normals[at] = normals[at + 1] = normals[at + 2] = 0;
+    for (const { face: { tile: { nodes, sense } }, functions: { byR, byS } } of members) {
+      for (let i = 0; i < 3; i++) {
+        let first = 0;
+        let second = i === 2 ? sense : 0;
+        for (let a = 0; a < nodes.length; a++) {
           const arm = x[3 * nodes[a] + i] - x[3 * node + i];
-          alongR[i] += byR[a] * arm;
-          alongS[i] += byS[a] * arm;
+          first += byR[a] * arm;
+          second += byS[a] * arm;
         }
+        ALONG_R[i] = first;
+        ALONG_S[i] = second;
       }
-      addAt(sum, 0, cross(alongR, alongS));
+      normals[at] += ALONG_R[1] * ALONG_S[2] - ALONG_R[2] * ALONG_S[1];
+      normals[at + 1] += ALONG_R[2] * ALONG_S[0] - ALONG_R[0] * ALONG_S[2];
+      normals[at + 2] += ALONG_R[0] * ALONG_S[1] - ALONG_R[1] * ALONG_S[0];
     }
-    const measure = this.#measures[index] = norm(sum);
-    for (let i = 0; i < 3; i++) this.#normals[3 * index + i] = sum[i] / (measure || 1);
+    const measure = this.#measures[index] = Math.sqrt(
+      square(normals[at]) + square(normals[at + 1]) + square(normals[at + 2]),
+    );
+    for (let i = 0; measure > 0 && i < 3; i++) normals[at + i] /= measure;
     this.#stamps[index] = this.#stamp;
   }
 
@@ -104,7 +102,7 @@ export class MovingSurface {
   }
 
   normalOf({ corners, N }: Sensor): Vec3 {
-    const normal: Vec3 = [0, 0, 0];
+    const normal: Vec3 = zeros();
     for (let a = 0; a < N.length; a++) {
       if (N[a] === 0) continue;
       const at = this.#normalAt(corners[a]);
@@ -152,7 +150,7 @@ export class MovingSurface {
         normal[i] = direction;
       }
       // The position lies in the surface that is offset along the normals by this factor.
-      const offset = dot(ARM, normal) / dot(normal, normal);
+      const offset = inner(ARM, normal) / inner(normal, normal);
       for (let i = 0; i < 3; i++) {
         let first = 0;
         let second = i === 2 ? sense : 0;
@@ -190,9 +188,9 @@ export class MovingSurface {
   }
 }
 
-const ARM: Vec3 = [0.5, 0.5, 0.5];
-const ALONG_R: Vec3 = [0.5, 0.5, 0.5];
-const ALONG_S: Vec3 = [0.5, 0.5, 0.5];
+const ARM = zeros();
+const ALONG_R = zeros();
+const ALONG_S = zeros();
 
 function excess(value: number): number {
   return value > 0 ? value : 0;

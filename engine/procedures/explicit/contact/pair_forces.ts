@@ -1,5 +1,5 @@
 // The forces of one contact: a spring and a damper along the normal at each touch, and Coulomb's friction across it.
-import { add, addAt, addScaled, cross, dot, norm, scale, type Vec3 } from "../../../base/vec3.ts";
+import { add, addScaled, cross, norm, scale, type Vec3 } from "../../../base/vec3.ts";
 import type { ContactPair } from "../../../model/contact.ts";
 import type { ExplicitStep } from "../../../model/explicit_step.ts";
 import type { Inertia } from "../inertia.ts";
@@ -14,6 +14,7 @@ import type { MayTouch } from "./search.ts";
 import { startingShifts } from "./start.ts";
 import { ON, SensedSurface, type SurfaceCorner, TO } from "./surface.ts";
 import { type SensorTouch, Touches } from "./touches.ts";
+import { addTo, inner } from "./vectors.ts";
 
 export class PairForces {
   readonly moving: MovingSurface;
@@ -24,8 +25,8 @@ export class PairForces {
   readonly shifts: Float64Array;
   /** How far each sensor has slid while it was pressed. */
   readonly slips: Float64Array;
-  /** What friction has dissipated. */
-  frictionWork = 0;
+  /** What the springs of sticking hold. */
+  stuckEnergy = 0;
   /** The greatest overlap so far, as a share of the lesser depth of the two sides. */
   deepest = { share: 0, overlap: 0, time: 0, node: 0 };
   readonly #levers: Levers;
@@ -53,6 +54,7 @@ export class PairForces {
   update(forces: NodeForces, { u, v }: Motion, time: number, elapsed: number): void {
     this.moving.moveTo(u);
     this.pressures.clear();
+    this.stuckEnergy = 0;
     for (const touch of this.touches.find(v, elapsed)) {
       const { sensor, overlap, foot } = touch;
       const share = overlap / Math.min(sensor.depth, foot.face.tile.depth);
@@ -76,6 +78,7 @@ export class PairForces {
     const stiffness = this.penalty.stiffness(sensor, face);
     const pressure = this.penalty.pressure(touch, stiffness);
     const force = scale(normal, pressure * area);
+    let traction: Vec3 | undefined;
     let gains = sumOfSizes(sensor.N, sensor.N.length) + sumOfSizes(N, face.corners.length);
     let bound = area * stiffness * gains;
     if (friction === 0) {
@@ -88,10 +91,10 @@ export class PairForces {
       const velocity = add(addScaled(touch.velocity, normal, touch.rate), turning);
       const sticking = stickStiffness ?? stiffness;
       const { shear, slip } = rub(touch, velocity, elapsed, this.penalty.onset.lead, friction * pressure / sticking);
-      const traction = scale(shear, -sticking * area);
-      addAt(force, 0, traction);
+      traction = scale(shear, -sticking * area);
+      addTo(force, traction, 1);
       if (pressure > 0) this.slips[sensor.index] += slip;
-      this.frictionWork += friction * pressure * area * slip;
+      this.stuckEnergy += sticking * area * inner(touch.stretch, touch.stretch) / 2;
       this.pressures.add(touch, force, pressure * area, norm(traction), slip > 0);
       gains += Math.abs(arm) * own.gain + Math.abs(height - arm) * other.gain;
       bound = area * Math.max(stiffness, sticking) * gains;
@@ -99,12 +102,8 @@ export class PairForces {
       this.#levers.add(sensor.corners, sensor.positive, scale(couple, arm), bound * Math.abs(arm));
       this.#levers.add(face.corners, positive, scale(couple, height - arm), bound * Math.abs(height - arm));
     }
-    for (let a = 0; a < sensor.N.length; a++) {
-      forces.add(sensor.corners[a].node, force, sensor.N[a], bound * Math.abs(sensor.N[a]));
-    }
-    for (let a = 0; a < face.corners.length; a++) {
-      forces.add(face.corners[a].node, force, -N[a], bound * Math.abs(N[a]));
-    }
+    forces.spread(sensor.corners, sensor.N, 1, force, traction, bound);
+    forces.spread(face.corners, N, -1, force, traction, bound);
   }
 }
 
@@ -120,7 +119,7 @@ function rub(
   limit: number,
 ): { shear: Vec3; slip: number } {
   const { stretch, normal } = touch;
-  const trial = addScaled(addScaled(stretch, normal, -dot(stretch, normal)), velocity, elapsed);
+  const trial = addScaled(addScaled(stretch, normal, -inner(stretch, normal)), velocity, elapsed);
   touch.stretch = shortened(trial, limit);
   return { shear: shortened(addScaled(touch.stretch, velocity, lead), limit), slip: Math.max(0, norm(trial) - limit) };
 }

@@ -55,7 +55,8 @@ export function penaltyOf(
       onset: { overlap: softness[0][1], lead: 0 },
       squaredFrequency: Math.max(steepest, stickStiffness) / least,
       stiffness: () => steepest,
-      pressure({ overlap }): number {
+      pressure(touch): number {
+        const overlap = touch.overlap - touch.waived;
         let row = 0;
         while (row < slopes.length - 1 && overlap > softness[row + 1][1]) row++;
         return softness[row][0] + slopes[row] * (overlap - softness[row][1]);
@@ -69,6 +70,6 @@ export function penaltyOf(
     onset: { overlap: 0, lead },
     squaredFrequency: Math.max(squared, stickStiffness / least),
     stiffness: ({ index }, face) => squared * Math.min(ofSensors[index], capacities.get(face)!),
-    pressure: ({ overlap, rate }, stiffness) => stiffness * Math.max(0, overlap + lead * rate),
+    pressure: ({ overlap, waived, rate }, stiffness) => stiffness * Math.max(0, overlap - waived + lead * rate),
   };
 }

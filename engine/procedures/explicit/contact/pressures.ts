@@ -1,16 +1,17 @@
 // The pressures of one contact in one increment, gathered from the forces of its sensors.
-import { addAt, type Vec3 } from "../../../base/vec3.ts";
+import type { Vec3 } from "../../../base/vec3.ts";
 import type { ContactAction } from "../../../model/contact.ts";
 import type { MovingSurface } from "./moving_surface.ts";
 import { ON, type SurfaceCorner, TO } from "./surface.ts";
 import type { SensorTouch } from "./touches.ts";
+import { addTo, zeros } from "./vectors.ts";
 
 /** A pressure under this share of the peak is rounding, and its area does not touch. */
 const FAINT = 1e-9;
 
 export class Pressures {
   /** The force on the faces of `on`. */
-  force: Vec3 = [0, 0, 0];
+  force: Vec3 = zeros();
   normalForce = 0;
   frictionForce = 0;
   penetration = 0;
@@ -44,7 +45,7 @@ export class Pressures {
       this.frictionForce =
       this.penetration =
         0;
-    this.force = [0, 0, 0];
+    this.force = zeros();
   }
 
   /** `force` acts on the sensor. */
@@ -52,7 +53,7 @@ export class Pressures {
     const { face } = foot;
     const isMutual = (sensor.sides & face.sides) === (ON | TO);
     const isOn = isMutual ? sensor.faces[0].order > face.order : (sensor.sides & ON) !== 0 && (face.sides & TO) !== 0;
-    addAt(this.force, 0, force, isOn ? 1 : -1);
+    addTo(this.force, force, isOn ? 1 : -1);
     this.normalForce += normal;
     this.frictionForce += friction;
     this.penetration = Math.max(this.penetration, overlap);

@@ -1,10 +1,11 @@
 // Finds the faces that lie near each sensor, in n log n.
 import { boxAround, BoxTree } from "../../../base/box_tree.ts";
 import { memoized } from "../../../base/memo.ts";
-import { dot, type Vec3 } from "../../../base/vec3.ts";
+import type { Vec3 } from "../../../base/vec3.ts";
 import { elementsAt } from "../../../model/topology.ts";
 import { Foot, type MovingSurface } from "./moving_surface.ts";
 import type { ContactFace, Sensor, SensorPlace } from "./surface.ts";
+import { inner } from "./vectors.ts";
 
 /** A sensor that slides off a face is carried until it is this share of the face's width beyond it. */
 export const MARGIN = 0.1;
@@ -26,13 +27,13 @@ export type MayTouch = (sensor: Sensor, face: ContactFace) => boolean;
 
 /** How squarely a sensor meets a face of some normal: 1 in full, and 0 or less if it does not. */
 export function facing(normal: Vec3, own: Vec3, tip?: Vec3): number {
-  const cosine = Math.min(dot(normal, own), tip ? dot(normal, tip) : 1);
+  const cosine = Math.min(inner(normal, own), tip ? inner(normal, tip) : 1);
   return Math.min(1, -cosine / OPPOSED - 1);
 }
 
 /** How far the side of a wall that a sensor stands for reaches toward a face. */
 export function reachOf({ lift }: Sensor, normal: Vec3, own: Vec3): number {
-  return lift === 0 ? 0 : -lift * dot(normal, own);
+  return lift === 0 ? 0 : -lift * inner(normal, own);
 }
 
 export class NearFaces {
@@ -74,7 +75,7 @@ export class NearFaces {
       const face = faces[k];
       if (own.includes(face.tile.element)) return;
       const mayTouch = (sensor: Sensor): boolean =>
-        pairing(sensor, face) && (tip !== undefined || dot(moving.normalOf(sensor), this.#normalOf(face)) < ALIKE);
+        pairing(sensor, face) && (tip !== undefined || inner(moving.normalOf(sensor), this.#normalOf(face)) < ALIKE);
       if (sensors.some(mayTouch)) found.push(face);
     });
     return found;

@@ -1,9 +1,12 @@
 // The faces of one contact, and the points of them that feel the other faces.
 import { Groups } from "../../../base/groups.ts";
+import { memoized } from "../../../base/memo.ts";
 import { add, addScaled, distance, dot, normalize, scale, type Vec3, vec3At } from "../../../base/vec3.ts";
+import type { Shape } from "../../../elements/shapes.ts";
 import type { ContactPair } from "../../../model/contact.ts";
 import type { Mesh } from "../../../model/mesh.ts";
 import { elementsAt } from "../../../model/topology.ts";
+import { blankFunctions, type FaceFunctions, fillerOf } from "../../../system/mortar/face_functions.ts";
 import { TilePoint } from "../../../system/mortar/placed_tile.ts";
 import { Tile } from "../../../system/mortar/tile.ts";
 import { areasOf, type FaceAreas } from "./face_rule.ts";
@@ -36,7 +39,7 @@ export interface ContactFace {
 export interface SurfaceCorner {
   readonly index: number;
   readonly node: number;
-  readonly members: { readonly face: ContactFace; readonly place: number }[];
+  readonly members: { readonly face: ContactFace; readonly place: number; readonly functions: FaceFunctions }[];
   /** The integral of its positive function, and the mean `spacing` of its faces. */
   readonly area: number;
   readonly spacing: number;
@@ -66,6 +69,15 @@ export interface SensorPlace {
 }
 
 const POINT = new TilePoint();
+
+/** The functions of a shape at each of its nodes. */
+const functionsAtNodes = memoized((shape: Shape): FaceFunctions[] =>
+  shape.nodes.map(([r, s]) => {
+    const functions = blankFunctions();
+    fillerOf(shape)(functions, r, s);
+    return functions;
+  })
+);
 
 /** The connected meshes, by their nodes. */
 function bodiesOf(mesh: Mesh): Groups {
@@ -105,7 +117,9 @@ export class SensedSurface {
         width: Math.min(...edges.filter((length) => length > 0)) / 2,
       };
     });
-    const members = this.faces.flatMap((face) => face.tile.nodes.map((_, place) => ({ face, place })));
+    const members = this.faces.flatMap((face) =>
+      face.tile.nodes.map((_, place) => ({ face, place, functions: functionsAtNodes(face.tile.shape)[place] }))
+    );
     const byNode = Map.groupBy(members, ({ face, place }) => face.tile.nodes[place]);
     this.nodes = Int32Array.from(byNode.keys());
     const cornersOfNodes = [...byNode].map(([node, own]) => this.#addCorners(node, own));

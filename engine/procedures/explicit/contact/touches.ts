@@ -1,8 +1,9 @@
 // Follows, from one increment to the next, which sensors touch which faces.
-import { dot, norm, subtract, type Vec3 } from "../../../base/vec3.ts";
+import { norm, subtract, type Vec3 } from "../../../base/vec3.ts";
 import { Foot, interpolated, type MovingSurface } from "./moving_surface.ts";
 import { facing, MARGIN, type MayTouch, NearFaces, ON_FACE, reachOf } from "./search.ts";
 import type { ContactFace, Sensor, SensorPlace } from "./surface.ts";
+import { inner, zeros } from "./vectors.ts";
 
 /** Between two searches the faces may approach by this share of the size of the smaller ones. */
 const SKIN = 0.4;
@@ -28,6 +29,8 @@ export interface SensorTouch {
   /** The overlap, and how fast it grows. */
   readonly overlap: number;
   readonly rate: number;
+  /** The part of the overlap that gives no force, since it arose while the sensor did not feel the face. */
+  readonly waived: number;
   /** The sensor's velocity less that of its foot. */
   readonly velocity: Vec3;
   /** How far from the sensor toward its foot the two surfaces meet. */
@@ -56,6 +59,8 @@ export interface Onset {
 
 const NONE: readonly SensorTouch[] = [];
 
+const UNSTRETCHED = zeros();
+
 export class Touches {
   searches = 0;
   readonly #skin: number;
@@ -70,6 +75,8 @@ export class Touches {
   /** A bound on how far any two nodes have moved relative to each other, summed over the increments. */
   #travel = 0;
   #deepest = 0;
+  /** The mean overlap that gave a force in the last increment, beyond its onset. */
+  #usual = 0;
   readonly #feet: Foot[] = [];
   #feetUsed = 0;
 
@@ -105,9 +112,16 @@ export class Touches {
       const touches = this.#held[index] = this.#touchesOf(place, near, this.#held[index], v, elapsed, ahead);
       watched.wake = Infinity;
       for (const { wake } of near) watched.wake = Math.min(watched.wake, wake);
-      for (const touch of touches) this.#deepest = Math.max(this.#deepest, touch.overlap);
       for (const touch of touches) all.push(touch);
     }
+    let sum = 0;
+    let weights = 0;
+    for (const { overlap, waived, weight, sensor } of all) {
+      this.#deepest = Math.max(this.#deepest, overlap);
+      sum += sensor.area * weight * Math.max(0, overlap - waived - this.onset.overlap);
+      weights += sensor.area * weight;
+    }
+    this.#usual = weights > 0 ? sum / weights : 0;
     return all;
   }
 
@@ -194,7 +208,7 @@ export class Touches {
         interpolated(v, sensor.corners, sensor.N),
         interpolated(v, face.corners, foot.functions.N),
       );
-      const rate = -dot(velocity, normal);
+      const rate = -inner(velocity, normal);
       const before = overlap - rate * elapsed;
       if (overlap + Math.max(0, rate) * this.onset.lead <= this.onset.overlap || before > deepest) continue;
       if (!last) {
@@ -202,6 +216,8 @@ export class Touches {
         const allowed = ON_FACE + (before <= 0 ? norm(velocity) * elapsed / face.width : 0);
         if (outside > allowed || isComingBack(held, face, normal)) continue;
       }
+      const weight = squareness * Math.min(1, 2 - 2 * outside / MARGIN);
+      const waived = Math.min(this.#waived(before, weight, last), Math.max(0, overlap - this.onset.overlap));
       found.push({
         sensor,
         foot,
@@ -210,25 +226,37 @@ export class Touches {
         rate,
         velocity,
         arm: (height + reach - lift) / 2,
-        weight: squareness * Math.min(1, 2 - 2 * outside / MARGIN),
+        weight,
+        waived,
         body: face.body,
-        stretch: last?.stretch ?? [0, 0, 0],
+        stretch: last?.stretch ?? UNSTRETCHED,
       });
     }
     return slack;
+  }
+
+  /**
+   * A sensor that comes in from the side is already deep, and its spring would bring energy with it. It may bring as much as
+   * the others hold, and as they take away when they leave.
+   */
+  #waived(before: number, weight: number, last?: SensorTouch): number {
+    const { waived = 0, weight: lastWeight = 0 } = last ?? {};
+    if (weight <= lastWeight) return waived;
+    const pressed = before - waived - this.onset.overlap;
+    return waived + Math.max(0, pressed - Math.max(this.#usual, pressed * Math.sqrt(lastWeight / weight)));
   }
 
   /** Of the faces of one surface a sensor takes that which it is over, and of those round a ridge the nearest way out. */
   #displaces(other: SensorTouch, touch: SensorTouch, isEarlier: boolean): boolean {
     if (other === touch) return false;
     const isShallower = other.overlap < touch.overlap || other.overlap === touch.overlap && isEarlier;
-    if (dot(other.normal, touch.normal) > PARALLEL) {
+    if (inner(other.normal, touch.normal) > PARALLEL) {
       if (other.sensor !== touch.sensor) return false;
       return other.foot.outside < touch.foot.outside || other.foot.outside === touch.foot.outside && isShallower;
     }
     if (other.body !== touch.body || !isShallower || other.foot.outside > ON_FACE) return false;
     const between = subtract(this.moving.centreOf(other.foot.face), this.moving.centreOf(touch.foot.face));
-    return dot(between, touch.normal) < 0 && dot(between, other.normal) > 0;
+    return inner(between, touch.normal) < 0 && inner(between, other.normal) > 0;
   }
 }
 
@@ -238,14 +266,14 @@ function runsInto(face: ContactFace, other: ContactFace): boolean {
 }
 
 function heldLike(held: readonly SensorTouch[], sensor: Sensor, normal: Vec3): SensorTouch | undefined {
-  for (const touch of held) if (touch.sensor === sensor && dot(touch.normal, normal) > PARALLEL) return touch;
+  for (const touch of held) if (touch.sensor === sensor && inner(touch.normal, normal) > PARALLEL) return touch;
   return undefined;
 }
 
 /** Whether a place is being drawn back through a thin body, whose far side must let it pass. */
 function isComingBack(held: readonly SensorTouch[], { body, tile }: ContactFace, normal: Vec3): boolean {
   return held.some((touch) =>
-    touch.body === body && touch.overlap > tile.depth / 2 && dot(touch.normal, normal) < -PARALLEL
+    touch.body === body && touch.overlap > tile.depth / 2 && inner(touch.normal, normal) < -PARALLEL
   );
 }
 
