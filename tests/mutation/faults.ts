@@ -321,6 +321,18 @@ const NONLINEAR_BEAMS: Row[] = [
     "seen.z.scaled(-1)", "seen.z", "beam-crank-and-heat"],
 ];
 
+// deno-fmt-ignore
+const BOLTS: Row[] = [
+  ["a later static step forgets a bolt's length", "procedures/static/mod.ts",
+    "earlier.get(source.name)!.frames[0].unknowns![unknown] : value", "0 : value", "bolt-and-sleeve"],
+  ["a later nonlinear step lets a bolt's length fade", "procedures/nonlinear/schedule.ts",
+    "if (this.#rows[i].isKept) return this.#startValues[i];", "", "bolt-rings"],
+  ["a bolt's axis does not turn", "system/bolts/turning.ts",
+    "vec3At(values, node), weight)", "vec3At(values, node), 0)", "bolt-turned"],
+  ["a bolt's moment is about the origin", "results/bolts.ts",
+    "cross(subtract(place, middle), own)", "cross(place, own)", "bolt-sideways"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -337,5 +349,6 @@ export const FAULTS: Fault[] = [
   ...SURFACES_SPRINGS_AND_BUCKLING,
   ...NONLINEAR_WALLS,
   ...NONLINEAR_BEAMS,
+  ...BOLTS,
 ]
   .map(([name, path, sound, faulty, caughtBy]) => ({ name, file: `engine/${path}`, sound, faulty, caughtBy }));

@@ -35,7 +35,7 @@ export function stiffeningOf(problem: SecondOrder, survey: Survey): number {
     addAt(forces, bar.nodes[1], bar.axis, -bar.stiffness * gainOf(bar));
   }
   for (const { element, beam, stretch } of beams) {
-    const [a, b] = dofs.model.mesh.nodesOf(element);
+    const [a, , b] = dofs.blocksOf(element);
     addAt(forces, a, beam.axes[0], -axialRigidity(beam) * stretch);
     addAt(forces, b, beam.axes[0], axialRigidity(beam) * stretch);
   }
@@ -87,7 +87,7 @@ function energyOfSprings(dofs: Dofs, bars: readonly Bar[], relief: Float64Array)
 
 function beamEnergy({ dofs }: SecondOrder, beams: SurveyedBeam[], relief: Float64Array): number {
   return beams.reduce((sum, { element, beam, stretch }) => {
-    const [a, b] = dofs.model.mesh.nodesOf(element);
+    const [a, , b] = dofs.blocksOf(element);
     const strain = stretch + dot(subtract(vec3At(relief, b), vec3At(relief, a)), beam.axes[0]) / beam.length;
     return sum + axialRigidity(beam) * beam.length * square(strain) / 2;
   }, 0);

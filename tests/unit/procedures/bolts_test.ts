@@ -273,3 +273,56 @@ Deno.test("a bolt that cannot work is refused with the remedy", async () => {
   ];
   for (const [entries, message, status] of refusals) await assertRefused(entries, message, status);
 });
+
+Deno.test("a bolt that floats between gaps clamps its joint, and takes the whole pull once that opens", async () => {
+  const part = (name: string, low: number[], high: number[], divisions = [1, 1, 1]): Entry =>
+    block(name, box(low, high), divisions, "hex8", { part: name });
+  const engine = await engineWith([
+    block("shank", box([-3, -3, -0.05], [3, 3, 16.05]), [1, 1, 4]),
+    block("head", box([-9, -3, -5], [9, 3, -0.05]), [3, 1, 1]),
+    block("nut", box([-9, -3, 16.05], [9, 3, 21]), [3, 1, 1]),
+    part("left", [-12, -4, 0], [-4, 4, 16], [2, 2, 1]),
+    part("right", [4, -4, 0], [12, 4, 16], [2, 2, 1]),
+    ...[metal({}, 0.3), SOLIDS, ...chain("small", "Tighten", "Pull")],
+    bolt({ on: ["head", "shank", "nut"] }),
+    ["contact.all", { friction: 0.2 }],
+    ["constraint.fix", { on: ["left.k0", "right.k0"] }],
+    ["load.force", { on: "nut.k1", force: [0, 0, 3 * F], step: "Pull" }],
+    SOLVE,
+  ]);
+  assertClose((await engine.execute("solve.contact", { step: "Tighten" })).normalForce!, 2 * F, 1e-3);
+  assertClose((await read(engine)).force, 3 * F, 1e-3);
+});
+
+Deno.test("plane elements are tightened under arc-length control, and every file can be written", async () => {
+  const engine = await engineWith([
+    ["mesh.patch", {
+      name: "b",
+      type: "tri6",
+      divisions: [2, 5],
+      corners: [[0, 0, 0], [2.4, -1.8, 0], [14.4, 14.2, 0], [12, 16, 0]],
+    }],
+    metal(),
+    ["section.plane", { on: "b", material: "m", kind: "stress", thickness: 2 }],
+    ["step.nonlinear", { name: "S", kinematics: "small", control: "arcLength", frames: 2 }],
+    ["constraint.fix", { on: ["b.j0", "b.j1"] }],
+    ...[bolt(), SOLVE],
+    ...["a.html", "a.vtu", "a.csv"].map((path): Entry => ["result.export", { path }]),
+  ]);
+  assertClose((await read(engine)).shortening, F / STIFFNESS, 1e-10);
+});
+
+Deno.test("a screw is cut clear of the tie in its thread, or else warned of", async () => {
+  const tie: Entry = ["constraint.tie", { on: "hole.i0", to: "b.i1" }];
+  const engineOf = (...entries: Entry[]) =>
+    engineWith([
+      prism("hex8", [1, 1, 10]),
+      block("hole", box([3, 2, 3], [6, 5, 17]), [1, 1, 3], "hex8", { part: "hole" }),
+      ...[metal(), SOLIDS, ...statics("S")],
+      ["constraint.fix", { on: ["hole.i1", "b.k1"] }],
+      ...entries,
+      SOLVE,
+    ]);
+  match((await engineOf(bolt(), tie)).warnings.join(), /on both sides of its cut/);
+  deepEqual((await engineOf(tie, bolt())).warnings, []);
+});
