@@ -27,7 +27,6 @@ export class Dofs {
   /** The number of unknowns in a slot. */
   readonly width: number;
   readonly blockCount: number;
-  readonly cuts: readonly CutUnknowns[];
   /** In a structure, the blocks from this one on are rotations. */
   readonly firstRotation: number;
   /** Per node, 1 if it takes part: an element holds it, or in a structure a mass, a spring or a coupling. */
@@ -44,16 +43,16 @@ export class Dofs {
 
   /**
    * `heating` belongs to one structural step. It changes what the elements give, and not where their unknowns lie.
-   * The shanks of `bolts` are cut.
+   * By default every bolt of a structure is cut. A model that has moved far must be given the `cuts` that it had at rest.
    */
   constructor(
     readonly model: Model,
     readonly physics: Physics = "structure",
     readonly heating?: MeshHeating,
-    bolts: readonly Bolt[] = physics === "structure" ? boltsOf(model) : [],
+    readonly cuts: readonly CutUnknowns[] = physics === "structure" ? cutUnknowns(model.mesh, boltsOf(model)) : [],
   ) {
     const { mesh } = model;
-    this.cuts = cutUnknowns(mesh, bolts);
+
     const ofCuts = this.cuts.flatMap(({ nodes }) => [...nodes, nodes[0]]);
     this.firstRotation = mesh.nodeCount + ofCuts.length;
     this.#fields = PHYSICS[physics].fields;

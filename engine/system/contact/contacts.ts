@@ -248,7 +248,10 @@ export class Contacts {
   #findFreeMotions(reduction: Reduction, values: Float64Array): void {
     const { dofs } = reduction;
     const hasMoved = this.start.isFinite && maxNorm(values) > 0;
-    this.free = FreeMotions.of(hasMoved ? new Dofs(dofs.model.displacedBy(values)) : dofs, reduction);
+    this.free = FreeMotions.of(
+      hasMoved ? new Dofs(dofs.model.displacedBy(values), dofs.physics, undefined, dofs.cuts) : dofs,
+      reduction,
+    );
   }
 
   #past(values: Float64Array): Past {
