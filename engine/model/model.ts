@@ -5,7 +5,8 @@ import { truncateKeys, truncateList, type Undo, undoAll, UndoLog } from "../base
 import type { Vec3 } from "../base/vec3.ts";
 import type { Section } from "../elements/families.ts";
 import { type Material, requireGroup } from "../materials/material.ts";
-import { type Bolt, type Tightening, tighteningsIn } from "./bolts/bolt.ts";
+import type { Bolt } from "./bolts/bolt.ts";
+import { type Tightening, tighteningsIn } from "./bolts/tightening.ts";
 import { actingIn, type Amplitude, type Condition, type Constraint, type Load, type Step } from "./conditions.ts";
 import type { ContactPair } from "./contact.ts";
 import type { InitialVelocity, Wall } from "./dynamics.ts";

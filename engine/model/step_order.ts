@@ -1,6 +1,6 @@
 // The order in which steps are solved. A step continues only steps that were defined before it, and a heat step reads no
 // structural one, so needs form no cycle.
-import { lastTightened } from "./bolts/bolt.ts";
+import { lastTightened } from "./bolts/tightening.ts";
 import { actingIn, type Step } from "./conditions.ts";
 import type { Model } from "./model.ts";
 import type { HeatResult } from "./temperatures.ts";

@@ -1,8 +1,9 @@
 // What is wrong or doubtful in the way that a model's bolts are tightened.
 import { InputError } from "../base/errors.ts";
 import { plural, quote } from "../base/text.ts";
-import { boltsOf, stepBefore, takesBolts, tighteningsIn } from "../model/bolts/bolt.ts";
+import { boltsOf } from "../model/bolts/bolt.ts";
 import { sidesOf } from "../model/bolts/sides.ts";
+import { stepBefore, takesBolts, tighteningsIn } from "../model/bolts/tightening.ts";
 import { actingIn, describeCondition, type Step } from "../model/conditions.ts";
 import { tiesAmong } from "../model/constraint_kinds.ts";
 import type { Model } from "../model/model.ts";

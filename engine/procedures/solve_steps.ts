@@ -3,7 +3,7 @@ import { quote } from "../base/text.ts";
 import { meshWarnings } from "../doubts/mesh/mod.ts";
 import { materialsIn } from "../elements/families.ts";
 import type { Physics } from "../elements/physics.ts";
-import { takesBolts } from "../model/bolts/bolt.ts";
+import { takesBolts } from "../model/bolts/tightening.ts";
 import type { Step } from "../model/conditions.ts";
 import type { Model } from "../model/model.ts";
 import { solves, traitsOf } from "../model/step_kinds.ts";

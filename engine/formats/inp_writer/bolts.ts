@@ -2,7 +2,8 @@
 import { quote } from "../../base/text.ts";
 import { normalize, scale, subtract, type Vec3 } from "../../base/vec3.ts";
 import { amplitudeAt } from "../../model/amplitude.ts";
-import { type Bolt, chainBackFrom, takesBolts, type Tightening, tighteningsIn } from "../../model/bolts/bolt.ts";
+import type { Bolt } from "../../model/bolts/bolt.ts";
+import { chainBackFrom, takesBolts, type Tightening, tighteningsIn } from "../../model/bolts/tightening.ts";
 import type { Step } from "../../model/conditions.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { STATIC_TIME } from "../../model/step_kinds.ts";

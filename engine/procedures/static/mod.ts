@@ -6,7 +6,7 @@ import { linearTheoryWarnings } from "../../doubts/linear/mod.ts";
 import { materialsIn } from "../../elements/families.ts";
 import { hasTabulatedElasticity } from "../../materials/material.ts";
 import { amplitudeAt } from "../../model/amplitude.ts";
-import { lastTightened } from "../../model/bolts/bolt.ts";
+import { lastTightened } from "../../model/bolts/tightening.ts";
 import { actingIn, type BucklingStep, type StaticStep, type Step } from "../../model/conditions.ts";
 import { loadTraitsOf } from "../../model/load_kinds.ts";
 import type { Mesh } from "../../model/mesh.ts";

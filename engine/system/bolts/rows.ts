@@ -1,6 +1,6 @@
 // The equations of bolts: each twin lies behind its node by the shortening, and that is held unless a force drives it.
 import { amplitudeAt } from "../../model/amplitude.ts";
-import { type Tightening, tighteningsIn } from "../../model/bolts/bolt.ts";
+import { type Tightening, tighteningsIn } from "../../model/bolts/tightening.ts";
 import type { Condition, Step } from "../../model/conditions.ts";
 import type { ConstraintRow } from "../constraints/row.ts";
 import type { Dofs } from "../dofs.ts";

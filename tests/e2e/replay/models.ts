@@ -281,6 +281,21 @@ const LARGE_DEFLECTION: Entry[] = [
   ["solve.summary", {}],
 ];
 
+const BOLTED: Entry[] = [
+  UNITS,
+  ["material.define", STEEL],
+  block("shank", "tet10", 10, 70),
+  ["section.solid", { on: "shank", material: "steel" }],
+  ["step.static", { name: "Tighten" }],
+  ["step.static", { name: "Load" }],
+  ["constraint.fix", { on: ["shank.i0", "shank.i1"] }],
+  ["load.bolt", { name: "M8", on: "shank", force: "9 kN" }],
+  ["load.pressure", { on: "shank.k1", value: 3, step: "Load" }],
+  ["solve.run", {}],
+  ["solve.bolt", {}],
+  ["solve.summary", {}],
+];
+
 export const MODELS: Record<string, Entry[]> = {
   "a solid under every load": SOLID,
   "a frame": FRAME,
@@ -288,6 +303,7 @@ export const MODELS: Record<string, Entry[]> = {
   "a heated solid": HEAT,
   "transient heat and its stress": THERMAL_STRESS,
   "a large deflection": LARGE_DEFLECTION,
+  "a bolt": BOLTED,
   "a design": CAD,
   "a Gmsh mesh": MESH,
   "a deck": DECK,

@@ -6,7 +6,10 @@ import type { Engine } from "../../../engine/mod.ts";
 import { assertAllClose, assertClose } from "../assert_close.ts";
 import { assertRefused, block, box, engineWith, type Entry, probe, SOLVE } from "../models.ts";
 
-const [E, F, AREA, LENGTH] = [2e5, 900, 6, 20];
+const E = 2e5;
+const F = 900;
+const AREA = 6;
+const LENGTH = 20;
 const STIFFNESS = E * AREA / LENGTH;
 
 const metal = (more = {}, nu = 0): Entry => [
@@ -109,12 +112,12 @@ Deno.test("a shank of one layer, or of blocks that are merged later, is cut too"
 });
 
 Deno.test("with finite kinematics the axis turns with the bolt", async () => {
-  const [start, end] = [["b.k0", "b.k1"], ["b.start", "b.end"]];
+  const ends = ["b.start", "b.end"];
   const models: [Entry[], string[]][] = [
-    [[prism("tet10", [1, 1, 3]), metal(), SOLIDS], start],
-    [rod(1), end],
-    [rod(4), end],
-    [rod(1, "section.truss"), end],
+    [[prism("tet10", [1, 1, 3]), metal(), SOLIDS], ["b.k0", "b.k1"]],
+    [rod(1), ends],
+    [rod(4), ends],
+    [rod(1, "section.truss"), ends],
   ];
   for (const [model, on] of models) {
     const engine = await engineWith([
@@ -190,7 +193,8 @@ Deno.test("a cut changes neither heat, modes, nor the answer of a bolt that is n
       participationFactors.flat(),
     ];
   };
-  const [whole, cut] = [await outputsOf([]), await outputsOf([bolt({ force: undefined, shortening: 0 })])];
+  const whole = await outputsOf([]);
+  const cut = await outputsOf([bolt({ force: undefined, shortening: 0 })]);
   whole[0].forEach((value, k) => assertClose(cut[0][k], value, 1e-7 * Math.abs(value)));
   assertAllClose(cut[1], whole[1], 1e-9);
 });
