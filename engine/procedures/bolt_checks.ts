@@ -2,14 +2,10 @@
 import { InputError } from "../base/errors.ts";
 import { plural, quote } from "../base/text.ts";
 import { boltsOf } from "../model/bolts/bolt.ts";
-import { sidesOf } from "../model/bolts/sides.ts";
 import { stepBefore, takesBolts, tighteningsIn } from "../model/bolts/tightening.ts";
 import { actingIn, describeCondition, type Step } from "../model/conditions.ts";
-import { tiesAmong } from "../model/constraint_kinds.ts";
 import type { Model } from "../model/model.ts";
-import { holds } from "../model/selection.ts";
 import { solves, traitsOf } from "../model/step_kinds.ts";
-import { elementOfFace, faceOf } from "../model/topology.ts";
 
 export function checkBolts(model: Model): void {
   for (const step of model.tightenings.length > 0 ? model.steps.values() : []) {
@@ -29,7 +25,7 @@ export function checkBolts(model: Model): void {
 
 export function boltWarnings(model: Model, step: Step): string[] {
   if (model.bolts.size === 0 || !solves(step, "structure")) return [];
-  return [...leftSlack(model, step), ...loadedWhileTightened(model, step), ...tiedAcross(model, step)];
+  return [...leftSlack(model, step), ...loadedWhileTightened(model, step)];
 }
 
 /** A length passes only between steps of one kind. Nobody expects a preload in modes that name none. */
@@ -64,27 +60,4 @@ function loadedWhileTightened(model: Model, step: Step): string[] {
     } acts, so the bolt has ` +
     `just its given force. To see what that load adds, put it in a later step. If this is meant, give load.bolt its "step".`,
   ];
-}
-
-/** A tie that holds the shank on both sides of the cut takes the preload itself. */
-function tiedAcross(model: Model, step: Step): string[] {
-  const { mesh } = model;
-  const ties = tiesAmong(actingIn(model.constraints, step));
-  return boltsOf(model).flatMap((bolt) => {
-    const { nodes, before, beyond } = sidesOf(mesh, bolt);
-    const tie = ties.find(({ on, to }) =>
-      [before, beyond.flat()].every((side) =>
-        [...on, ...to].some((face) =>
-          side.includes(elementOfFace(face)) && faceOf(mesh, face).nodes.some((node) => holds(nodes, node))
-        )
-      )
-    );
-    if (!tie) return [];
-    return [
-      `In step ${quote(step.name)}, ${describeCondition(tie)} holds the bolt ${
-        quote(bolt.name)
-      } on both sides of its cut, so ` +
-      `the preload may clamp nothing. Give load.bolt a "plane" where the shank is free.`,
-    ];
-  });
 }

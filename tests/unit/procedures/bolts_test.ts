@@ -1,5 +1,5 @@
 // Bolts in each kind of step. The shank is a prism between two held ends, or against a spring, so every force has a closed form.
-import { deepEqual, match, ok } from "node:assert/strict";
+import { deepEqual, match, ok, rejects } from "node:assert/strict";
 import * as fc from "fast-check";
 import { add, cross, dot, scale, type Vec3 } from "../../../engine/base/vec3.ts";
 import type { Engine } from "../../../engine/mod.ts";
@@ -316,7 +316,7 @@ Deno.test("plane elements are tightened under arc-length control, and every file
   assertClose((await read(engine)).shortening, F / STIFFNESS, 1e-10);
 });
 
-Deno.test("a screw is cut clear of the tie in its thread, or else warned of", async () => {
+Deno.test("a screw is cut clear of the tie in its thread, or else refused", async () => {
   const tie: Entry = ["constraint.tie", { on: "hole.i0", to: "b.i1" }];
   const engineOf = (...entries: Entry[]) =>
     engineWith([
@@ -327,6 +327,6 @@ Deno.test("a screw is cut clear of the tie in its thread, or else warned of", as
       ...entries,
       SOLVE,
     ]);
-  match((await engineOf(bolt(), tie)).warnings.join(), /on both sides of its cut/);
+  await rejects(engineOf(bolt(), tie), /cut of the bolt "B" lies on faces that constraint.tie/);
   deepEqual((await engineOf(tie, bolt())).warnings, []);
 });
