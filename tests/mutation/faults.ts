@@ -333,6 +333,18 @@ const BOLTS: Row[] = [
     "cross(subtract(place, middle), own)", "cross(place, own)", "bolt-sideways"],
 ];
 
+// deno-fmt-ignore
+const CONTACT_DECKS: Row[] = [
+  ["CalculiX's exponential law falls to a tenth at its clearance", "formats/inp/keywords/interactions.ts",
+    "exponent / log(100)", "exponent / log(10)", "deck-contact"],
+  ["a pair that *MODEL CHANGE removes goes on acting", "formats/inp/contacts.ts",
+    "if (pair.isRemoved) continue;", "if (pair.isRemoved && false) continue;", "deck-abaqus-contact"],
+  ["the nodes of a PLANE have twice their shares", "formats/inp/keywords/mpcs.ts",
+    "scale(normal, -share)", "scale(normal, -2 * share)", "deck-links"],
+  ["a written bolt's normal points into its elements", "formats/inp_writer/bolts.ts",
+    "scale(axis, -1)", "scale(axis, 1)", "export-deck-contact"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -343,6 +355,7 @@ export const FAULTS: Fault[] = [
   ...YIELDING_AND_RUBBER,
   ...REPORTS_OF_PATHS,
   ...NONLINEAR_DECKS,
+  ...CONTACT_DECKS,
   ...MESHING,
   ...HEAT,
   ...THERMAL_STRAIN_AND_DIRECTIONS,

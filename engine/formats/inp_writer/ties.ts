@@ -4,10 +4,9 @@ import { distance, type Vec3 } from "../../base/vec3.ts";
 import { actsIn, type Constraint, describeCondition } from "../../model/conditions.ts";
 import { isSupport, isTie, nodesOfConstraint, tiesAmong } from "../../model/constraint_kinds.ts";
 import type { Mesh } from "../../model/mesh.ts";
-import { selectEdges, selectFaces } from "../../model/selection.ts";
 import type { Tie } from "../../model/tie.ts";
 import { edgeKey, elementOfFace, endsOfEdge, FACE_STRIDE } from "../../model/topology.ts";
-import { wallsOnEdge } from "../../system/constraints/ties/seams.ts";
+import { nodesOfSide, wallsOnEdge } from "../../system/constraints/ties/seams.ts";
 import { Tile } from "../../system/mortar/tile.ts";
 import { dataLine, deckNumber, type Lines } from "./cards.ts";
 import { type DeckDraft, inexpressible, SEPARATE_DECKS } from "./deck.ts";
@@ -83,11 +82,7 @@ function warnOfTie(deck: DeckDraft, tie: Constraint & Tie): void {
     "CalculiX ties nodes to faces, so its stress ripples at a tie between meshes that do not match. That is least " +
       `where "on" is the finer side.`,
   );
-  const slaves = new Set([
-    ...selectFaces(mesh, tie.on)("nodes"),
-    ...selectEdges(mesh, tie.onEdges)("nodes"),
-    ...tie.onNodes,
-  ]);
+  const slaves = new Set(nodesOfSide(mesh, tie.on, tie.onEdges, tie.onNodes));
   const other = constraints.find((other) =>
     other !== tie && deck.options.steps.some((step) => actsIn(other, step)) &&
     !isTie(other) && !isSupport(other) &&

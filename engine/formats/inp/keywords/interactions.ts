@@ -217,8 +217,7 @@ export function readFriction(card: Card | undefined, deck: Deck): Friction {
     if (slope > 0) return { friction, stickStiffness: card.note?.has("HARD") ? undefined : slope };
     deck.warnOfCalculix(
       card,
-      "Without a stick slope, faces that stick hardly slip here. CalculiX takes half the first modulus for it. For " +
-        "both, give one after the coefficient.",
+      "Without a stick slope, faces that stick hardly slip here. CalculiX 2.23 may then solve without friction. For both, give one after the coefficient.",
     );
     return { friction };
   });

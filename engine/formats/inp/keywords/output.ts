@@ -3,6 +3,7 @@ import { quote } from "../../../base/text.ts";
 import { solves } from "../../../model/step_kinds.ts";
 import { nodeSelector } from "../../groups.ts";
 import { canonical, type Card } from "../card.ts";
+import { ContactHistory } from "../contacts.ts";
 import type { Deck } from "../deck.ts";
 import { Freedoms } from "../freedoms.ts";
 import type { KeywordRow, Query } from "../keyword.ts";
@@ -16,6 +17,7 @@ export const OUTPUT_KEYWORDS: KeywordRow[] = [
     read: { output: readNodePrint },
   },
   { name: "EL PRINT", level: "any", read: { output: readElementPrint }, isIdle: true },
+  { name: "CONTACT PRINT", level: "any", read: { output: readContactPrint }, isIdle: true },
 ];
 
 /** Displacements or temperatures, and the sum of the reactions, each under its key and the set's name. */
@@ -54,6 +56,16 @@ function readElementPrint(print: Card, deck: Deck, { procedure }: DeckStep): Que
   deck.usedKeywords.add(print.keyword);
   const on = set?.name ?? "all";
   return [[`HFL.${on}`, "solve.field", { field: "heatFlux", on }]];
+}
+
+/** The pressure and the gap, at the nodes that have them. The totals of each contact are reported unasked. */
+function readContactPrint(print: Card, deck: Deck, step: DeckStep): Query[] {
+  if (deck.state(ContactHistory).queriesOf(step).length === 0) return [];
+  deck.usedKeywords.add(print.keyword);
+  const fields = [["CSTR", "contactPressure"], ["CDIS", "gap"]];
+  return fields.filter(([key]) => keysOf(print).some((asked) => asked.startsWith(key))).map((
+    [key, field],
+  ) => [key, "solve.field", { field }]);
 }
 
 function keysOf(print: Card): string[] {

@@ -82,7 +82,7 @@ Deno.test("what is read otherwise than the deck's program reads it gets a warnin
   const rows: [string, RegExp][] = [
     [SOFT + pair("TYPE=NODE TO SURFACE") + PRESS, /lets them pull/],
     [SOFT + pair("TYPE=NODE TO SURFACE", "Points") + PRESS, /another area/],
-    [stack() + law("HARD", "", "0.2") + pair() + PRESS, /half the first modulus/],
+    [stack() + law("HARD", "", "0.2") + pair() + PRESS, /without friction/],
     [SOFT + pair() + step("", "*FREQUENCY\n2") + PRESS, /vibrate apart/],
     [SOFT + pair() + step("", "*STATIC, STABILIZE=2e-4, ALLSDTOL=0.05"), /adds no damping/],
     [SOFT + pair() + step("*CONTACT CONTROLS, STABILIZE\n"), /No damping/],
