@@ -165,11 +165,13 @@ function beamOf(card: Card, deck: Deck, scope: IdScope): Placed {
   if (!mesh.kinds[cell].type?.family.hasAxis) {
     throw new InputError(`Element ${mesh.cellIds.idOf(cell)} is no beam or truss. Name one, or give a SURFACE.`);
   }
-  deck.warnOfCalculix(
-    card,
-    "The beam of this section keeps its stiffness here, as in Abaqus. CalculiX takes it out, and puts a rigid link " +
-      "along the normal in its place.",
-  );
+  if (!card.note) {
+    deck.warnOfCalculix(
+      card,
+      "The beam of this section keeps its stiffness here, as in Abaqus. CalculiX takes it out, and puts a rigid link " +
+        "along the normal in its place.",
+    );
+  }
   const [start, end] = mesh.nodesOf(cell);
   const forward = subtract(mesh.position(end), mesh.position(start));
   const freedoms = deck.state(Freedoms);

@@ -35,7 +35,7 @@ export const CONTACT_KEYWORDS: KeywordRow[] = [
     parameters: "OP=NEW|MOD",
     read: { contact: readGeneralContact },
     notes: ["NAME", "ADJUST"],
-    passedOver: { applies: () => true, what: "general *CONTACT", remedy: "use *CONTACT PAIR" },
+    passedOver: { applies: (card) => !card.note, what: "general *CONTACT", remedy: "use *CONTACT PAIR" },
   },
   { name: "CONTACT INCLUSIONS", level: "CONTACT", parameters: "ALL EXTERIOR" },
   { name: "CONTACT PROPERTY ASSIGNMENT", level: "CONTACT" },

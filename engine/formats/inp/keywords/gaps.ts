@@ -42,7 +42,7 @@ export class Gaps {
       () => [row.atMost(7).real(0, 0), row.vector(1), row.vector(4)] as const,
     );
     if (slope < 0) throw new PlacedError("The stiffness of a gap cannot be negative. Correct it.", row.place);
-    if (tension > 0 && !card.note?.has("HARD")) {
+    if (tension > 0 && !card.note) {
       deck.warnOfCalculix(
         row,
         "An open gap carries nothing here. In CalculiX it pulls, with up to the last number of this line.",
