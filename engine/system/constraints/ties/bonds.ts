@@ -1,9 +1,13 @@
 // Adds the shares of a seam up to one condition for each node. A node that cannot follow the other side hands its shares to
 // neighbours that can, which keeps their sum, and so the patch test. That is the case for a node that another constraint governs,
 // one that the other side hardly covers, and one on a crease, across which the traction jumps.
+//
+// Dual multipliers by themselves hold only a uniform traction. On quadratic faces each share also goes in part to the nodes round
+// it, by how far its centroid lies from the mean of its node's, and then they hold a linear one too.
 import { lazy, memoized } from "../../../base/memo.ts";
-import { add, dot, normalize, scale, type Vec3 } from "../../../base/vec3.ts";
-import { extend, type Governed } from "./governed.ts";
+import { add, addScaled, dot, normalize, scale, subtract, type Vec3 } from "../../../base/vec3.ts";
+import { extend, type Governed, outside } from "./governed.ts";
+import { slopeFactors, valueFactors } from "./linear_fit.ts";
 import { isSpinKey, nodeOfKey, Relation, shiftKey, spinKey } from "./relation.ts";
 import type { Share } from "./shares.ts";
 
@@ -49,6 +53,25 @@ class SeamNodes {
   around(nodes: readonly number[]): number[] {
     return [...new Set(nodes.flatMap((node) => this.sharesAt.get(node)?.flatMap(({ patch }) => patch.nodes) ?? []))]
       .filter((node) => this.sharesAt.has(node));
+  }
+
+  readonly centroidAt = memoized((node: number): Vec3 => {
+    const shares = this.sharesAt.get(node)!;
+    const total = sumOf(shares.map(({ weight }) => weight));
+    const [{ centroid: first }] = shares;
+    return shares.reduce(
+      (sum, { centroid, weight }) => addScaled(sum, subtract(centroid, first), weight / total),
+      first,
+    );
+  });
+
+  /** The nodes whose rows reach all over a node's patches anyway, by themselves or through their corners. */
+  reaching(node: number): number[] {
+    const shares = this.sharesAt.get(node)!;
+    const isOnAll = (other: number): boolean => shares.every(({ patch }) => patch.nodes.includes(other));
+    return this.around([node, ...shares[0].corners]).filter((other) =>
+      isOnAll(other) || this.sharesAt.get(other)![0].corners.some(isOnAll)
+    );
   }
 
   #cancels(node: number): boolean {
@@ -120,13 +143,14 @@ class Bonding {
       if (skipped.length < governed.directions.length) {
         for (const share of shares) this.#sums(node).add(relationOf(share), 1);
       }
+      if (skipped.length === held.length) this.#spread(node, skipped);
       return { node, shares, skipped, isBackward: skipped.length < held.length };
     });
     return made.filter(({ skipped }) => skipped.length < governed.directions.length).flatMap(
       ({ node, shares, ...rest }) => {
         const weight = sumOf(shares.map(({ weight }) => weight));
         if (weight === 0) return [];
-        const relation = new Relation().add(this.#sums(node), 1 / weight);
+        const relation = new Relation().add(this.#sums(node), 1 / weight).withoutRounding();
         return [{
           key: keyOf(node),
           relation,
@@ -135,6 +159,28 @@ class Bonding {
         }];
       },
     );
+  }
+
+  /** The parts that go to other nodes add up to nothing at the node itself, so no row gains an unknown of its own side. */
+  #spread(node: number, skipped: readonly Vec3[]): void {
+    const { seam, governed } = this;
+    const shares = seam.sharesAt.get(node)!;
+    if (
+      shares.length < 2 || shares.some(({ patch }) => patch.middles.length === 0) ||
+      skipped.length === governed.directions.length
+    ) return;
+    const basis = [...skipped];
+    for (const axis of governed.directions) extend(basis, axis, 0.5);
+    const takers = seam.reaching(node).filter((other) =>
+      basis.slice(skipped.length).every((direction) => this.#canFollow(other, direction))
+    );
+    if (takers.length < 2) return;
+    for (const share of shares) {
+      const relation = this.relationOf(share);
+      const free = skipped.length === 0 ? relation : new Relation().addMapped(relation, (v) => outside(v, skipped));
+      const factors = slopeFactors(takers.map(seam.centroidAt), subtract(share.centroid, seam.centroidAt(node)));
+      takers.forEach((taker, k) => this.#sums(taker).add(free, factors[k]));
+    }
   }
 
   #oppositeKeys(node: number): number[] {
@@ -172,9 +218,12 @@ class Bonding {
         length > 0
       )!;
       const relation = this.relationOf(share);
-      for (const heir of heirs) {
-        if (governed.directions.length === 1) this.#sums(heir).add(relation, 1 / heirs.length);
-        else this.#sums(heir).addMapped(relation, (v) => scale(direction, dot(direction, v) / heirs.length));
+      const factors = share.patch.middles.length > 0
+        ? valueFactors(heirs.map(seam.centroidAt), share.centroid)
+        : heirs.map(() => 1 / heirs.length);
+      for (const [k, heir] of heirs.entries()) {
+        if (governed.directions.length === 1) this.#sums(heir).add(relation, factors[k]);
+        else this.#sums(heir).addMapped(relation, (v) => scale(direction, dot(direction, v) * factors[k]));
       }
     }
     return true;

@@ -1,5 +1,7 @@
 // A vector that depends linearly on the motions of some nodes.
-import { add, addScaled, AXES, cross, dot, scale, type Vec3 } from "../../../base/vec3.ts";
+import { add, addScaled, AXES, cross, dot, norm, scale, type Vec3 } from "../../../base/vec3.ts";
+
+const ROUNDING = 1e-13;
 
 /** A matrix, by its columns. */
 export type Columns = readonly Vec3[];
@@ -86,6 +88,18 @@ export class Relation {
         addScaled([dot(direction, x), dot(direction, y), dot(direction, z)], direction, this.weights.get(key) ?? 0),
       );
     }
+  }
+
+  /** Drops what is left of factors that cancelled, where the largest is about 1. */
+  withoutRounding(): this {
+    for (const [key, weight] of this.weights) if (Math.abs(weight) < ROUNDING) this.weights.delete(key);
+    const sizeOf = (matrix: Columns): number => Math.max(...matrix.map(norm));
+    const largest = [0, 0];
+    for (const [key, matrix] of this.matrices) largest[key % 2] = Math.max(largest[key % 2], sizeOf(matrix));
+    for (const [key, matrix] of this.matrices) {
+      if (sizeOf(matrix) < ROUNDING * largest[key % 2]) this.matrices.delete(key);
+    }
+    return this;
   }
 
   keys(): number[] {

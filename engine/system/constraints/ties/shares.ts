@@ -1,7 +1,7 @@
 // Dual mortar, one patch at a time. The other side's motion is fitted by the patch's own functions, and each node is to follow
 // its part of that fit, weighted by the integral of its function. Summed over a patch, those conditions are the integral of
 // the jump itself. So a uniform traction or flux is a multiplier, however the conditions are later added up.
-import { add, cross, dot, scale, subtract, type Vec3 } from "../../../base/vec3.ts";
+import { add, addScaled, cross, dot, scale, subtract, type Vec3 } from "../../../base/vec3.ts";
 import { solveDense, transposed } from "../../../linalg/dense.ts";
 import type { Mesh } from "../../../model/mesh.ts";
 import type { Model } from "../../../model/model.ts";
@@ -27,6 +27,8 @@ export interface Share {
   /** The integral of the node's function over the covered part of the patch, and over all of it. */
   readonly weight: number;
   readonly whole: number;
+  /** The centroid of that function over the covered part. A linear traction has the node's multiplier there. */
+  readonly centroid: Vec3;
   /** The corners beside it, if it is a mid-side node. */
   readonly corners: readonly number[];
   /** They must vanish. Each has about `weight` as the factor of the node's own displacement, or of its rotation. */
@@ -49,10 +51,26 @@ function transformRows(matrix: Float64Array, width: number, { middles, nodes }: 
   return matrix;
 }
 
+function centroidsOf(mesh: Mesh, patch: Patch, { own }: Moments): Vec3[] {
+  const { nodes } = patch;
+  const count = patch.arms?.length ?? nodes.length;
+  const products = transformRows(own.slice(), count, patch);
+  return nodes.map((node, a) => {
+    let moment: Vec3 = [0, 0, 0];
+    let weight = 0;
+    products.forEach((product, k) => {
+      if ((k / count | 0) % nodes.length !== a) return;
+      moment = addScaled(moment, subtract(mesh.position(nodes[k % nodes.length]), mesh.position(node)), product);
+      weight += product;
+    });
+    return addScaled(mesh.position(node), moment, weight && 1 / weight);
+  });
+}
+
 /** The weights of the functions, and row by row the factors of the partners' nodes in their fit. */
 function fitOf(patch: Patch, { own, mixed, nodes, area }: Moments): { weights: number[]; fit: Float64Array } {
   const count = mixed.length / nodes.length;
-  const mass = transformRows(transposed(transformRows(own, count, patch), count), count, patch);
+  const mass = transformRows(transposed(transformRows(own.slice(), count, patch), count), count, patch);
   const weights = Array.from(
     { length: count },
     (_, a) => mass.subarray(count * a, count * (a + 1)).reduce((x, y) => x + y),
@@ -105,6 +123,7 @@ export function sharesOf(model: Model, patch: Patch, stretchesAll: boolean): Sha
   const { nodes, arms, form } = patch;
   const moments = momentsOf(patch);
   if (!(moments.area > 0)) return [];
+  const centroids = centroidsOf(mesh, patch, moments);
   const { weights, fit } = fitOf(patch, moments);
   const wholes = transformRows(Float64Array.from(patch.wholeIntegrals()), 1, patch);
   const carrier = new Carrier(mesh, patch, moments);
@@ -125,7 +144,7 @@ export function sharesOf(model: Model, patch: Patch, stretchesAll: boolean): Sha
     ];
     const own = (keyOf: (node: number) => number): Relation =>
       parts.reduce((sum, [b, factor]) => sum.addWeight(keyOf(nodes[b]), factor), new Relation());
-    const common = { node, patch, corners: corners.map((b) => nodes[b]) };
+    const common = { node, patch, centroid: centroids[a], corners: corners.map((b) => nodes[b]) };
     if (!arms) {
       const spin = ownTurns ? own(spinKey) : otherTurns ? fitted(a, spinKey) : undefined;
       const plain = own(shiftKey).add(fitted(a, shiftKey), -1);

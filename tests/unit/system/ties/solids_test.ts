@@ -72,8 +72,8 @@ Deno.test("any uniform strain crosses distorted faces whose whole rim is held", 
         tie("a", "b"),
         ...strained(sides),
       ],
-      // The diagonals of these quadratic triangles are bent.
-      upper === "tet10" ? 1e-5 : 1e-9,
+      // The diagonals of these triangles bend by up to 1% of their length, and the error goes as the square of that.
+      upper === "tet10" ? 1e-4 : 1e-9,
       `${lower} on ${upper}`,
     );
   }
@@ -341,4 +341,21 @@ Deno.test("a tie that cannot work is refused with its remedy", async () => {
   await assertRefused([...stack("hex8", "hex8"), tie("a.k0", "b.i1")], /joins nothing.*Check both selectors/);
   await assertRefused([...stack("hex8", "hex8"), tie({ where: "z == 2" }, { where: "z == 2" })], /its own part/);
   await assertRefused([patch("a", "quad4", flat([0, 0], [6, 2]), [1, 1]), tie("a", "a")], /no section yet/);
+});
+
+Deno.test("pure bending crosses quadratic faces exactly, beside a plane of symmetry too", async () => {
+  for (const [lower, upper] of [["hex20", "hex20"], ["tet10", "hex20"], ["hex20", "tet10"], ["tet10", "tet10"]]) {
+    const solved = await Solved.of([
+      ...stack(lower, upper, 0, [[3, 4, 1], [4, 3, 1]]),
+      tie("a", "b"),
+      STATIC,
+      fix({ where: "y == 0" }, "uy"),
+      fix("a.k0", "uz"),
+      fix("a.i0j0k0", "ux"),
+      ["load.pressure", { on: "b.k1", value: "3 - x" }],
+    ]);
+    const [stresses, expected] = [await solved.field("szz"), await solved.field("ezz")];
+    assertAllClose(stresses, expected.map((strain) => E * strain), 1e-8, `${lower} on ${upper}`);
+    assertClose(await solved.miss("szz", 3, { on: { where: "x == 6" } }), 0, 1e-8, `${lower} on ${upper}`);
+  }
 });
