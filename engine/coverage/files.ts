@@ -99,6 +99,7 @@ export const WRITTEN: Readonly<Record<string, readonly string[]>> = {
   "NODE PRINT": ["NSET", "FREQUENCY", "TIME POINTS", "GLOBAL"],
   "NODE FILE": [],
   "EL FILE": [],
+  "CONTACT FILE": [],
   "END STEP": [],
 };
 

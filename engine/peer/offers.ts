@@ -6,7 +6,7 @@ import { isAxisymmetric } from "../elements/families.ts";
 import { STATE } from "../materials/material.ts";
 import { select, type Selector } from "../model/selectors.ts";
 import { solves, traitsOf } from "../model/step_kinds.ts";
-import { wallElements } from "../model/topology.ts";
+import { planeElements, wallElements } from "../model/topology.ts";
 import type { Solution } from "../procedures/solution.ts";
 import { solvedBeams } from "../results/beams.ts";
 import { findQuantity, QUANTITIES, type Quantity } from "../results/quantities.ts";
@@ -117,6 +117,13 @@ const SOURCES: Record<string, ((quantity: Quantity, own: Solution) => Offer) | u
     solves(own.step, "heat")
       ? offerAtNodes(DAT_ROUNDING)(quantity, own)
       : refuse("a structure's temperature is given to CalculiX, and not read from it"),
+  contactPressure: (_, { dofs: { model } }) =>
+    model.mesh.derived(planeElements).length > 0 || model.contacts.values().some(({ links }) => links)
+      ? refuse("CalculiX's contact pressure is read only for the faces of solids")
+      : ({
+        lack: `CalculiX gives a contact's pressure only on the faces of its "on"`,
+        rounding: (peer) => FRD_ROUNDING * largest(peer, "contactPressure"),
+      }),
   heatFlux: () => ({ lack: INTERFACE, rounding: (peer) => SPREAD * FRD_ROUNDING * largest(peer, "heatFlux") }),
 };
 

@@ -25,6 +25,9 @@ interface ResultTexts {
 /** `ownFrame` is ModelCraft's frame at the same time. Only its loads are read. */
 type FrameReader = (own: Solution, ownFrame: Frame, files: ResultTexts) => Frame;
 
+/** Three relative displacements come before it. */
+const PRESSURE_COLUMN = 3;
+
 const READERS: Record<Physics, FrameReader> = { structure: readStructure, heat: readHeat };
 
 export function peerFrame(own: Solution, time: number | undefined, files: ResultTexts): Frame {
@@ -90,7 +93,25 @@ function readStructure({ step, dofs }: Solution, { at, isMoved, nodal }: Frame, 
   if (isMoved && actingIn(model.loads, step).some((load) => followsSurface(load) || spinOf(load))) {
     for (const node of dofs.nodesWhere(loads)) reactions.fill(NaN, 3 * node, 3 * node + 3);
   }
-  return structuralFrame(dofs, { ...common, loads, reactions: () => reactions });
+  const frame = structuralFrame(dofs, { ...common, loads, reactions: () => reactions });
+  return {
+    ...frame,
+    nodal: {
+      ...frame.nodal,
+      ...nodal.contactPressure && { contactPressure: pressuresIn(model, frd, nodal.contactPressure) },
+    },
+  };
+}
+
+/** CalculiX gives the pressure at the nodes of `on` alone. `own` says only which nodes are in a contact. */
+function pressuresIn(model: Model, frd: string, own: NodalValues): NodalValues {
+  const rows = frdField(frd, "CONTACT") ?? new Map<number, number[]>();
+  const slaves = new Set(
+    model.contacts.values().flatMap(({ on }) => on.flatMap((face) => faceOf(model.mesh, face).nodes)),
+  );
+  return (node) =>
+    own(node) &&
+    Float64Array.of(slaves.has(node) ? rows.get(model.mesh.nodeIds.idOf(node))?.[PRESSURE_COLUMN] ?? 0 : NaN);
 }
 
 function readHeat({ step, dofs }: Solution, { at, nodal }: Frame, { dat, frd }: ResultTexts): Frame {

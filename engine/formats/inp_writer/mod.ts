@@ -9,6 +9,7 @@ import { checkModel } from "../../procedures/checks.ts";
 import { checkHeld } from "../../system/constraints/free_motion.ts";
 import { Reduction } from "../../system/constraints/reduction.ts";
 import { constraintRows, rowValues } from "../../system/constraints/rows.ts";
+import { gluedRows } from "../../system/contact/pairing.ts";
 import { chunksOfLines } from "../chunks.ts";
 import type { Lines } from "./cards.ts";
 import { DeckConstraints } from "./constraints.ts";
@@ -63,7 +64,7 @@ function checkStep(deck: DeckDraft, step: Step): void {
   const rows = constraintRows(dofs, step);
   new Reduction(dofs, rows).particular(rowValues(rows, endTimeOf(step)), rows);
   try {
-    if (!hasInertia && solves(step, "structure")) checkHeld(dofs, rows, step);
+    if (!hasInertia && solves(step, "structure")) checkHeld(dofs, [...rows, ...gluedRows(model, step)], step);
   } catch (error) {
     if (!(error instanceof SolveError)) throw error;
     options.warn(error.message);

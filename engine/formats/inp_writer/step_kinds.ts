@@ -117,6 +117,9 @@ function* staticOutput(deck: DeckDraft, printedSet?: string, frequency = ""): Li
 function* nonlinearOutput(deck: DeckDraft, printedSet?: string, timePoints?: string): Lines {
   const frequency = timePoints ? `, TIME POINTS=${timePoints}` : AT_THE_END;
   yield* staticOutput(deck, printedSet, frequency);
+  if (deck.options.fields && deck.contacts.some(({ links }) => !links)) {
+    yield* [`*CONTACT FILE${frequency}`, "CDIS, CSTR"];
+  }
   if (deck.timePoints.size > 0 && !printedSet && !deck.options.fields) yield `*NODE FILE${frequency}`;
 }
 
