@@ -4,6 +4,7 @@ import { holds, selectElements, selectFaces, selectNodes, union } from "../model
 import type { Selector } from "../model/selectors.ts";
 import { elementOfFace, FACE_STRIDE } from "../model/topology.ts";
 import { described, name, nonNegative, optional } from "../script/params.ts";
+import { tieLockingWarnings } from "../system/constraints/ties/locking.ts";
 import { nodesOfSide, nodesOfTie, searchTie, wallsOnEdge } from "../system/constraints/ties/seams.ts";
 import { nothingTied, untiedWarnings } from "../system/constraints/ties/untied.ts";
 import { checkOnBoundary } from "../system/loads/boundary.ts";
@@ -83,10 +84,11 @@ const tie = command({
       );
     }
     const sides = { on: own.faces, to: other.faces, onEdges: own.edges, toEdges: other.edges, onNodes: own.nodes, gap };
-    const { found } = searchTie(mesh, sides);
+    const { seams, found } = searchTie(mesh, sides);
     const nodes = nodesOfTie(mesh, found);
     if (nodes.length === 0) throw new InputError(nothingTied(mesh, sides));
     untiedWarnings(mesh, sides, found, own.hasSolids || other.hasSolids).forEach(context.warn);
+    tieLockingWarnings(mesh, seams).forEach(context.warn);
     const common = condition(context, { step }, "constraint", [], "structure", "heat");
     constraints.push({ ...common, kind: "tie", name, ...found, nodes });
     const tied = nodesOfSide(mesh, found.on, found.onEdges, found.onNodes).length;

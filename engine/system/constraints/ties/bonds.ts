@@ -5,7 +5,17 @@
 // Dual multipliers by themselves hold only a uniform traction. On quadratic faces each share also goes in part to the nodes round
 // it, by how far its centroid lies from the mean of its node's, and then they hold a linear one too.
 import { lazy, memoized } from "../../../base/memo.ts";
-import { add, addScaled, dot, normalize, scale, subtract, type Vec3 } from "../../../base/vec3.ts";
+import {
+  add,
+  addScaled,
+  AXES,
+  dot,
+  normalize,
+  perpendiculars,
+  scale,
+  subtract,
+  type Vec3,
+} from "../../../base/vec3.ts";
 import { extend, type Governed, outside } from "./governed.ts";
 import { slopeFactors, valueFactors } from "./linear_fit.ts";
 import { isSpinKey, nodeOfKey, Relation, shiftKey, spinKey } from "./relation.ts";
@@ -24,8 +34,8 @@ export interface Bond {
   readonly relation: Relation;
   /** The directions that are left out, because the node is governed in them. They are orthonormal. */
   readonly skipped: readonly Vec3[];
-  /** A direction of the body that is left out too: the normal of a shell that ends on a solid. */
-  readonly normal?: Vec3;
+  /** Orthonormal directions of the body about which a rotation is left free. */
+  readonly loose: readonly Vec3[];
   /** Whether it binds a governed motion, and so governs the other side in its place. */
   readonly isBackward: boolean;
 }
@@ -154,7 +164,7 @@ class Bonding {
         return [{
           key: keyOf(node),
           relation,
-          normal: isSpinKey(keyOf(node)) ? commonNormal(shares) : undefined,
+          loose: isSpinKey(keyOf(node)) ? looseAxes(shares) : [],
           ...rest,
         }];
       },
@@ -230,10 +240,16 @@ class Bonding {
   }
 }
 
-/** The normal of the shells that end on a solid at a node, unless they meet in a fold there. */
-function commonNormal(shares: readonly Share[]): Vec3 | undefined {
-  if (shares[0].patch.form !== "cut") return undefined;
-  const normals = shares.map(({ patch: { axis } }) => scale(axis!, dot(axis!, shares[0].patch.axis!) < 0 ? -1 : 1));
-  const isSmooth = normals.every((a) => normals.every((b) => dot(a, b) > CREASE));
-  return isSmooth ? normalize(normals.reduce(add)) : undefined;
+/**
+ * A shell that ends on a solid is free about its normal, and the edge of a slender one is tied only about itself. Neither is so at
+ * a fold. Within a lap of slender shells no rotation is tied.
+ */
+function looseAxes(shares: readonly Share[]): readonly Vec3[] {
+  const [{ patch: { form, axis: first } }] = shares;
+  if (form !== "cut" && !shares.every(({ isSlender }) => isSlender)) return [];
+  if (form === "face") return shares.every(({ patch }) => patch.cover > 0.93) ? AXES : [];
+  const axes = shares.map(({ patch: { axis } }) => scale(axis!, dot(axis!, first!) < 0 ? -1 : 1));
+  if (axes.some((a) => axes.some((b) => dot(a, b) < CREASE))) return [];
+  const mean = normalize(axes.reduce(add));
+  return form === "cut" ? [mean] : perpendiculars(mean);
 }

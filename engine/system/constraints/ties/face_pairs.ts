@@ -6,6 +6,7 @@ import { lineRule, quadRule, triRule } from "../../../elements/quadrature.ts";
 import type { Shape } from "../../../elements/shapes.ts";
 import { visitOverlap } from "../../mortar/overlap.ts";
 import { type PlacedTile, TilePoint } from "../../mortar/placed_tile.ts";
+import { locksThisWay } from "./locking.ts";
 import {
   boxOfTile,
   DEFAULT_REACH,
@@ -88,7 +89,7 @@ function naturalAreaOf({ tile: { pieces: [piece], pieces } }: PlacedTile): numbe
   return pieces[0].length === 3 ? 1 / 2 : 4;
 }
 
-/** The seam of some pairs, from the side that `own` is on unless the other one is much finer. */
+/** The seam of some pairs, from the side that `own` is on unless the other one is much finer or would lock less. */
 export function seamOfFaces(pairs: readonly FacePair[]): Seam {
   const forward: Seam = { patches: facePatches(pairs), reversed: () => backward() };
   const backward = lazy((): Seam => ({ patches: facePatches(pairs.flatMap(reversedPair)), reversed: () => forward }));
@@ -98,7 +99,8 @@ export function seamOfFaces(pairs: readonly FacePair[]): Seam {
     POINT.moveTo(tile, tile.tile.shape.centre[0], tile.tile.shape.centre[1]).jacobian * naturalAreaOf(tile)
   );
   const density = (tile: PlacedTile): number => nodesPerFace(tile.tile.shape) / areaOf(tile);
-  return nodesIn(({ other }) => density(other)) > FINER * nodesIn(({ own }) => density(own)) ? backward() : forward;
+  const isCoarse = nodesIn(({ other }) => density(other)) > FINER * nodesIn(({ own }) => density(own));
+  return (locksThisWay(forward.patches) ?? isCoarse) ? backward() : forward;
 }
 
 /** In a large mesh of such faces. */
@@ -119,6 +121,7 @@ export function facePatches(pairs: readonly FacePair[]): Patch[] {
     const { shape, nodes, element } = own.tile;
     return {
       form: "face",
+      tile: own,
       element,
       nodes,
       middles: shape.order === 1 ? [] : shape.edges.map(({ nodes: [a, b, middle] }) => [middle, a, b]),

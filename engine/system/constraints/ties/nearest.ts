@@ -75,6 +75,7 @@ export class Targets {
     };
     return {
       form: "edge",
+      tile: face,
       element: face.tile.element,
       nodes,
       middles: middlesOf(edge),

@@ -17,6 +17,8 @@ export interface Patch {
   readonly form: "face" | "cut" | "edge" | "node";
   /** −1 for a node. */
   readonly element: number;
+  /** The face that it is, or is an edge of. */
+  readonly tile?: PlacedTile;
   readonly nodes: readonly number[];
   /** Each mid-side node and the corners beside it, by their places in `nodes`. */
   readonly middles: readonly (readonly [number, number, number])[];

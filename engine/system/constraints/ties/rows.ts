@@ -152,7 +152,7 @@ function cannotTurn(tie: Condition, step: Step): InputError {
 function rowsOfBond(dofs: Dofs, source: Condition, bond: Bond): TieRow[] {
   const common = { source, bond, isJoint: true, mayRepeat: true, tolerance: REPEATING };
   if (dofs.width === 3) {
-    return directionsOf(bond, bond.normal).map((along, place) => ({
+    return directionsOf(bond, bond.loose).map((along, place) => ({
       ...common,
       place,
       ...termsOf(dofs, bond, along.axis, along.direction),
@@ -173,10 +173,10 @@ export interface BondDirection {
   readonly axis: number;
 }
 
-/** The directions that a bond does not leave out, each as near an axis as may be. `normal` is the bond's, as it now lies. */
-export function directionsOf({ skipped }: Bond, normal?: Vec3): BondDirection[] {
-  const basis = normal ? [normal] : [];
-  for (const direction of skipped) extend(basis, direction, normal ? 0.5 : TOLERANCE);
+/** The directions that a bond does not leave out, each as near an axis as may be. `loose` are the bond's, as they now lie. */
+export function directionsOf({ skipped }: Bond, loose: readonly Vec3[]): BondDirection[] {
+  const basis = [...loose];
+  for (const direction of skipped) extend(basis, direction, loose.length > 0 ? 0.5 : TOLERANCE);
   const found: BondDirection[] = [];
   while (basis.length < 3) {
     const rests = AXES.map((axis) => outside(axis, basis));

@@ -1,6 +1,7 @@
 // The search for what a tie joins. Faces go first. The edges of the walls that are left go next, and then the bare nodes.
 import { square } from "../../../base/math.ts";
 import { lazy, memoized } from "../../../base/memo.ts";
+import { distance } from "../../../base/vec3.ts";
 import type { Mesh } from "../../../model/mesh.ts";
 import { selectEdges, selectFaces, selectNodes, union } from "../../../model/selection.ts";
 import type { TieSides } from "../../../model/tie.ts";
@@ -8,6 +9,7 @@ import { edgeKey, elementsAt, endsOfEdge, FACE_STRIDE } from "../../../model/top
 import { PlacedTile } from "../../mortar/placed_tile.ts";
 import { Tile } from "../../mortar/tile.ts";
 import { type FacePair, pairFaces, seamOfFaces } from "./face_pairs.ts";
+import { locksThisWay } from "./locking.ts";
 import { type Target, Targets } from "./nearest.ts";
 import { isWall, type Patch, type Reach, type Seam } from "./patch.ts";
 import { cutPatches, edgesOfTile, type TileEdge } from "./wall_edges.ts";
@@ -82,10 +84,6 @@ export function searchTie(mesh: Mesh, sides: TieSides, reach: Reach = (suitable)
   const seams = pairs.length > 0 ? [seamOfFaces(pairs)] : [];
   const tiles = new Set(pairs.flatMap(({ own, other }) => [own, other]));
   const edges = new Set<TileEdge>();
-  const addSeam = (patches: Patch[]): void => {
-    if (patches.length > 0) seams.push({ patches });
-    for (const { partners } of patches) for (const partner of partners) tiles.add(partner);
-  };
 
   for (const [own, other] of [[on, to], [to, on]]) {
     const left = own.edges.filter(({ face }) => !tiles.has(face));
@@ -97,26 +95,40 @@ export function searchTie(mesh: Mesh, sides: TieSides, reach: Reach = (suitable)
       solids,
       reach,
     );
-    const targets = new Targets(other.targets(own === on), reach);
-    const lines = new Map(
-      left.filter((edge) => !cuts.has(edge)).flatMap((edge) => {
-        const patch = targets.edgePatch(edge);
-        return patch ? [[edge, patch]] : [];
-      }),
-    );
-    for (const found of [cuts, lines]) {
-      addSeam([...found.values()]);
-      for (const edge of found.keys()) edges.add(edge);
+    const lines = edgePatches(left.filter((edge) => !cuts.has(edge)), new Targets(other.targets(own === on), reach));
+    const opposite = new Set([...lines.values()].flatMap(({ partners }) => partners));
+    const back = locksThisWay([...lines.values()])
+      ? edgePatches(other.edges.filter(({ face }) => opposite.has(face)), new Targets(own.targets(true), reach))
+      : new Map<TileEdge, Patch>();
+    for (const [edge, { partners }] of [...cuts, ...lines, ...back]) {
+      edges.add(edge);
+      for (const partner of partners) tiles.add(partner);
+    }
+    for (const found of [cuts, lengthOf(back) > 0.97 * lengthOf(lines) ? back : lines]) {
+      if (found.size > 0) seams.push({ patches: [...found.values()] });
     }
   }
 
   const targets = lazy(() => new Targets(to.targets(true), reach));
   const points = sides.onNodes.flatMap((node) => targets().nodePatch(mesh, node) ?? []);
-  addSeam(points);
+  if (points.length > 0) seams.push({ patches: points });
+  for (const partner of points.flatMap(({ partners }) => partners)) tiles.add(partner);
   const [onFaces, onEdges] = on.within(tiles, edges);
   const [toFaces, toEdges] = to.within(tiles, edges);
   const onNodes = points.map(({ nodes: [node] }) => node);
   return { seams, found: { on: onFaces, to: toFaces, onEdges, toEdges, onNodes, gap: sides.gap } };
+}
+
+function edgePatches(edges: readonly TileEdge[], targets: Targets): Map<TileEdge, Patch> {
+  return new Map(edges.flatMap((edge) => {
+    const patch = targets.edgePatch(edge);
+    return patch ? [[edge, patch]] : [];
+  }));
+}
+
+/** The length that is tied. */
+function lengthOf(patches: ReadonlyMap<TileEdge, Patch>): number {
+  return [...patches].reduce((sum, [{ ends: [a, b] }, { cover }]) => sum + cover * distance(a, b), 0);
 }
 
 /** Where two walls butt along a curve, their facets overlap in slivers. */

@@ -20,6 +20,12 @@ const SHARED = 1 / 5;
 /** Where a patch is only partly covered, this much of a pull toward the mean keeps the fit from running wild. */
 const STEADYING = 1e-6;
 
+/**
+ * In a shell whose elements are this many thicknesses long, the slope follows from the deflection. To tie both would ask too much
+ * of it, and lock it in shear.
+ */
+const SLENDER = 12.3;
+
 /** What one patch asks of one of its nodes. */
 export interface Share {
   readonly node: number;
@@ -34,6 +40,8 @@ export interface Share {
   /** They must vanish. Each has about `weight` as the factor of the node's own displacement, or of its rotation. */
   readonly shift: Relation;
   readonly spin?: Relation;
+  /** Whether it joins two shells that are so thin that their slopes along it are best left free. */
+  readonly isSlender: boolean;
 }
 
 /** Changes the rows of a matrix from the shape functions to the transformed ones. */
@@ -130,6 +138,9 @@ export function sharesOf(model: Model, patch: Patch, stretchesAll: boolean): Sha
   const turnsWith = (element: number): boolean => mesh.typeOf(element).family.hasRotations;
   const ownTurns = form === "node" ? hasRotations(model, nodes[0]) : turnsWith(patch.element);
   const otherTurns = patch.partners.every(({ tile }) => turnsWith(tile.element));
+  const { tile } = patch.tile ?? {};
+  const size = Math.max(tile?.size ?? 0, ...patch.partners.map(({ tile }) => tile.size));
+  const isSlender = ownTurns && otherTurns && tile !== undefined && size > SLENDER * tile.depth;
   const fitted = (row: number, keyOf: (node: number) => number): Relation =>
     moments.nodes.reduce(
       (sum, node, j) => sum.addWeight(keyOf(node), fit[moments.nodes.length * row + j]),
@@ -144,9 +155,9 @@ export function sharesOf(model: Model, patch: Patch, stretchesAll: boolean): Sha
     ];
     const own = (keyOf: (node: number) => number): Relation =>
       parts.reduce((sum, [b, factor]) => sum.addWeight(keyOf(nodes[b]), factor), new Relation());
-    const common = { node, patch, centroid: centroids[a], corners: corners.map((b) => nodes[b]) };
+    const common = { node, patch, isSlender, centroid: centroids[a], corners: corners.map((b) => nodes[b]) };
     if (!arms) {
-      const spin = ownTurns ? own(spinKey) : otherTurns ? fitted(a, spinKey) : undefined;
+      const spin = ownTurns && !isSlender ? own(spinKey) : otherTurns ? fitted(a, spinKey) : undefined;
       const plain = own(shiftKey).add(fitted(a, shiftKey), -1);
       const bow = ownTurns && otherTurns ? bowOf(mesh, plain, patch, node, moments.normal, spin!) : undefined;
       const jump = carrier.close(plain, spin, stretchesAll);

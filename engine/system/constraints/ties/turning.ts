@@ -19,7 +19,7 @@ export function turnedTieRows(
     const turn = meanTurn(dofs, bond, values);
     return {
       turn,
-      directions: directionsOf(bond, bond.normal && applied(turn, bond.normal)),
+      directions: directionsOf(bond, bond.loose.map((axis) => applied(turn, axis))),
       left: leftOf(dofs, bond, turn, values),
     };
   });

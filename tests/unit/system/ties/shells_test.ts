@@ -1,4 +1,4 @@
-import { deepEqual } from "node:assert/strict";
+import { deepEqual, match } from "node:assert/strict";
 import { assertAllClose, assertClose } from "../../assert_close.ts";
 import { assertRefused, type Entry } from "../../models.ts";
 import { ALPHA, brick, E, fix, flat, K, metal, patch, shell, solid, Solved, STATIC, tie } from "./models.ts";
@@ -182,4 +182,47 @@ Deno.test("a beam's end on a shell turns with it, which a finite explicit step c
     ],
     /cannot tie the rotations of a node/,
   );
+});
+
+async function firstFrequency(entries: Entry[]): Promise<[number, string[]]> {
+  const step: Entry = ["step.modal", { name: "Modes", modes: 1 }];
+  const { engine, warnings } = await Solved.of([...entries, fix(["a.i0", "b.i0"]), step], true);
+  return [((await engine.execute("solve.modes")).frequencies as number[])[0], warnings];
+}
+
+Deno.test("a seam along a thin plate does not lock it", async () => {
+  const strips = (count: number, part: string): Entry[] => [
+    patch("a", "quad4", flat([0, 0], [100, 10]), [12, 2]),
+    patch("b", "quad4", flat([0, 10], [100, 20]), [count, 2], { part }),
+    metal(0),
+    shell(0.05),
+  ];
+  const [[whole], [tied]] = [
+    await firstFrequency(strips(12, "a")),
+    await firstFrequency([...strips(7, "b"), tie("a", "b")]),
+  ];
+  assertClose(tied / whole, 1, 0.01);
+});
+
+Deno.test("a seam along a thin arch hardly locks it, or else is warned of", async () => {
+  const arches = (type: string, count: number, part: string): Entry[] => [
+    ...[0, 15].map((y) =>
+      patch(y === 0 ? "a" : "b", type, [[50, y, 0], [0, y, 50], [0, y + 15, 50], [50, y + 15, 0]], [
+        y === 0 ? 12 : count,
+        2,
+      ], {
+        part: y === 0 ? "a" : part,
+        edges: [{ between: [0, 1], arc: { center: [0, y, 0] } }, { between: [3, 2], arc: { center: [0, y + 15, 0] } }],
+      })
+    ),
+    metal(0),
+    shell(0.1),
+    ...part === "a" ? [] : [tie("a", "b")],
+  ];
+  const [whole] = await firstFrequency(arches("quad8", 12, "a"));
+  const [tied, warnings] = await firstFrequency(arches("quad8", 9, "b"));
+  assertClose(tied / whole, 1, 0.02);
+  deepEqual(warnings, []);
+  deepEqual((await firstFrequency(arches("quad4", 12, "b")))[1], []);
+  match((await firstFrequency(arches("quad4", 9, "b")))[1][0], /too stiff in bending/);
 });

@@ -1,7 +1,8 @@
 import { deepEqual, match } from "node:assert/strict";
 import { seededRandom } from "../../../../engine/base/math.ts";
+import { meshWarnings } from "../../../../engine/doubts/mesh/mod.ts";
 import { assertAllClose, assertClose } from "../../assert_close.ts";
-import { assertRefused, block, type Entry, outputOf } from "../../models.ts";
+import { assertRefused, block, engineWith, type Entry, outputOf } from "../../models.ts";
 import { ALPHA, brick, E, fix, flat, K, metal, patch, solid, Solved, STATIC, tie } from "./models.ts";
 
 const TYPES = ["tet4", "tet10", "hex8", "hex20"];
@@ -358,4 +359,36 @@ Deno.test("pure bending crosses quadratic faces exactly, beside a plane of symme
     assertAllClose(stresses, expected.map((strain) => E * strain), 1e-8, `${lower} on ${upper}`);
     assertClose(await solved.miss("szz", 3, { on: { where: "x == 6" } }), 0, 1e-8, `${lower} on ${upper}`);
   }
+});
+
+Deno.test("a contact keeps the mesh warnings quiet, in the steps that it acts in", async () => {
+  const pair: Entry = ["contact.pair", { name: "Seat", on: "a.k1", to: "b.k0" }];
+  const warningsIn = async (step: Entry): Promise<string[]> => {
+    const { model } = await engineWith([...stack("hex8", "hex8"), step, pair]);
+    return meshWarnings(model, model.steps.values());
+  };
+  deepEqual(await warningsIn(["step.nonlinear", { name: "Press" }]), []);
+  match((await warningsIn(STATIC))[0], /do not match.*constraint\.tie.*contact\.pair/);
+});
+
+Deno.test("a bolt's cut on tied faces is refused, and so is a tie that starts in a later step", async () => {
+  const sleeve = [
+    brick("a", "hex8", [0, 0, 0], [2, 2, 8], [1, 1, 4]),
+    brick("b", "hex8", [2, 0, 0], [4, 2, 8], [1, 1, 3]),
+  ];
+  const held = [metal(), solid(), fix("a.k0"), fix("a.k1")];
+  const bolt: Entry = ["load.bolt", { name: "Bolt", on: "a", force: 5 }];
+  await assertRefused(
+    [...sleeve, ...held, STATIC, tie("a", "b"), bolt, ["solve.run"]],
+    /cut of the bolt "Bolt" lies on faces/,
+  );
+  await assertRefused([
+    ...sleeve,
+    ...held,
+    ["step.nonlinear", { name: "First" }],
+    ["step.nonlinear", { name: "Second", after: "First" }],
+    fix("b.k0"),
+    tie("a", "b", { step: "Second" }),
+    ["solve.run"],
+  ], /a tie that acts in only one/);
 });
