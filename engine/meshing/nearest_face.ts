@@ -9,8 +9,8 @@ import { type Simplex, SimplexTree } from "./simplex_tree.ts";
 /** Two faces are equally near if their distances differ by less than this share of a triangle's size. */
 const TIE = 1e-4;
 
-/** A curved triangle may lie this share of its size from the true face. */
-const SAG = 0.05;
+/** A curved triangle may lie this share of its longest side from the true face, as at eight to a circle. */
+const SAG = 0.1;
 
 /** A triangle of a CAD face. */
 export interface Patch<Face> {
@@ -43,8 +43,9 @@ export class FaceSearch<Face> {
     const { item, cost } = this.#tree.nearest(...point)!;
     const { corners, face, lump, isCurved } = patches[item];
     const size = distance(corners[0], corners[1]);
+    const longest = Math.max(size, distance(corners[1], corners[2]), distance(corners[2], corners[0]));
     const facing = lump === undefined ? undefined : this.#tree.nearest(...point, {
-      below: cost + (isCurved ? SAG : TIE) * size,
+      below: cost + (isCurved ? SAG : TIE) * longest,
       among: (other) => patches[other].lump !== undefined && patches[other].lump !== lump,
     });
     if (facing) {

@@ -345,6 +345,18 @@ const CONTACT_DECKS: Row[] = [
     "scale(axis, -1)", "scale(axis, 1)", "export-deck-contact"],
 ];
 
+// deno-fmt-ignore
+const PARTS: Row[] = [
+  ["bonded parts share no nodes", "meshing/parts/merge.ts",
+    "known ?? nodeCount++", "nodeCount++", "parts-in-series"],
+  ["a part's bare name picks only its first instance", "meshing/parts/in_model.ts",
+    "own.length === 1 ? own[0]", "own.length > 0 ? own[0]", "parts-in-series"],
+  ["a face is sought among all parts, whatever the intersect says", "model/selectors.ts",
+    'solids?.("elements")', "undefined", "parts-kept-apart"],
+  ["a part that only overlaps another floats", "geometry/parts/report.ts",
+    " + overlaps[k].length === 0", " === 0", "parts-kept-apart"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -357,6 +369,7 @@ export const FAULTS: Fault[] = [
   ...NONLINEAR_DECKS,
   ...CONTACT_DECKS,
   ...MESHING,
+  ...PARTS,
   ...HEAT,
   ...THERMAL_STRAIN_AND_DIRECTIONS,
   ...SURFACES_SPRINGS_AND_BUCKLING,
