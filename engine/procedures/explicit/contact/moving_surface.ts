@@ -1,8 +1,8 @@
 // A contact's surface where its nodes now are. Its normals are interpolated, so they turn smoothly from face to face.
 import { square } from "../../../base/math.ts";
-import { add, norm, normalize, scale, subtract, type Vec3, vec3At } from "../../../base/vec3.ts";
+import { add, addScaled, norm, normalize, scale, subtract, type Vec3, vec3At } from "../../../base/vec3.ts";
 import { blankFunctions } from "../../../system/mortar/face_functions.ts";
-import type { ContactFace, SensedSurface, Sensor, SensorPlace, SurfaceCorner } from "./surface.ts";
+import type { ContactFace, RimEdge, SensedSurface, Sensor, SensorPlace, SurfaceCorner } from "./surface.ts";
 import { inner, zeros } from "./vectors.ts";
 
 /** Newton's method ends at a step of this length in the natural coordinates. */
@@ -121,12 +121,18 @@ export class MovingSurface {
   }
 
   /** The direction in which a tip points. */
-  tipOf(place: SensorPlace): Vec3 | undefined {
-    if (!place.tip) return undefined;
-    if (place.tip === "blade") return normalize(place.sensors.map((sensor) => this.normalOf(sensor)).reduce(add));
-    const position = this.positionOf(place);
-    const faces = place.sensors.flatMap(({ faces }) => faces);
-    return normalize(faces.map((face) => subtract(position, this.centreOf(face))).reduce(add));
+  tipOf({ isBlade, rims, sensors }: SensorPlace): Vec3 | undefined {
+    const directions = isBlade
+      ? sensors.map((sensor) => this.normalOf(sensor))
+      : rims?.map((rim) => this.#awayFrom(rim));
+    return directions && normalize(directions.reduce(add));
+  }
+
+  #awayFrom({ face, ends }: RimEdge): Vec3 {
+    const [start, end] = ends.map((node) => vec3At(this.x, node));
+    const along = normalize(subtract(end, start));
+    const outward = subtract(start, this.centreOf(face));
+    return normalize(addScaled(outward, along, -inner(outward, along)));
   }
 
   /** Finds the foot of a position on a face or just beside it, starting from the natural point (r, s). Tells whether there is one. */

@@ -67,7 +67,7 @@ export class NearFaces {
   near(place: SensorPlace, further = 0): ContactFace[] {
     const { moving, pairing } = this;
     const { faces, mesh } = moving.surface;
-    const { sensors, node, tip } = place;
+    const { sensors, node, isBlade, rims } = place;
     const own = node === undefined ? [sensors[0].faces[0].tile.element] : elementsAt(mesh, node);
     const reach = further + Math.max(...sensors.map(({ lift }) => lift));
     const found: ContactFace[] = [];
@@ -75,7 +75,8 @@ export class NearFaces {
       const face = faces[k];
       if (own.includes(face.tile.element)) return;
       const mayTouch = (sensor: Sensor): boolean =>
-        pairing(sensor, face) && (tip !== undefined || inner(moving.normalOf(sensor), this.#normalOf(face)) < ALIKE);
+        pairing(sensor, face) &&
+        (isBlade || rims !== undefined || inner(moving.normalOf(sensor), this.#normalOf(face)) < ALIKE);
       if (sensors.some(mayTouch)) found.push(face);
     });
     return found;

@@ -1,5 +1,6 @@
 // The faces of one contact, and the points of them that feel the other faces.
 import { Groups } from "../../../base/groups.ts";
+import { listUnder } from "../../../base/list_map.ts";
 import { memoized } from "../../../base/memo.ts";
 import { add, addScaled, distance, dot, normalize, scale, type Vec3, vec3At } from "../../../base/vec3.ts";
 import type { Shape } from "../../../elements/shapes.ts";
@@ -60,12 +61,20 @@ export interface Sensor {
   readonly sides: number;
 }
 
+/** An edge of a wall that no other element has, by the nodes at its ends. */
+export interface RimEdge {
+  readonly face: ContactFace;
+  readonly ends: readonly number[];
+}
+
 /** The sensors at one place: a node, or the centre of a face. */
 export interface SensorPlace {
   readonly sensors: readonly Sensor[];
   readonly node?: number;
-  /** A tip may also touch what lies straight ahead. A blade's points along its mean normal, and a wall's rim along the wall. */
-  readonly tip?: "blade" | "rim";
+  /** A tip may also touch what lies straight ahead. That of a blade points along its mean normal. */
+  readonly isBlade?: boolean;
+  /** That of a wall points away from its free edges, which these are. */
+  readonly rims?: readonly RimEdge[];
 }
 
 const POINT = new TilePoint();
@@ -123,7 +132,7 @@ export class SensedSurface {
     const byNode = Map.groupBy(members, ({ face, place }) => face.tile.nodes[place]);
     this.nodes = Int32Array.from(byNode.keys());
     const cornersOfNodes = [...byNode].map(([node, own]) => this.#addCorners(node, own));
-    const rims = rimNodes(mesh, this.faces);
+    const rims = rimsOf(mesh, this.faces);
     for (const corners of cornersOfNodes) this.#addNode(corners, rims);
     for (const face of this.faces.filter(({ areas }) => areas.ofCentre > 0)) {
       this.places.push({ sensors: [this.#addSensor([face], face.tile.shape.centre, face.areas.ofCentre)] });
@@ -146,7 +155,7 @@ export class SensedSurface {
     });
   }
 
-  #addNode(corners: SurfaceCorner[], rims: Set<number>): void {
+  #addNode(corners: SurfaceCorner[], rims: Map<number, RimEdge[]>): void {
     const [{ node }] = corners;
     const sensors = corners.map(({ members }) => {
       const area = members.reduce((sum, { face, place }) => sum + face.areas.ofNodes[place], 0);
@@ -155,7 +164,7 @@ export class SensedSurface {
     const normals = corners.map(({ members: [{ face, place }] }) => normalNear(face, place));
     const mean = normalize(normals.reduce(add));
     const isBlade = sensors.every(({ lift }) => lift === 0) && normals.some((normal) => dot(normal, mean) < BLUNT);
-    this.places.push({ sensors, node, tip: rims.has(node) ? "rim" : isBlade ? "blade" : undefined });
+    this.places.push({ sensors, node, isBlade, rims: rims.get(node) });
   }
 
   /** The natural point is one of the first face. */
@@ -179,14 +188,16 @@ export class SensedSurface {
   }
 }
 
-/** The nodes on those edges of the walls among some faces that no other element has. */
-function rimNodes(mesh: Mesh, faces: readonly ContactFace[]): Set<number> {
-  const rims = new Set<number>();
-  for (const { tile: { lifts, shape, nodes, element } } of faces) {
-    for (const edge of lifts ? shape.edges : []) {
-      const [first, second] = edge.nodes.map((a) => elementsAt(mesh, nodes[a]));
+/** The free edges of the walls among some faces, by each of their nodes. */
+function rimsOf(mesh: Mesh, faces: readonly ContactFace[]): Map<number, RimEdge[]> {
+  const rims = new Map<number, RimEdge[]>();
+  for (const face of faces.filter(({ tile }) => tile.lifts)) {
+    const { shape, nodes, element } = face.tile;
+    for (const edge of shape.edges) {
+      const ends = edge.nodes.slice(0, 2).map((a) => nodes[a]);
+      const [first, second] = ends.map((node) => elementsAt(mesh, node));
       if (first.some((other) => other !== element && second.includes(other))) continue;
-      for (const a of edge.nodes) rims.add(nodes[a]);
+      for (const a of edge.nodes) listUnder(rims, nodes[a]).push({ face, ends });
     }
   }
   return rims;
