@@ -30,6 +30,8 @@ export const MAIN: Markup = markup`<main>
     <g color="#1a9a6c"><path/><text>y</text></g>
     <g color="#2a5bd7"><path/><text>z</text></g>
   </svg>
+  <details id="parts" open hidden><summary>Parts</summary><div role="group" aria-label="Parts shown"></div>
+    <button id="all-parts">Show all</button></details>
   <div id="min" class="marker" hidden></div>
   <div id="max" class="marker" hidden></div>
   <div id="probe" class="marker" hidden></div>

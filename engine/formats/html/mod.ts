@@ -72,6 +72,7 @@ export async function pageChunks(content: PageContent, runtime: Runtime): Promis
     radius: scene.radius,
     lengthUnit: units.length,
     isPlane: isPlaneModel(model.mesh),
+    parts: scene.parts,
     steps,
   };
   function* chunks(): Generator<string> {
@@ -172,7 +173,7 @@ function plotsOf(solution: Solution, units: UnitLabels): Plot[] {
   // A step may stop before any time has passed.
   if (axis !== "time" || !(frames.at(-1)!.at! > 0)) return [];
   const timeLabel = hasPseudoTime ? "share of the step" : "time (s)";
-  const histories = seriesOf(solution).map(({ name, field, ...rest }) => (
+  const histories = seriesOf(solution).filter(({ time }) => time.length > 0).map(({ name, field, ...rest }) => (
     { title: titled(`${name}: ${field}`, unitOf(field, units)), timeLabel, ...rest }
   ));
   const energies = frames.map((frame): Record<string, number> => frame.energy?.() ?? {});

@@ -31,7 +31,16 @@ export interface PageData {
   readonly lengthUnit: string;
   /** A plane model opens seen along z. */
   readonly isPlane: boolean;
+  readonly parts: PagePart[];
   readonly steps: PageStep[];
+}
+
+/** What can be hidden. Its numbers tell where its entries end in each list of vertices. They start where the part before ends. */
+export interface PagePart {
+  readonly name: string;
+  readonly triangles: number;
+  readonly edges: number;
+  readonly outline: number;
 }
 
 export interface PageStep {

@@ -6,7 +6,9 @@ import { beamElements, beamOf } from "../../system/beams/beam_of.ts";
 import { Points } from "../points.ts";
 import { drawBar, outlinesOf } from "./beam_bars.ts";
 import { type CoilDrawing, drawSprings, type Pull } from "./coils.ts";
-import { type Drawing, drawSkin } from "./skin.ts";
+import type { PagePart } from "./page_data.ts";
+import { shownParts } from "./parts.ts";
+import { type Drawing, drawSkin, skinFaces } from "./skin.ts";
 
 interface PlacedStation extends Station {
   readonly position: Vec3;
@@ -34,6 +36,7 @@ export class Scene implements Drawing, CoilDrawing {
   readonly edges: number[] = [];
   readonly outline: number[] = [];
   readonly coils: number[] = [];
+  readonly parts: PagePart[] = [];
   /** By vertex, for those of coils. */
   readonly pulls = new Map<number, Pull>();
   /** The vertex of each point, or −1 for a point that is not drawn. */
@@ -46,10 +49,23 @@ export class Scene implements Drawing, CoilDrawing {
     this.radius = distance(low, high) / 2 || 1;
     this.points = new Points(model);
     this.#vertexOfPoint = new Int32Array(this.points.nodes.length).fill(-1);
-    drawSkin(this, model, (entry) => this.#vertexAt(this.points.connectivity[entry]));
+    const parts = shownParts(model);
+    const partOf = new Int32Array(mesh.elementCount);
+    parts.forEach(({ elements }, part) => elements.forEach((element) => partOf[element] = part));
+    const faces = Map.groupBy(skinFaces(mesh, partOf), ({ element }) => partOf[element]);
     const beams = mesh.derived(beamElements);
+    const beamsOfParts = Map.groupBy(beams, (element) => partOf[element]);
     const pieces = Math.min(BEAM_PIECES, 2 * Math.ceil(ALL_PIECES / 2 / beams.length));
-    for (const element of beams) this.#drawBeam(element, pieces);
+    parts.forEach(({ name }, part) => {
+      drawSkin(this, model, faces.get(part) ?? [], (entry) => this.#vertexAt(this.points.connectivity[entry]));
+      for (const element of beamsOfParts.get(part) ?? []) this.#drawBeam(element, pieces);
+      this.parts.push({
+        name,
+        triangles: this.triangles.length,
+        edges: this.edges.length,
+        outline: this.outline.length,
+      });
+    });
     drawSprings(this, model);
   }
 

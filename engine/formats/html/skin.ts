@@ -2,7 +2,14 @@ import { cross, dot, normalize, subtract, type Vec3 } from "../../base/vec3.ts";
 import type { Shape } from "../../elements/shapes.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Model } from "../../model/model.ts";
-import { boundaryFaces, edgeKey, elementOfFace, FACE_STRIDE, surfaceElements } from "../../model/topology.ts";
+import {
+  boundaryFaces,
+  edgeKey,
+  elementOfFace,
+  FACE_STRIDE,
+  faceTwins,
+  surfaceElements,
+} from "../../model/topology.ts";
 
 /** Vertices, three per triangle and two per line. */
 export interface Drawing {
@@ -32,12 +39,17 @@ interface SkinFace {
   readonly entries: readonly number[];
 }
 
-/** Draws the boundary of the solids, and the surfaces. `vertexAt` is given a place in the mesh's connectivity. */
-export function drawSkin(drawing: Drawing, { mesh, sections }: Model, vertexAt: (entry: number) => number): void {
+/** Draws some faces. `vertexAt` is given a place in the mesh's connectivity. */
+export function drawSkin(
+  drawing: Drawing,
+  { mesh, sections }: Model,
+  faces: readonly SkinFace[],
+  vertexAt: (entry: number) => number,
+): void {
   const { items } = mesh.connectivity;
   const seen = new Map<number, { normal: Vec3; element: number }>();
   const free = new Map<number, number[]>();
-  for (const { element, shape, entries } of skinFaces(mesh)) {
+  for (const { element, shape, entries } of faces) {
     const vertices = entries.map(vertexAt);
     const [a, b, c, d = a] = entries.slice(0, shape.cornerCount).map((entry) => mesh.position(items[entry]));
     const normal = normalize(cross(subtract(c, a), subtract(d, b)));
@@ -60,21 +72,35 @@ export function drawSkin(drawing: Drawing, { mesh, sections }: Model, vertexAt: 
   for (const line of free.values()) drawing.outline.push(...line);
 }
 
-/** A wall that lies on a face of a solid is drawn in its place. The triangles of a wall run anticlockwise as seen from its top. */
-function* skinFaces(mesh: Mesh): Generator<SkinFace> {
+/**
+ * The surfaces, and the boundary of the solids of each part. A wall that lies on a face of a solid of its own part is drawn
+ * in its place. The triangles of a wall run anticlockwise as seen from its top.
+ */
+export function* skinFaces(mesh: Mesh, partOf: Int32Array): Generator<SkinFace> {
   const { start, items } = mesh.connectivity;
-  const cornersOf = ({ shape, entries }: SkinFace): string =>
-    entries.slice(0, shape.cornerCount).map((entry) => items[entry]).sort().join();
+  const cornersOf = ({ element, shape, entries }: SkinFace): string =>
+    `${partOf[element]}:${entries.slice(0, shape.cornerCount).map((entry) => items[entry]).sort()}`;
   const sheets = mesh.derived(surfaceElements).map((element): SkinFace => {
     const { shape } = mesh.typeOf(element);
     return { element, shape, entries: shape.nodes.map((_, local) => start[element] + local) };
   });
   const covered = new Set(sheets.map(cornersOf));
-  for (const number of mesh.derived(boundaryFaces)) {
+  for (const number of [...mesh.derived(boundaryFaces), ...facesBetweenParts(mesh, partOf)]) {
     const element = elementOfFace(number);
     const { shape, nodes } = mesh.typeOf(element).shape.faces[number % FACE_STRIDE];
     const face = { element, shape, entries: nodes.map((local) => start[element] + local) };
     if (covered.size === 0 || !covered.has(cornersOf(face))) yield face;
   }
   yield* sheets;
+}
+
+function facesBetweenParts(mesh: Mesh, partOf: Int32Array): number[] {
+  const faces: number[] = [];
+  mesh.derived(faceTwins).forEach((twin, face) => {
+    const element = elementOfFace(face);
+    if (twin >= 0 && partOf[element] !== partOf[elementOfFace(twin)] && mesh.typeOf(element).family.fillsVolume) {
+      faces.push(face);
+    }
+  });
+  return faces;
 }

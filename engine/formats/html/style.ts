@@ -31,6 +31,13 @@ body:not([data-kind]) .results, body:not([data-kind=modal]) .modal, body:not([da
 #view { position: relative; flex: 1; overflow: hidden; background: radial-gradient(at 55% 40%, #fff 20%, #e7ecf3); }
 #canvas { position: absolute; width: 100%; height: 100%; cursor: grab; }
 #view > :not(canvas) { position: absolute; pointer-events: none; }
+#view > #parts { right: 14px; top: 12px; z-index: 1; max-width: 230px; padding: 6px 10px; pointer-events: auto;
+  background: #fffffff0; border: 1px solid var(--rule); border-radius: 6px; }
+#parts summary { cursor: pointer; font-weight: 600; }
+#parts [role=group] { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 2px 10px; max-height: 36vh;
+  overflow: auto; margin: 4px -3px; padding: 3px; }
+#parts label { display: flex; gap: 6px; align-items: center; overflow-wrap: anywhere; }
+#parts button { height: 22px; padding: 0 7px; font-size: 12px; }
 #notice { inset: 45% 20% auto; text-align: center; color: var(--soft); }
 #hint { right: 14px; bottom: 8px; color: var(--soft); font-size: 11px; }
 #legend { left: 18px; top: 16px; display: grid; grid-template-columns: 16px auto; column-gap: 8px; }

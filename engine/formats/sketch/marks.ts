@@ -19,6 +19,7 @@ import { boltsOf } from "../../model/bolts/bolt.ts";
 import { sectionOfCut } from "../../model/bolts/cut.ts";
 import type { Constraint, Load } from "../../model/conditions.ts";
 import type { ConstraintOf } from "../../model/constraint_kinds.ts";
+import type { ContactPair } from "../../model/contact.ts";
 import type { Wall } from "../../model/dynamics.ts";
 import type { LoadOf } from "../../model/load_kinds.ts";
 import type { Mesh } from "../../model/mesh.ts";
@@ -37,6 +38,7 @@ export type MarkKind =
   | "coupling"
   | "spring"
   | "wall"
+  | "contact"
   | "mass"
   | "bolt"
   | "force"
@@ -91,6 +93,7 @@ export function marksOf(model: Model, camera: Camera, measured: readonly Vec3[])
     );
   return [
     ...model.walls.values().map((wall) => marker.wall(wall)),
+    ...model.contacts.values().flatMap((pair) => marker.contact(pair)),
     ...model.constraints.flatMap((constraint) => marker.constraint(constraint)),
     ...[...Map.groupBy(springPlaces(model), ({ index }) => index).values()].flatMap((places) => marker.spring(places)),
     ...marker.symbols("mass", marker.atNodes(model.pointMasses.map(({ node }) => node))),
@@ -203,6 +206,10 @@ class MarkMaker {
         ))
       ),
     ];
+  }
+
+  contact({ on }: ContactPair): Mark[] {
+    return this.symbols("contact", this.#atFaces(on));
   }
 
   /** A rectangle of the wall, a little larger than the model's shadow on it. */

@@ -66,6 +66,7 @@ const STYLES: Record<MarkKind, Style> = {
   "symmetry": symbol(`stroke="${BLUE}" fill="#fff"`, "m-6-6h12v12h-12z"),
   "partly fixed": symbol(`stroke="${BLUE}" fill="#fff"`, TRIANGLE),
   "fixed": symbol(`stroke="${BLUE}" fill="${BLUE}"`, TRIANGLE),
+  "contact": symbol(`stroke="${RED}" fill="#fff"`, "m-8-10h16l-16 20h16z"),
   "bolt": symbol(`stroke="${RED}" fill="#fff"`, "m-10 0l5-9h10l5 9-5 9h-10z"),
   "mass": symbol(`fill="#24292f"`, circle(13)),
   "temperature": symbol(`stroke="${RED}" fill="${RED}"`, DIAMOND),
@@ -80,7 +81,7 @@ const STYLES: Record<MarkKind, Style> = {
 };
 
 /** Marks that lie inside a body by their nature, and so are not faded when it hides them. */
-const NEVER_FADED: readonly MarkKind[] = ["body force", "heat", "velocity", "measured", "coupling", "bolt"];
+const NEVER_FADED: readonly MarkKind[] = ["body force", "heat", "velocity", "measured", "coupling", "contact", "bolt"];
 
 /** Draws the mesh, the conditions of all steps together, and the measured points. A model with no mesh has no sketch. */
 export function sketchOf(model: Model, measured: readonly Vec3[]): string | undefined {

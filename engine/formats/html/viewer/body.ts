@@ -2,6 +2,7 @@ import { BufferAttribute, BufferGeometry, Group, LineSegments, Mesh, type Raycas
 import { DATA_IDS } from "../page_data.ts";
 import { bufferOf, type FrameData, ids, positions } from "./data.ts";
 import { exaggeration, lineMaterial, NO_LEVEL, surfaceMaterial } from "./materials.ts";
+import { entriesShown } from "./parts.ts";
 
 /** With more lines than this, element edges fade, so that they do not hide the contours. */
 const CROWDED_LINES = 6000;
@@ -31,6 +32,20 @@ export class DrawnModel extends Group {
     for (const child of this.children) child.frustumCulled = false;
   }
 
+  /** Draws all parts but these. */
+  hide(parts: readonly number[]): void {
+    for (
+      const [list, { geometry }] of [["triangles", this.#surface], ["edges", this.edges], [
+        "outline",
+        this.undeformed,
+      ]] as const
+    ) {
+      const entries = entriesShown(list, parts);
+      geometry.index!.set(entries).needsUpdate = true;
+      geometry.setDrawRange(0, entries.length);
+    }
+  }
+
   /** Shows a frame's fields on the two faces, with the bands spread from `low` to `high`. */
   show(data: FrameData, faces: readonly number[], low: number, high: number): void {
     const { motion, level } = this.#attributes;
@@ -56,6 +71,7 @@ export class DrawnModel extends Group {
   drawnSurface(): Mesh {
     const drawn = new BufferGeometry().setIndex(this.#surface.geometry.index)
       .setAttribute("position", new BufferAttribute(this.drawnPositions(exaggeration.value), 3));
+    drawn.setDrawRange(0, this.#surface.geometry.drawRange.count);
     return new Mesh(drawn, this.#surface.material);
   }
 

@@ -1,6 +1,7 @@
 import type { PageStep } from "../page_data.ts";
 import { axisOf, page } from "./data.ts";
 import { byId, make } from "./dom.ts";
+import { listParts } from "./parts.ts";
 import { VIEWS } from "./stage.ts";
 import { type Choice, SIDE_LABELS, type Viewer, visibleScale } from "./viewer.ts";
 
@@ -22,6 +23,7 @@ export class Controls {
   readonly #field = byId<HTMLSelectElement>("field");
   readonly #side = byId<HTMLSelectElement>("side");
   readonly #scale = byId<HTMLInputElement>("scale");
+  readonly #hiddenParts: () => number[];
   #animation?: number;
   /** The side that the user picked last. It is kept while fields that lack it are shown. */
   #wantedSide = "worst";
@@ -44,6 +46,7 @@ export class Controls {
     for (const button of document.querySelectorAll<HTMLElement>("[data-view]")) {
       button.onclick = (): void => viewer.fit(VIEWS[button.dataset.view!]);
     }
+    this.#hiddenParts = listParts(() => this.#update());
     this.#listenForProbes();
     if (page.steps.length > 0) this.#openStep();
     else this.#update();
@@ -125,6 +128,7 @@ export class Controls {
       undeformed: ticked("undeformed"),
       extremes: ticked("extremes"),
       fixedLegend: ticked("fixed-legend"),
+      hidden: this.#hiddenParts(),
     };
     byId("time-label").textContent = this.#shownStep?.frames[choice.frame].label ?? "";
     this.viewer.show(choice);

@@ -16,7 +16,7 @@ export const BANDS: string[] = [
   "#b9202b",
 ];
 
-/** The level of a vertex that has no value. */
+/** The level of a vertex that has no value. It is so low that all of a triangle with such a vertex is neutral. */
 export const NO_LEVEL = -1000;
 
 /** The factor on the motion, which every material but the undeformed outline's shares. */
@@ -45,7 +45,7 @@ const SURFACE_SHADER = `
     float light = 0.66 + 0.38 * max(dot(normal, normalize(vec3(0.25, 0.6, 0.76))), 0.0);
     float level = gl_FrontFacing ? vLevel.x : vLevel.y;
   int band = clamp(int(level * ${BANDS.length}.0), 0, ${BANDS.length - 1});
-    gl_FragColor = vec4(light * (level < ${NO_LEVEL / 2}.0 ? vec3(0.76, 0.79, 0.84) : bands[band]), 1.0);
+    gl_FragColor = vec4(light * (level < -2.0 ? vec3(0.76, 0.79, 0.84) : bands[band]), 1.0);
   }`;
 
 const LINE_SHADER = `

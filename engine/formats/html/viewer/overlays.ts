@@ -9,6 +9,9 @@ const TRIAD_ARM = 24;
 const SKIN_DEPTH = 0.005;
 
 export function showLegend(label: string, unit: string, low: number, high: number, span: number): void {
+  if (low > high) {
+    return byId("legend").replaceChildren(make("strong", {}, label), make("small", {}, "no values on the parts shown"));
+  }
   const resolution = 1e-5 * (high - low);
   const ticks = Array.from({ length: BANDS.length + 1 }, (_, k) => high - (high - low) * k / BANDS.length);
   const bands = BANDS.toReversed().map((colour) => {
