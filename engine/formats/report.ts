@@ -206,7 +206,7 @@ function contactRows({ contacts = [] }: StepSummary, units: UnitLabels): ReportR
     const label = `Contact ${quote(name)}`;
     if (area === 0) return { label, text: "open", detail: "at the end" };
     const detail = [
-      `on ${quantity(area, units.length && `${units.length}²`)}`,
+      `area ${quantity(area, units.length && `${units.length}²`)}`,
       `peak pressure ${quantity(peakPressure, units.stress)}`,
       `penetration ${withUnit(formatNumber(penetration, 2), units.length)}`,
     ].join(", ");

@@ -7,6 +7,7 @@ import { assertClose } from "../unit/assert_close.ts";
 import { AWKWARD, bar, BENT, frame, IMPACT, MODES, Session } from "../unit/formats/export_models.ts";
 import { BUCKLES, CHAIN, PUSHED, sheet, SHELL } from "../unit/formats/surface_models.ts";
 import { SOLVE } from "../unit/models.ts";
+import { block, flying, SOLIDS } from "../unit/procedures/explicit/contact_models.ts";
 import { CYCLE, OVERLOADED, snap } from "../unit/results/path_models.ts";
 import { PULLED, wall } from "../unit/results/step_models.ts";
 import { inScratchFolder, onPath, testsWith } from "./programs.ts";
@@ -265,5 +266,54 @@ test("springs and masses alone are drawn, and swing", async () => {
   await inPage(await Session.of(CHAIN, [SOLVE]), { step: "Modes" }, async (page) => {
     ok((await picture(page)).covered > 0);
     notEqual((await picture(page)).checksum, (await picture(page)).checksum);
+  });
+});
+
+test("hiding a part reveals the contact under it, and the legend and the probe follow", async () => {
+  const session = await Session.of([
+    block("punch", "hex8", [0.5, 0.4, 0], [1.5, 1.2, 0.8], [4, 4, 2]),
+    block("base", "hex8", [0, 0, -0.5], [2, 1.6, 0], [8, 8, 2]),
+    ...SOLIDS,
+    ["step.explicit", { name: "Hit", duration: 0.05, frames: 2 }],
+    ["constraint.fix", { on: "base.k0" }],
+    flying("punch", [0.1, 0, -0.2]),
+    ["contact.pair", { name: "seat", on: "punch.k0", to: "base.k1", friction: 0.1 }],
+    SOLVE,
+  ]);
+  const extreme = (field: string, on: string) => session.run("solve.extreme", { field, on });
+  await inPage(session, {}, async (page) => {
+    match(await page.innerText("aside"), /Contact "seat"[^]*peak pressure/);
+    await page.uncheck("#fixed-legend");
+    await page.selectOption("#field", "contactPressure");
+    match(await page.innerText("#legend"), /hide a part to see it/);
+    const whole = await picture(page);
+    await page.mouse.click(395, 200);
+    await picture(page);
+    equal(await page.innerText("#probe b"), "no value");
+
+    await page.getByLabel("punch", { exact: true }).focus();
+    await page.keyboard.press("Space");
+    const opened = await picture(page);
+    ok(opened.covered < whole.covered && opened.red > whole.red, JSON.stringify([whole, opened]));
+    ok(!await page.isVisible("#probe"));
+    const { max } = await extreme("contactPressure", "base");
+    await assertShows(page, ".ticks span", max.value);
+    await assertShows(page, "#max b", max.value);
+    await page.mouse.click(395, 290);
+    await picture(page);
+    const on = { nodes: [await numberIn(page, "#probe small")] };
+    const [{ contactPressure }] = (await session.run("solve.probe", { on })).nodes;
+    ok(contactPressure > 0);
+    assertClose(await numberIn(page, "#probe b"), contactPressure, 1e-3 * max.value);
+
+    await page.selectOption("#field", "ux");
+    await page.getByLabel("Show only punch").press("Enter");
+    assertClose(await numberIn(page, "#min b"), (await extreme("ux", "punch")).min.value, 2e-6);
+    await page.getByLabel("punch", { exact: true }).uncheck();
+    equal((await picture(page)).covered, 0);
+    match(await page.innerText("#legend"), /no values on the parts shown/);
+    await page.click("#all-parts");
+    await page.selectOption("#field", "contactPressure");
+    equal((await picture(page)).checksum, whole.checksum);
   });
 });

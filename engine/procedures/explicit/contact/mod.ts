@@ -68,7 +68,7 @@ export class BodyContacts {
     for (const pair of this.pairs) {
       const { pressures } = pair;
       pair.update(this.#forces, motion, time, last);
-      if (count === 0 && pair.penalty.onset.overlap < 0 && pressures.normalForce > 0) {
+      if (count === 0 && pair.penalty.onset.overlap < 0 && pressures.pressed.length > 0) {
         refusePressedStart(pair.pair, step);
       }
       for (const corner of pressures.pressed) {

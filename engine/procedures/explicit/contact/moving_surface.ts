@@ -124,11 +124,12 @@ export class MovingSurface {
   tipOf({ isBlade, rims, sensors }: SensorPlace): Vec3 | undefined {
     const directions = isBlade
       ? sensors.map((sensor) => this.normalOf(sensor))
-      : rims?.map((rim) => this.#awayFrom(rim));
+      : rims?.map((rim) => this.awayFrom(rim));
     return directions && normalize(directions.reduce(add));
   }
 
-  #awayFrom({ face, ends }: RimEdge): Vec3 {
+  /** The direction within a face that leads out of it across an edge. */
+  awayFrom({ face, ends }: RimEdge): Vec3 {
     const [start, end] = ends.map((node) => vec3At(this.x, node));
     const along = normalize(subtract(end, start));
     const outward = subtract(start, this.centreOf(face));

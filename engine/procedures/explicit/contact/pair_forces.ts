@@ -13,7 +13,8 @@ import { Pressures } from "./pressures.ts";
 import type { MayTouch } from "./search.ts";
 import { startingShifts } from "./start.ts";
 import { ON, SensedSurface, type SurfaceCorner, TO } from "./surface.ts";
-import { type SensorTouch, Touches } from "./touches.ts";
+import type { SensorTouch } from "./touch.ts";
+import { Touches } from "./touches.ts";
 import { addTo, inner } from "./vectors.ts";
 
 export class PairForces {
@@ -23,7 +24,7 @@ export class PairForces {
   readonly touches: Touches;
   readonly pressures: Pressures;
   readonly shifts: Float64Array;
-  /** How far each sensor has slid while it was pressed. */
+  /** How far each sensor has slid while it touched. */
   readonly slips: Float64Array;
   /** What the springs of sticking hold. */
   stuckEnergy = 0;
@@ -65,8 +66,8 @@ export class PairForces {
   }
 
   /** Where both sides feel each other, each takes a share of the pressure, and the finer one the larger share. */
-  #areaOf({ sensor, foot: { face, functions }, weight }: SensorTouch): number {
-    if (isOneWay(this.pair) && (sensor.sides & face.sides) !== (ON | TO)) return weight * sensor.area;
+  #areaOf({ sensor, foot: { face, functions }, weight, isCrossing }: SensorTouch): number {
+    if (isCrossing || isOneWay(this.pair) && (sensor.sides & face.sides) !== (ON | TO)) return weight * sensor.area;
     const other = spacingAt(face.corners, functions.positive);
     return weight * sensor.area * other / (other + spacingAt(sensor.corners, sensor.positive));
   }
@@ -82,7 +83,9 @@ export class PairForces {
     let gains = sumOfSizes(sensor.N, sensor.N.length) + sumOfSizes(N, face.corners.length);
     let bound = area * stiffness * gains;
     if (friction === 0) {
-      if (pressure > 0) this.slips[sensor.index] += elapsed * norm(addScaled(touch.velocity, normal, touch.rate));
+      if (!touch.isCrossing) {
+        this.slips[sensor.index] += elapsed * norm(addScaled(touch.velocity, normal, touch.rate));
+      }
       this.pressures.add(touch, force, pressure * area, 0, true);
     } else {
       const own = this.#levers.spinAt(sensor.corners, sensor.positive, v);
@@ -93,7 +96,7 @@ export class PairForces {
       const { shear, slip } = rub(touch, velocity, elapsed, this.penalty.onset.lead, friction * pressure / sticking);
       traction = scale(shear, -sticking * area);
       addTo(force, traction, 1);
-      if (pressure > 0) this.slips[sensor.index] += slip;
+      if (!touch.isCrossing) this.slips[sensor.index] += slip;
       this.stuckEnergy += sticking * area * inner(touch.stretch, touch.stretch) / 2;
       this.pressures.add(touch, force, pressure * area, norm(traction), slip > 0);
       gains += Math.abs(arm) * own.gain + Math.abs(height - arm) * other.gain;

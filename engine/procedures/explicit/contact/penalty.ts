@@ -1,7 +1,7 @@
 // The pressure that an overlap gives.
 import type { ContactPair } from "../../../model/contact.ts";
 import type { ContactFace, SensedSurface, Sensor } from "./surface.ts";
-import type { Onset, SensorTouch } from "./touches.ts";
+import type { Onset, SensorTouch } from "./touch.ts";
 
 /** The share of critical damping in the fastest mode of a hard contact. Without it, nodes that chatter gain energy. */
 const DAMPING = 0.1;

@@ -3,7 +3,7 @@ import type { Vec3 } from "../../../base/vec3.ts";
 import type { ContactAction } from "../../../model/contact.ts";
 import type { MovingSurface } from "./moving_surface.ts";
 import { ON, type SurfaceCorner, TO } from "./surface.ts";
-import type { SensorTouch } from "./touches.ts";
+import type { SensorTouch } from "./touch.ts";
 import { addTo, zeros } from "./vectors.ts";
 
 /** A pressure under this share of the peak is rounding, and its area does not touch. */

@@ -48,6 +48,7 @@ export interface SurfaceCorner {
 
 /** A point that stands for a part of the surface, and is pushed out of the faces that it enters. */
 export interface Sensor {
+  /** That of a node is also the index of its corner. */
   readonly index: number;
   readonly faces: readonly ContactFace[];
   /** The corners whose shape functions `N` or whose `positive` functions are not 0 at it. */

@@ -1,46 +1,20 @@
 // Follows, from one increment to the next, which sensors touch which faces.
 import { norm, subtract, type Vec3 } from "../../../base/vec3.ts";
+import { Crossings } from "./crossings.ts";
 import { Foot, interpolated, type MovingSurface } from "./moving_surface.ts";
 import { facing, MARGIN, type MayTouch, NearFaces, ON_FACE, reachOf } from "./search.ts";
 import type { ContactFace, Sensor, SensorPlace } from "./surface.ts";
+import { ENTRY, LEVERAGE, type Onset, PARALLEL, type SensorTouch } from "./touch.ts";
 import { inner, zeros } from "./vectors.ts";
 
 /** Between two searches the faces may approach by this share of the size of the smaller ones. */
 const SKIN = 0.4;
 
-/** A sensor takes hold of a face only if it was no deeper behind it, an increment ago, than this share of the lesser depth. */
-const ENTRY = 0.1;
-
 /** An overlap under this share of the face's size is rounding. */
 const ROUNDING = 1e-11;
 
-/** Two faces whose normals have a greater cosine than this are one surface to a sensor. */
-const PARALLEL = 0.82;
-
-/** A gap closes by at most this many times the relative motion of two nodes, since shape functions overshoot and normals turn. */
-const LEVERAGE = 4;
-
-/** A sensor in a face. */
-export interface SensorTouch {
-  readonly sensor: Sensor;
-  /** It is valid for this increment only. */
-  readonly foot: Foot;
-  readonly normal: Vec3;
-  /** The overlap, and how fast it grows. */
-  readonly overlap: number;
-  readonly rate: number;
-  /** The part of the overlap that gives no force, since it arose while the sensor did not feel the face. */
-  readonly waived: number;
-  /** The sensor's velocity less that of its foot. */
-  readonly velocity: Vec3;
-  /** How far from the sensor toward its foot the two surfaces meet. */
-  readonly arm: number;
-  /** It falls from 1 to 0 as the sensor leaves the face's edge, or turns away. */
-  readonly weight: number;
-  readonly body: number;
-  /** The slip that friction holds elastically. It starts as that of the increment before. */
-  stretch: Vec3;
-}
+/** A sensor keeps hold of a face, with no force, up to a gap of this share of the face's size. So its slip goes on while it chatters. */
+const LINGER = 1e-3;
 
 interface NearFace {
   readonly face: ContactFace;
@@ -51,18 +25,13 @@ interface NearFace {
   wake: number;
 }
 
-/** The overlap at which a force begins, and how far ahead in time it looks. */
-export interface Onset {
-  readonly overlap: number;
-  readonly lead: number;
-}
-
 const NONE: readonly SensorTouch[] = [];
 
 const UNSTRETCHED = zeros();
 
 export class Touches {
   searches = 0;
+  readonly #crossings: Crossings;
   readonly #skin: number;
   readonly #widestShift: number;
   /** The places that have faces near them. */
@@ -91,6 +60,7 @@ export class Touches {
     this.#skin = SKIN * sizes[Math.floor(sizes.length / 10)];
     this.#widestShift = shifts.reduce((most, shift) => Math.max(most, Math.abs(shift)), 0);
     this.#held = places.map(() => NONE);
+    this.#crossings = new Crossings(moving, pairing, shifts, onset);
     this.#searched = moving.x.slice();
   }
 
@@ -117,11 +87,12 @@ export class Touches {
     let sum = 0;
     let weights = 0;
     for (const { overlap, waived, weight, sensor } of all) {
-      this.#deepest = Math.max(this.#deepest, overlap);
       sum += sensor.area * weight * Math.max(0, overlap - waived - this.onset.overlap);
       weights += sensor.area * weight;
     }
     this.#usual = weights > 0 ? sum / weights : 0;
+    for (const touch of this.#crossings.find(v, elapsed, this.#travel, ahead)) all.push(touch);
+    for (const { overlap } of all) this.#deepest = Math.max(this.#deepest, overlap);
     return all;
   }
 
@@ -137,6 +108,7 @@ export class Touches {
       if (near.length === 0) this.#held[index] = NONE;
       return near.length > 0 ? [{ place, index, near, wake: 0 }] : [];
     });
+    this.#crossings.search(reach);
     this.#searched.set(moving.x);
     this.#allowance = allowance;
     this.searches++;
@@ -201,8 +173,9 @@ export class Touches {
       const overlap = lift + reach - height - this.shifts[sensor.index] - ROUNDING * size;
       const last = heldLike(held, sensor, normal);
       const deepest = Math.max(0, last?.overlap ?? 0) + ENTRY * Math.min(sensor.depth, depth);
+      const letGo = this.onset.overlap - (last ? LINGER * size : 0);
       const turn = -0.1 * squareness * Math.min(face.width, sensor.faces[0].width);
-      slack = Math.min(slack, Math.max(0, turn, this.onset.overlap - overlap, last ? 0 : overlap - deepest));
+      slack = Math.min(slack, Math.max(0, turn, letGo - overlap, last ? 0 : overlap - deepest));
       if (!(squareness > 0)) continue;
       const velocity = subtract(
         interpolated(v, sensor.corners, sensor.N),
@@ -210,7 +183,7 @@ export class Touches {
       );
       const rate = -inner(velocity, normal);
       const before = overlap - rate * elapsed;
-      if (overlap + Math.max(0, rate) * this.onset.lead <= this.onset.overlap || before > deepest) continue;
+      if (overlap + Math.max(0, rate) * this.onset.lead <= letGo || before > deepest) continue;
       if (!last) {
         // What has just come through a hollow crease may be beside both of its faces.
         const allowed = ON_FACE + (before <= 0 ? norm(velocity) * elapsed / face.width : 0);
