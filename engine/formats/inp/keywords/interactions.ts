@@ -78,6 +78,8 @@ export class Interactions {
   declare(card: Card): void {
     const [row] = card.fewRows(0, 1);
     if (row) at(row, () => row.atMost(1).real(0, 0));
+    // A keyword that has lost its asterisk must not pass for the data of a law that nothing uses.
+    for (const line of card.options.flatMap((option) => [...option.rows()])) at(line, () => line.real(0, 0));
     this.#cards.define(card.need("NAME"), card);
   }
 

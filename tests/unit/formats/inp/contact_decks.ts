@@ -218,6 +218,20 @@ export const CONTACT_DECKS: Record<string, ContactDeck> = {
     forces: [-90, forceOf(-0.002) - 90],
     calculix: 1e-5,
   },
+  "PrePoMax's habits": {
+    deck:
+      `${stack()}*Surface interaction, Name=Surface_Interaction-1\n*Surface behavior, Pressure-overclosure=Linear\n` +
+      "3E+003, 2.86\n*Friction\n0.1, 300\n*Gap conductance\n3\n" +
+      "*Contact pair, Interaction=Surface_Interaction-1, Type=Surface to surface, Adjust=0\nUpper, Lower\n" +
+      step(
+        "*Controls, Reset\n*Output, Frequency=1\n*Boundary, op=New\n*Boundary\nBase, 1, 6, 0\nTop, 1, 2, 0\nTop, 3, 3, -0.01\n" +
+          "*Cload, op=New\n*Dload, op=New\n*Contact file\nCDIS, CSTR\n",
+        "*Static, Solver=Spooles\n1, 1, 1E-05, 1E+30",
+        ", Inc=100",
+      ),
+    forces: [forceOf(0.01, 3000)],
+    calculix: 1e-4,
+  },
   "links": {
     deck: `${stack(0.5)}*MPC\nBEAM, 11, 5\n*MPC\nBEAM, 12, 6\n*MPC\nBEAM, 13, 7\n*MPC\nBEAM, 14, 8\n${lowered(1e-4)}`,
     forces: [forceOf(1e-4)],

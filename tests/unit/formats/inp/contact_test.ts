@@ -45,6 +45,7 @@ Deno.test("what changes the answer and is not supported is refused by name, at i
     [`${SOFT}*CONTACT PAIR, INTERACTION=Lax\nUpper, Lower\n`, /no surface interaction "Lax".*Law/],
     [`${SOFT}*CONTACT PAIR, INTERACTION=Law\nUpper, Points\n`, /master surface "Points" holds nodes/],
     [`${SOFT}*CONTACT PAIR, INTERACTION=Law\nUpper\n`, /field is empty.*master/],
+    [SOFT + pair().slice(1), /found "CONTACT PAIR"/],
     [`${stack()}*FRICTION\n0.2\n`, /must follow a \*SURFACE INTERACTION/],
     [stack() + law("HARD, NO SEPARATION") + pair(), /NO SEPARATION.*\*TIE/],
     [stack() + law("TABULAR", "1, 0\n2, 1") + pair(), /must start at no pressure/],
@@ -106,4 +107,33 @@ Deno.test("a tabulated exponential law meets its formula over its whole range", 
     const [force] = await baseForces(await importDeck(deck));
     ok(Math.abs(force / (12 * pressure) - 1) < 0.0013, `${exponent}: ${force}`);
   }
+});
+
+Deno.test("a shell touches with the side that its surface names, and a written deck has the side that faces", async () => {
+  const plate = "*NODE, NSET=Plate\n21, 0, 0, 2.25\n22, 4, 0, 2.25\n23, 4, 3, 2.25\n24, 0, 3, 2.25\n" +
+    "*ELEMENT, TYPE=S4, ELSET=Plate\n3, 21, 22, 23, 24\n*SHELL SECTION, ELSET=Plate, MATERIAL=Resin\n0.5\n";
+  const moved = step("*BOUNDARY\nTop, 3\nPlate, 1, 6\nPlate, 3, 3, -0.01\n");
+  for (const [label, closure] of [["SNEG", 0.01], ["", 0.01], ["SPOS", 0]] as const) {
+    const surface = `*SURFACE, NAME=Skin\nPlate, ${label}\n`;
+    const bench = await importDeck(
+      ABAQUS + stack(3) + plate + surface + law("LINEAR", "3000.") + pair(undefined, "Skin") + moved,
+    );
+    const expected = [12 * closure / (2 / 6000 + 1 / 3000)];
+    assertAllClose(await baseForces(bench), expected, 1e-6, label);
+    const written = await rewritten(bench);
+    match(written, new RegExp(`_on, TYPE=ELEMENT\n3, ${label || "SNEG"}\n\\*`));
+    assertAllClose(await baseForces(await importDeck(written)), expected, 1e-6, label);
+  }
+});
+
+Deno.test("plane elements touch along their edges, over their thickness", async () => {
+  const nodes = [0, 2, 2, 4].map((y, k) => `${2 * k + 1}, 0, ${y}\n${2 * k + 2}, 4, ${y}\n`).join("");
+  const deck =
+    `*NODE\n${nodes}*ELEMENT, TYPE=CPS4, ELSET=Both\n1, 1, 2, 4, 3\n2, 5, 6, 8, 7\n*NSET, NSET=Base\n1, 2\n` +
+    "*NSET, NSET=Top\n7, 8\n*SURFACE, NAME=Lower\n1, S3\n*SURFACE, NAME=Upper\n2, S1\n*MATERIAL, NAME=Resin\n" +
+    `*ELASTIC\n6000, 0.\n*SOLID SECTION, ELSET=Both, MATERIAL=Resin\n3.\n${law("LINEAR", "3000.")}${pair()}` +
+    step("*BOUNDARY\nBase, 1, 2\nTop, 1, 1\nTop, 2, 2, -0.01\n");
+  const bench = await importDeck(deck);
+  assertAllClose(await baseForces(bench, 1), [120], 1e-6);
+  assertAllClose(await baseForces(await importDeck(await rewritten(bench)), 1), [120], 1e-6);
 });
