@@ -34,6 +34,11 @@ export class DeckContacts {
   /** What stands before the steps. */
   *modelCards(): Lines {
     const { deck } = this;
+    if (deck.contacts.length > 0 && deck.followsMotion) {
+      deck.options.warn(
+        "In an explicit step, CalculiX's contact is a spring. On a coarse mesh a rebound may differ by tens of percent.",
+      );
+    }
     if (deck.contacts.length > 0 && deck.contacts.every(({ links }) => links) && !deck.yields) {
       yield* nonlinearMarker(deck);
     }

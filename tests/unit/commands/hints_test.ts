@@ -22,7 +22,7 @@ Deno.test("a slip is a letter or two within one word, and never another first le
 Deno.test("a command that we lack is said to be unsupported", async () => {
   const cases: Record<string, RegExp> = {
     "constraint.glue": /bonded by constraint.tie/,
-    "contact.all": /Contact between bodies .* not supported/,
+
     "load.pretension": /tightened with load.bolt/,
     "load.expansion": /comes from load.temperature/,
     "step.thermal": /commands for heat are step.heat/,
@@ -92,19 +92,19 @@ Deno.test("a keyword that we lack is never taken for a slip", async () => {
 
 Deno.test("a deck's keywords, parameters and types get a remedy of their own physics", async () => {
   const cases: [string, string, RegExp][] = [
-    ["*BOUNDARY", "*FRICTION\n*BOUNDARY", /\*FRICTION is not supported. .*no contact/],
-    ["*BOUNDARY", "*FRICTON\n*BOUNDARY", /Nor is \*FRICTION/],
+    ["*BOUNDARY", "*FASTENER\n*BOUNDARY", /\*FASTENER is not supported. .*\*TIE/],
+    ["*BOUNDARY", "*FASTNER\n*BOUNDARY", /Nor is \*FASTENER/],
     ["*BOUNDARY", "*BOUNDARYF", /no fluids/],
     ["*BOUNDARY", "*BOUNDRY", /Did you mean \*BOUNDARY\?/],
     ["*BOUNDARY", "*INCLUD, INPUT=a\n*BOUNDARY", /Did you mean \*INCLUDE\?/],
     ["*NSET, NSET=Top", "*NSET; NSET=Top", /Put a comma before each/],
     ["*CLOAD", "*BLOAD", /\*BLOAD is not supported. It could change/],
     ["*CLOAD", "*CLOAD, USER", /no user subroutines/],
-    ["*STATIC", "*STATIC, STABILIZE", /RIKS follows a snap/],
+    ["*CLOAD", "*CLOAD, FOLLOWER", /Only a pressure turns/],
     ["*ELASTIC", "*ELASTIC, TYPE=ORTHO", /takes 9 values on 2 lines/],
 
     ["C3D8", "C3D8T", /Heat and stress are solved in turn/],
-    ["C3D8", "GAPUNI", /no contact/],
+    ["C3D8", "GAPCYL", /Use GAPUNI/],
     ["C3D8", "C3D8IH", /C3D8I has the same nodes/],
     ["C3D8", "CD38", /Did you mean C3D8\?/],
     ["Base, 1, 3", "Base, 11", /no heat step/],

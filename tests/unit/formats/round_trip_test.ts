@@ -247,7 +247,7 @@ const CONSIDERED: Record<string, string> = {
   "step.static": "name solver",
   "step.heat": "name solver duration increment maxIncrement after frames record field at on material",
   "step.nonlinear":
-    "name kinematics after frames times control until displacement imperfection step mode size record field at on material side layer",
+    "name kinematics after frames times control until displacement imperfection step mode size record field at on material side layer bolt",
   "step.modal": "name modes range min max preload",
   "step.buckling": "name modes preload",
   "step.explicit":
