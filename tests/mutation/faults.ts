@@ -357,6 +357,18 @@ const PARTS: Row[] = [
     " + overlaps[k].length === 0", " === 0", "parts-kept-apart"],
 ];
 
+// deno-fmt-ignore
+const TIES: Row[] = [
+  ["the mid-side node of a tied face takes too little of its corners", "system/constraints/ties/shares.ts",
+    "-SHARED / (1 - 2 * SHARED)", "-SHARED / (1 - SHARED)", "tie-stack"],
+  ["a tie's gap is read as half of what is given", "system/constraints/ties/seams.ts",
+    "sides.gap ?? suitable", "(sides.gap ?? 2 * suitable) / 2", "tie-stack"],
+  ["a tied temperature is measured from the wrong datum", "procedures/heat/tied.ts",
+    "isJoint ? 0 : 1", "isJoint ? 1 : 1", "tie-stack"],
+  ["a tie weighs the other side's functions by its own", "system/constraints/ties/moments.ts",
+    "weight * functions.N[j]", "weight * N[j % count]", "tie-stack"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -376,5 +388,6 @@ export const FAULTS: Fault[] = [
   ...NONLINEAR_WALLS,
   ...NONLINEAR_BEAMS,
   ...BOLTS,
+  ...TIES,
 ]
   .map(([name, path, sound, faulty, caughtBy]) => ({ name, file: `engine/${path}`, sound, faulty, caughtBy }));

@@ -19,10 +19,13 @@ import {
 import { extend, type Governed, outside } from "./governed.ts";
 import { slopeFactors, valueFactors } from "./linear_fit.ts";
 import { isSpinKey, nodeOfKey, Relation, shiftKey, spinKey } from "./relation.ts";
-import type { Share } from "./shares.ts";
+import type { NodeShare } from "./shares.ts";
 
 /** A node is hardly covered below this share of its function. */
-const WEAK = 0.1;
+const WEAK = 0.101;
+/** A patch is well covered from this share on, and better covered than another by this factor. No regular mesh has just these values. */
+const COVERED = 0.93;
+const BETTER = 1.7;
 /** Faces whose normals have a product under this meet in a crease. */
 const CREASE = 0.6;
 
@@ -41,11 +44,11 @@ export interface Bond {
 }
 
 class SeamNodes {
-  readonly sharesAt: Map<number, Share[]>;
+  readonly sharesAt: Map<number, NodeShare[]>;
   /** The nodes that follow nothing, whatever governs them. */
   readonly idle: Set<number>;
 
-  constructor(shares: readonly Share[]) {
+  constructor(shares: readonly NodeShare[]) {
     this.sharesAt = Map.groupBy(shares, ({ node }) => node);
     const nodes = [...this.sharesAt.keys()];
     const weak = new Set(nodes.filter((node) => this.#isWeak(node)));
@@ -55,7 +58,8 @@ class SeamNodes {
       return corners.length === 0 || corners.some((corner) => weak.has(corner)) || this.#cancels(node);
     }));
     const creased = new Set(nodes.filter((node) => this.#isCreased(node)));
-    const hasHeir = ({ patch }: Share): boolean => patch.nodes.some((node) => !creased.has(node) && !idle.has(node));
+    const hasHeir = ({ patch }: NodeShare): boolean =>
+      patch.nodes.some((node) => !creased.has(node) && !idle.has(node));
     for (const node of [...creased].filter((node) => this.sharesAt.get(node)!.every(hasHeir))) idle.add(node);
   }
 
@@ -93,12 +97,12 @@ class SeamNodes {
   #isWeak(node: number): boolean {
     const shares = this.sharesAt.get(node)!;
     if (this.#cancels(node)) return true;
-    if (sumOf(shares.map(({ weight }) => weight)) > WEAK * 1.01 * Math.max(...shares.map(({ whole }) => whole))) {
+    if (sumOf(shares.map(({ weight }) => weight)) > WEAK * Math.max(...shares.map(({ whole }) => whole))) {
       return false;
     }
     const coverAt = (nodes: number[]): number =>
       Math.max(...nodes.flatMap((own) => this.sharesAt.get(own)!.map(({ patch }) => patch.cover)));
-    return coverAt(this.around([node])) > Math.min(0.93, 1.7 * coverAt([node]));
+    return coverAt(this.around([node])) > Math.min(COVERED, BETTER * coverAt([node]));
   }
 
   #isCreased(node: number): boolean {
@@ -112,7 +116,7 @@ function sumOf(values: readonly number[]): number {
 }
 
 /** The bonds of a seam's displacements or temperatures, and then those of its rotations. */
-export function bondsOf(shares: readonly Share[], governed: Governed): Bond[] {
+export function bondsOf(shares: readonly NodeShare[], governed: Governed): Bond[] {
   const turning = governed.directions.length > 1 ? shares.filter(({ spin }) => spin) : [];
   return [
     ...new Bonding(new SeamNodes(shares), governed, shiftKey, ({ shift }) => shift).bonds(),
@@ -129,7 +133,7 @@ class Bonding {
     readonly seam: SeamNodes,
     readonly governed: Governed,
     readonly keyOf: (node: number) => number,
-    readonly relationOf: (share: Share) => Relation,
+    readonly relationOf: (share: NodeShare) => Relation,
   ) {
     const patches = new Set([...seam.sharesAt.values()].flat().map(({ patch }) => patch));
     const opposite = new Set([...patches].flatMap(({ partners }) => partners.flatMap(({ tile }) => tile.nodes)));
@@ -241,15 +245,24 @@ class Bonding {
 }
 
 /**
- * A shell that ends on a solid is free about its normal, and the edge of a slender one is tied only about itself. Neither is so at
- * a fold. Within a lap of slender shells no rotation is tied.
+ * A shell that ends on a solid is free about its normal. The edge of a slender shell, or of a lap of them, is tied only about
+ * itself. Neither is so at a fold or a corner. Inside such a lap no rotation is tied.
  */
-function looseAxes(shares: readonly Share[]): readonly Vec3[] {
-  const [{ patch: { form, axis: first } }] = shares;
+function looseAxes(shares: readonly NodeShare[]): readonly Vec3[] {
+  const [{ patch: { form } }] = shares;
   if (form !== "cut" && !shares.every(({ isSlender }) => isSlender)) return [];
-  if (form === "face") return shares.every(({ patch }) => patch.cover > 0.93) ? AXES : [];
-  const axes = shares.map(({ patch: { axis } }) => scale(axis!, dot(axis!, first!) < 0 ? -1 : 1));
+  if (form === "face" && shares.some(({ patch }) => patch.cover < COVERED)) return [];
+  const given = form === "face" ? rimAt(shares) : shares.map(({ patch }) => patch.axis!);
+  if (given.length === 0) return AXES;
+  const axes = given.map((axis) => scale(axis, dot(axis, given[0]) < 0 ? -1 : 1));
   if (axes.some((a) => axes.some((b) => dot(a, b) < CREASE))) return [];
   const mean = normalize(axes.reduce(add));
   return form === "cut" ? [mean] : perpendiculars(mean);
+}
+
+/** The directions of the edges at a node across which its shell goes on beyond a lap. */
+function rimAt(shares: readonly NodeShare[]): Vec3[] {
+  const edges = shares.flatMap(({ innerEdges }) => innerEdges);
+  return [...Map.groupBy(edges, ({ key }) => key).values()]
+    .flatMap(([edge, twin]) => twin ? [] : [normalize(edge.tangentAt(0))]);
 }

@@ -12,10 +12,10 @@ import {
   DEFAULT_REACH,
   isWall,
   LEAST_REACH,
-  type Patch,
-  type Reach,
+  type TieReach,
   reachOfWall,
   type Seam,
+  type TiePatch,
   treeOfTiles,
 } from "./patch.ts";
 
@@ -43,7 +43,7 @@ const POINT = new TilePoint();
 export function pairFaces(
   own: readonly PlacedTile[],
   others: readonly PlacedTile[],
-  reach: Reach,
+  reach: TieReach,
   isTwoSided = false,
 ): FacePair[] {
   const tree = treeOfTiles(others, reach);
@@ -56,7 +56,7 @@ export function pairFaces(
   });
 }
 
-function pairOf(own: PlacedTile, other: PlacedTile, reach: Reach, isTwoSided: boolean): FacePair | undefined {
+function pairOf(own: PlacedTile, other: PlacedTile, reach: TieReach, isTwoSided: boolean): FacePair | undefined {
   const areSolid = !isTwoSided && !isWall(own) && !isWall(other);
   const opposition = -dot(own.normal, other.normal);
   if ((areSolid ? opposition : Math.abs(opposition)) < FACING) return undefined;
@@ -116,7 +116,7 @@ function reversedPair({ own, other, gap }: FacePair): FacePair[] {
   return natural > 0 ? [{ own: other, other: own, share: natural / naturalAreaOf(other), gap }] : [];
 }
 
-export function facePatches(pairs: readonly FacePair[]): Patch[] {
+export function facePatches(pairs: readonly FacePair[]): TiePatch[] {
   return [...Map.groupBy(pairs, ({ own }) => own)].map(([own, group]) => {
     const { shape, nodes, element } = own.tile;
     return {

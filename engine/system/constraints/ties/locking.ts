@@ -5,7 +5,7 @@ import { cross, distance, dot, norm } from "../../../base/vec3.ts";
 import type { Mesh } from "../../../model/mesh.ts";
 import { FOLD_SINE } from "../../../model/wall_joints.ts";
 import type { PlacedTile } from "../../mortar/placed_tile.ts";
-import { isWall, type Patch, type Seam } from "./patch.ts";
+import { isWall, type Seam, type TiePatch } from "./patch.ts";
 
 /**
  * Sags of a face, in thicknesses. From the first the coarser side follows. The others cost an arch about 3% of its frequency: with
@@ -16,7 +16,7 @@ const SAG = { noticeable: 0.1, doubtful: 1.2, doubtfulWithRoom: 7 };
 const ROOMY = 0.76;
 
 /** The greatest sag of the shells in a seam over their thickness, and a node there. */
-function sagOf(patches: readonly Patch[]): { share: number; node: number } {
+function sagOf(patches: readonly TiePatch[]): { share: number; node: number } {
   const worst = { share: 0, node: -1 };
   const ofWalls = patches.filter(({ tile, partners }) =>
     tile && isWall(tile) &&
@@ -40,7 +40,7 @@ function sagOf(patches: readonly Patch[]): { share: number; node: number } {
 }
 
 /** The nodes of the following side along a line, as a share of those of the other. */
-function finenessOf(patches: readonly Patch[]): number {
+function finenessOf(patches: readonly TiePatch[]): number {
   const isFace = patches[0].form === "face";
   const countOf = ({ tile: { shape: { order, cornerCount } } }: PlacedTile): number =>
     isFace ? order * order * (cornerCount - 2) : order;
@@ -51,7 +51,7 @@ function finenessOf(patches: readonly Patch[]): number {
 }
 
 /** Whether a seam had better be tied from its other side, if it is one of thin curved shells. Of any other it gives undefined. */
-export function locksThisWay(patches: readonly Patch[]): boolean | undefined {
+export function locksThisWay(patches: readonly TiePatch[]): boolean | undefined {
   return sagOf(patches).share > SAG.noticeable ? finenessOf(patches) > 1 : undefined;
 }
 

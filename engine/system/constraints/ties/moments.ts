@@ -2,7 +2,7 @@
 import { memoized } from "../../../base/memo.ts";
 import { dot, normalize, scale, type Vec3, vec3At } from "../../../base/vec3.ts";
 import type { PlacedTile } from "../../mortar/placed_tile.ts";
-import { isWall, type Patch } from "./patch.ts";
+import { isWall, type TiePatch } from "./patch.ts";
 
 /** The functions of a face on the other side that are below this everywhere on a patch are rounding. */
 const ROUNDING = 1e-13;
@@ -23,7 +23,7 @@ export interface Moments {
   readonly areas: Map<PlacedTile, number>;
 }
 
-export function momentsOf(patch: Patch): Moments {
+export function momentsOf(patch: TiePatch): Moments {
   const count = patch.arms?.length ?? patch.nodes.length;
   const nodes = [...new Set(patch.partners.flatMap(({ tile }) => tile.nodes))];
   const width = nodes.length;

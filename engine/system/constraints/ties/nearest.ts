@@ -4,7 +4,7 @@ import { addScaled, distance, dot, norm, normalize, subtract, type Vec3 } from "
 import { lineRule } from "../../../elements/quadrature.ts";
 import type { Mesh } from "../../../model/mesh.ts";
 import { type PlacedTile, TilePoint } from "../../mortar/placed_tile.ts";
-import { boxOfTile, DEFAULT_REACH, LEAST_REACH, type Patch, type Reach, reachOfWall, treeOfTiles } from "./patch.ts";
+import { boxOfTile, DEFAULT_REACH, LEAST_REACH, type TieReach, reachOfWall, type TiePatch, treeOfTiles } from "./patch.ts";
 import { middlesOf, type TileEdge } from "./wall_edges.ts";
 
 /** An edge whose nearest point lies further along it than this share of the distance overhangs its partner, or leaves it. */
@@ -33,11 +33,11 @@ function moveNearest({ face, edges, isWhole }: Target, position: Vec3): TilePoin
 export class Targets {
   readonly #tree: BoxTree;
 
-  constructor(readonly targets: readonly Target[], readonly reach: Reach) {
+  constructor(readonly targets: readonly Target[], readonly reach: TieReach) {
     this.#tree = treeOfTiles(targets.map(({ face }) => face), reach);
   }
 
-  nodePatch(mesh: Mesh, node: number): Patch | undefined {
+  nodePatch(mesh: Mesh, node: number): TiePatch | undefined {
     const position = mesh.position(node);
     const near = this.#tree.near(position).map((place) => this.targets[place])
       .filter(({ face }) => !face.tile.nodes.includes(node));
@@ -56,7 +56,7 @@ export class Targets {
     };
   }
 
-  edgePatch(edge: TileEdge): Patch | undefined {
+  edgePatch(edge: TileEdge): TiePatch | undefined {
     const { face, nodes, shape } = edge;
     const near = this.#tree.where(touching(boxOfTile(face, this.reach))).map((place) => this.targets[place])
       .filter((target) => target.face.tile.element !== face.tile.element);

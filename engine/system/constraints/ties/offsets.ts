@@ -15,7 +15,7 @@ import {
 } from "../../../base/vec3.ts";
 import type { Mesh } from "../../../model/mesh.ts";
 import type { Moments } from "./moments.ts";
-import { isWall, type Patch } from "./patch.ts";
+import { isWall, type TiePatch } from "./patch.ts";
 import { Relation, shiftKey } from "./relation.ts";
 
 /** An offset under this share of a face is noise in the coordinates, and is never worth an arm. */
@@ -31,7 +31,7 @@ export class Carrier {
   readonly #size: number;
   readonly #position: (node: number) => Vec3;
 
-  constructor(readonly mesh: Mesh, readonly patch: Patch, readonly moments: Moments) {
+  constructor(readonly mesh: Mesh, readonly patch: TiePatch, readonly moments: Moments) {
     const { normal, nodes, gradients } = moments;
     const [{ tile, centre }] = patch.partners;
     const isPlane = tile.sense !== 0;

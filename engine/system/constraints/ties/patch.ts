@@ -13,7 +13,7 @@ export type PatchVisitor = (
 ) => void;
 
 /** A face, a wall's edge, the cut face at such an edge, or a node. */
-export interface Patch {
+export interface TiePatch {
   readonly form: "face" | "cut" | "edge" | "node";
   /** −1 for a node. */
   readonly element: number;
@@ -37,13 +37,13 @@ export interface Patch {
 
 /** Patches that share their multipliers. */
 export interface Seam {
-  readonly patches: readonly Patch[];
+  readonly patches: readonly TiePatch[];
   /** The same seam as seen from its other side, if that is possible. */
   readonly reversed?: () => Seam;
 }
 
 /** How far apart two things may be, from the distance that suits their sizes. */
-export type Reach = (suitable: number) => number;
+export type TieReach = (suitable: number) => number;
 
 /** By default a tie spans this share of the larger face. That covers the sag of facets that meet at 45°. */
 export const DEFAULT_REACH = 0.1;
@@ -62,7 +62,7 @@ export function reachOfWall({ tile: { lifts, depth } }: PlacedTile, height: numb
 }
 
 /** A box that holds a tile, and all that lies within its own part of a reach. */
-export function boxOfTile(placed: PlacedTile, reach: Reach): number[] {
+export function boxOfTile(placed: PlacedTile, reach: TieReach): number[] {
   const { x, tile: { size, pieces } } = placed;
   const bulge = pieces.length > 1 ? size / 10 : 0;
   const margin = reach(DEFAULT_REACH * size) + LEAST_REACH * size + bulge +
@@ -71,6 +71,6 @@ export function boxOfTile(placed: PlacedTile, reach: Reach): number[] {
   return [...along.map((own) => Math.min(...own) - margin), ...along.map((own) => Math.max(...own) + margin)];
 }
 
-export function treeOfTiles(tiles: readonly PlacedTile[], reach: Reach): BoxTree {
+export function treeOfTiles(tiles: readonly PlacedTile[], reach: TieReach): BoxTree {
   return new BoxTree(Float64Array.from(tiles.flatMap((tile) => boxOfTile(tile, reach))));
 }

@@ -16,10 +16,10 @@ import type { Combination } from "../echelon.ts";
 import type { ConstraintRow } from "../row.ts";
 import { type Bond, bondsOf } from "./bonds.ts";
 import { extend, Governed, outside } from "./governed.ts";
-import type { Patch, Seam } from "./patch.ts";
+import type { Seam, TiePatch } from "./patch.ts";
 import { isSpinKey, nodeOfKey } from "./relation.ts";
 import { nodesOfTie, searchTie } from "./seams.ts";
-import { type Share, sharesOf } from "./shares.ts";
+import { type NodeShare, sharesOf } from "./shares.ts";
 
 /** A row on a governed node may follow from others by a long way round, which leaves more than the usual rounding. */
 const REPEATING = 1e-6;
@@ -36,7 +36,7 @@ export interface TieRow extends ConstraintRow {
 /** The seams of one tie, and their shares. */
 class KnownTie {
   readonly seams: readonly Seam[];
-  readonly sharesOf: (stretchesAll: boolean) => (patch: Patch) => Share[];
+  readonly sharesOf: (stretchesAll: boolean) => (patch: TiePatch) => NodeShare[];
   readonly #sections: Section[];
 
   constructor(readonly model: Model, readonly tie: Condition & Tie) {
@@ -85,7 +85,7 @@ export function tieRows(dofs: Dofs, step: Step, others: readonly ConstraintRow[]
   if (ties.length === 0) return [];
   const governed = new Governed(dofs, others, new Set(ties.flatMap(({ nodes }) => nodes)));
   const joined = new Set<number>();
-  const pairsOf = ({ element, partners }: Patch): number[] =>
+  const pairsOf = ({ element, partners }: TiePatch): number[] =>
     partners.map(({ tile }) => element < 0 ? -1 : edgeKey(element, tile.element));
   return ties.flatMap((tie) => {
     const known = knownTie(model, tie);
@@ -120,7 +120,7 @@ function lessBackward(bonds: Bond[], { reversed }: Seam, bondsFor: (seam: Seam) 
 function checkUncut(dofs: Dofs, tie: Condition & Tie, seams: readonly Seam[]): void {
   const cut = dofs.cuts.find(({ nodes }) => nodes.some((node) => tie.nodes.includes(node)));
   if (!cut) return;
-  const isCut = ({ element, nodes }: Pick<Patch, "element" | "nodes">): boolean =>
+  const isCut = ({ element, nodes }: Pick<TiePatch, "element" | "nodes">): boolean =>
     element >= 0 &&
     dofs.blocksOf(element).some((block) =>
       block >= dofs.model.mesh.nodeCount && block < dofs.firstRotation && nodes.includes(dofs.nodeOfBlock(block))

@@ -11,7 +11,7 @@ import { Tile } from "../../mortar/tile.ts";
 import { type FacePair, pairFaces, seamOfFaces } from "./face_pairs.ts";
 import { locksThisWay } from "./locking.ts";
 import { type Target, Targets } from "./nearest.ts";
-import { isWall, type Patch, type Reach, type Seam } from "./patch.ts";
+import { isWall, type TieReach, type Seam, type TiePatch } from "./patch.ts";
 import { cutPatches, edgesOfTile, type TileEdge } from "./wall_edges.ts";
 
 /** Walls that overlap by less than this share of any face only meet at their edges. */
@@ -76,7 +76,7 @@ export function wallsOnEdge(mesh: Mesh, key: number): number[] {
 }
 
 /** By default the reach is the tie's own. */
-export function searchTie(mesh: Mesh, sides: TieSides, reach: Reach = (suitable) => sides.gap ?? suitable): TieSearch {
+export function searchTie(mesh: Mesh, sides: TieSides, reach: TieReach = (suitable) => sides.gap ?? suitable): TieSearch {
   const tileOf = memoized((face: number) => new PlacedTile(new Tile(mesh, face)));
   const on = new Side(mesh, sides.on, sides.onEdges, tileOf);
   const to = new Side(mesh, sides.to, sides.toEdges, tileOf);
@@ -99,7 +99,7 @@ export function searchTie(mesh: Mesh, sides: TieSides, reach: Reach = (suitable)
     const opposite = new Set([...lines.values()].flatMap(({ partners }) => partners));
     const back = locksThisWay([...lines.values()])
       ? edgePatches(other.edges.filter(({ face }) => opposite.has(face)), new Targets(own.targets(true), reach))
-      : new Map<TileEdge, Patch>();
+      : new Map<TileEdge, TiePatch>();
     for (const [edge, { partners }] of [...cuts, ...lines, ...back]) {
       edges.add(edge);
       for (const partner of partners) tiles.add(partner);
@@ -119,7 +119,7 @@ export function searchTie(mesh: Mesh, sides: TieSides, reach: Reach = (suitable)
   return { seams, found: { on: onFaces, to: toFaces, onEdges, toEdges, onNodes, gap: sides.gap } };
 }
 
-function edgePatches(edges: readonly TileEdge[], targets: Targets): Map<TileEdge, Patch> {
+function edgePatches(edges: readonly TileEdge[], targets: Targets): Map<TileEdge, TiePatch> {
   return new Map(edges.flatMap((edge) => {
     const patch = targets.edgePatch(edge);
     return patch ? [[edge, patch]] : [];
@@ -127,7 +127,7 @@ function edgePatches(edges: readonly TileEdge[], targets: Targets): Map<TileEdge
 }
 
 /** The length that is tied. */
-function lengthOf(patches: ReadonlyMap<TileEdge, Patch>): number {
+function lengthOf(patches: ReadonlyMap<TileEdge, TiePatch>): number {
   return [...patches].reduce((sum, [{ ends: [a, b] }, { cover }]) => sum + cover * distance(a, b), 0);
 }
 

@@ -8,8 +8,10 @@ import type { Model } from "../../../model/model.ts";
 import { hasRotations } from "../../../model/rotations.ts";
 import { type Moments, momentsOf } from "./moments.ts";
 import { Carrier } from "./offsets.ts";
-import type { Patch } from "./patch.ts";
+import type { TiePatch } from "./patch.ts";
 import { nodeOfKey, Relation, shiftKey, spinKey } from "./relation.ts";
+import { wallsOnEdge } from "./seams.ts";
+import { edgesOfTile, type TileEdge } from "./wall_edges.ts";
 
 /**
  * The corners of a quadratic face take this share of the functions of the mid-side nodes beside them, since their own have no
@@ -27,9 +29,9 @@ const STEADYING = 1e-6;
 const SLENDER = 12.3;
 
 /** What one patch asks of one of its nodes. */
-export interface Share {
+export interface NodeShare {
   readonly node: number;
-  readonly patch: Patch;
+  readonly patch: TiePatch;
   /** The integral of the node's function over the covered part of the patch, and over all of it. */
   readonly weight: number;
   readonly whole: number;
@@ -42,10 +44,12 @@ export interface Share {
   readonly spin?: Relation;
   /** Whether it joins two shells that are so thin that their slopes along it are best left free. */
   readonly isSlender: boolean;
+  /** Of a slender face: its edges at the node that another wall has too. */
+  readonly innerEdges: readonly TileEdge[];
 }
 
 /** Changes the rows of a matrix from the shape functions to the transformed ones. */
-function transformRows(matrix: Float64Array, width: number, { middles, nodes }: Patch): Float64Array {
+function transformRows(matrix: Float64Array, width: number, { middles, nodes }: TiePatch): Float64Array {
   for (let first = 0; first * width < matrix.length; first += nodes.length) {
     for (const [middle, a, b] of middles) {
       for (let j = 0; j < width; j++) {
@@ -59,7 +63,7 @@ function transformRows(matrix: Float64Array, width: number, { middles, nodes }: 
   return matrix;
 }
 
-function centroidsOf(mesh: Mesh, patch: Patch, { own }: Moments): Vec3[] {
+function centroidsOf(mesh: Mesh, patch: TiePatch, { own }: Moments): Vec3[] {
   const { nodes } = patch;
   const count = patch.arms?.length ?? nodes.length;
   const products = transformRows(own.slice(), count, patch);
@@ -76,7 +80,7 @@ function centroidsOf(mesh: Mesh, patch: Patch, { own }: Moments): Vec3[] {
 }
 
 /** The weights of the functions, and row by row the factors of the partners' nodes in their fit. */
-function fitOf(patch: Patch, { own, mixed, nodes, area }: Moments): { weights: number[]; fit: Float64Array } {
+function fitOf(patch: TiePatch, { own, mixed, nodes, area }: Moments): { weights: number[]; fit: Float64Array } {
   const count = mixed.length / nodes.length;
   const mass = transformRows(transposed(transformRows(own.slice(), count, patch), count), count, patch);
   const weights = Array.from(
@@ -105,7 +109,7 @@ function fitOf(patch: Patch, { own, mixed, nodes, area }: Moments): { weights: n
 function bowOf(
   mesh: Mesh,
   jump: Relation,
-  { partners, middles, form }: Patch,
+  { partners, middles, form }: TiePatch,
   node: number,
   normal: Vec3,
   spin: Relation,
@@ -126,7 +130,7 @@ function bowOf(
 }
 
 /** `stretchesAll` is as in `Carrier.close`. */
-export function sharesOf(model: Model, patch: Patch, stretchesAll: boolean): Share[] {
+export function sharesOf(model: Model, patch: TiePatch, stretchesAll: boolean): NodeShare[] {
   const { mesh } = model;
   const { nodes, arms, form } = patch;
   const moments = momentsOf(patch);
@@ -141,13 +145,16 @@ export function sharesOf(model: Model, patch: Patch, stretchesAll: boolean): Sha
   const { tile } = patch.tile ?? {};
   const size = Math.max(tile?.size ?? 0, ...patch.partners.map(({ tile }) => tile.size));
   const isSlender = ownTurns && otherTurns && tile !== undefined && size > SLENDER * tile.depth;
+  const inner = isSlender && form === "face"
+    ? edgesOfTile(patch.tile!).filter(({ key }) => wallsOnEdge(mesh, key).length > 1)
+    : [];
   const fitted = (row: number, keyOf: (node: number) => number): Relation =>
     moments.nodes.reduce(
       (sum, node, j) => sum.addWeight(keyOf(node), fit[moments.nodes.length * row + j]),
       new Relation(),
     );
 
-  return nodes.map((node, a): Share => {
+  return nodes.map((node, a): NodeShare => {
     const corners = patch.middles.find(([middle]) => middle === a)?.slice(1) ?? [];
     const parts = [
       [a, corners.length > 0 ? 1 / (1 - 2 * SHARED) : 1],
@@ -155,7 +162,15 @@ export function sharesOf(model: Model, patch: Patch, stretchesAll: boolean): Sha
     ];
     const own = (keyOf: (node: number) => number): Relation =>
       parts.reduce((sum, [b, factor]) => sum.addWeight(keyOf(nodes[b]), factor), new Relation());
-    const common = { node, patch, isSlender, centroid: centroids[a], corners: corners.map((b) => nodes[b]) };
+    const innerEdges = inner.filter((edge) => edge.nodes.includes(node));
+    const common = {
+      node,
+      patch,
+      isSlender,
+      innerEdges,
+      centroid: centroids[a],
+      corners: corners.map((b) => nodes[b]),
+    };
     if (!arms) {
       const spin = ownTurns && !isSlender ? own(spinKey) : otherTurns ? fitted(a, spinKey) : undefined;
       const plain = own(shiftKey).add(fitted(a, shiftKey), -1);

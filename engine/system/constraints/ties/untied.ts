@@ -6,7 +6,7 @@ import type { Mesh } from "../../../model/mesh.ts";
 import { holds } from "../../../model/selection.ts";
 import type { TieSides } from "../../../model/tie.ts";
 import { edgeOf, endsOfEdge, faceOf } from "../../../model/topology.ts";
-import type { Reach } from "./patch.ts";
+import type { TieReach } from "./patch.ts";
 import { nodesOfSide, nodesOfTie, searchTie } from "./seams.ts";
 
 /** Sides count as opposite each other within this many default gaps. Whole parts have many faces that are not meant, and get fewer. */
@@ -66,7 +66,7 @@ export function untiedWarnings(mesh: Mesh, sides: TieSides, found: TieSides, are
 
 /** The message for a tie that finds nothing. It names a gap that would do, if a few faces' width does. */
 export function nothingTied(mesh: Mesh, sides: TieSides): string {
-  const joins = (reach: Reach): boolean => searchTie(mesh, sides, reach).seams.length > 0;
+  const joins = (reach: TieReach): boolean => searchTie(mesh, sides, reach).seams.length > 0;
   let gap = 0;
   const isNear = joins((suitable) => {
     gap = Math.max(gap, 2 * NEAR.faces * suitable);

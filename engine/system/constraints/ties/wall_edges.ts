@@ -7,7 +7,7 @@ import { fillerOf } from "../../mortar/face_functions.ts";
 import { PlacedTile, TilePoint } from "../../mortar/placed_tile.ts";
 import { Tile } from "../../mortar/tile.ts";
 import { facePatches, pairFaces } from "./face_pairs.ts";
-import type { Patch, Reach } from "./patch.ts";
+import type { TieReach, TiePatch } from "./patch.ts";
 
 const POINT = new TilePoint();
 
@@ -84,7 +84,7 @@ export function edgesOfTile(face: PlacedTile): TileEdge[] {
   return face.tile.shape.edges.map((_, side) => new TileEdge(face, side));
 }
 
-export function middlesOf({ nodes }: TileEdge): Patch["middles"] {
+export function middlesOf({ nodes }: TileEdge): TiePatch["middles"] {
   return nodes.length === 3 ? [[2, 0, 1]] : [];
 }
 
@@ -121,8 +121,8 @@ export function cutPatches(
   mesh: Mesh,
   edges: readonly TileEdge[],
   solids: readonly PlacedTile[],
-  reach: Reach,
-): Map<TileEdge, Patch> {
+  reach: TieReach,
+): Map<TileEdge, TiePatch> {
   const cuts = new Map(edges.map((edge) => {
     const arms = edge.arms(mesh);
     return [cutAt(edge, arms), { edge, arms }];

@@ -15,7 +15,8 @@ Deno.test("the functions of a face are those of its shape, and the positive ones
   const random = seededRandom(2);
   for (const shape of [...WALL_SHAPES, ...PLANE_SHAPES.map(({ faces }) => faces[0].shape)]) {
     for (let trial = 0; trial < 10; trial++) {
-      const [a, b] = [random(), random()];
+      const a = random();
+      const b = random();
       const point: Vec3 = shape.figure === "tri"
         ? [a, b * (1 - a), 0]
         : [2 * a - 1, shape.dimension === 1 ? 0 : 2 * b - 1, 0];
@@ -44,7 +45,8 @@ Deno.test("the overlap of two meshes has the area and the moments of the overlap
   const random = seededRandom(5);
   const types = ["tri3", "tri6", "quad4", "quad8", "quad9"];
   for (const [k, type] of types.entries()) {
-    const [x, y] = [3 * random(), 2 * random()];
+    const x = 3 * random();
+    const y = 2 * random();
     // The second lies higher, and is upside down in every other trial.
     const corners = flat([x, y], [x + 7, y + 1.5], 0.1);
     const [own, others] = await tilesOf([

@@ -197,10 +197,8 @@ Deno.test("a seam along a thin plate does not lock it", async () => {
     metal(0),
     shell(0.05),
   ];
-  const [[whole], [tied]] = [
-    await firstFrequency(strips(12, "a")),
-    await firstFrequency([...strips(7, "b"), tie("a", "b")]),
-  ];
+  const [whole] = await firstFrequency(strips(12, "a"));
+  const [tied] = await firstFrequency([...strips(7, "b"), tie("a", "b")]);
   assertClose(tied / whole, 1, 0.01);
 });
 

@@ -83,7 +83,8 @@ Deno.test("any uniform strain crosses distorted faces whose whole rim is held", 
 Deno.test("faces that are only partly covered pass the patch test, whichever side is on", async () => {
   const random = seededRandom(8);
   for (let trial = 0; trial < 12; trial++) {
-    const [x, y] = [trial % 3 === 0 ? 1.5 - 1e-6 * trial : 0.2 + 2 * random(), 0.2 + 2 * random()];
+    const x = trial % 3 === 0 ? 1.5 - 1e-6 * trial : 0.2 + 2 * random();
+    const y = 0.2 + 2 * random();
     const width = trial % 4 === 3 ? 0.3 : 3 + 3 * random();
     const solved = await Solved.of([
       brick("a", TYPES[trial % 4], [0, 0, 0], [6, 5, 2], [4, 3, 1]),
@@ -355,7 +356,8 @@ Deno.test("pure bending crosses quadratic faces exactly, beside a plane of symme
       fix("a.i0j0k0", "ux"),
       ["load.pressure", { on: "b.k1", value: "3 - x" }],
     ]);
-    const [stresses, expected] = [await solved.field("szz"), await solved.field("ezz")];
+    const stresses = await solved.field("szz");
+    const expected = await solved.field("ezz");
     assertAllClose(stresses, expected.map((strain) => E * strain), 1e-8, `${lower} on ${upper}`);
     assertClose(await solved.miss("szz", 3, { on: { where: "x == 6" } }), 0, 1e-8, `${lower} on ${upper}`);
   }
@@ -377,7 +379,12 @@ Deno.test("a bolt's cut on tied faces is refused, and so is a tie that starts in
     brick("b", "hex8", [2, 0, 0], [4, 2, 8], [1, 1, 3]),
   ];
   const held = [metal(), solid(), fix("a.k0"), fix("a.k1")];
-  const bolt: Entry = ["load.bolt", { name: "Bolt", on: "a", force: 5 }];
+  const bolt: Entry = ["load.bolt", {
+    name: "Bolt",
+    on: "a",
+    force: 5,
+    plane: { point: [1, 1, 4], normal: [0, 0, 1] },
+  }];
   await assertRefused(
     [...sleeve, ...held, STATIC, tie("a", "b"), bolt, ["solve.run"]],
     /cut of the bolt "Bolt" lies on faces/,
