@@ -1,5 +1,5 @@
 // The part of contact in one iteration of Newton's method. The matrix that is factored holds all of it but the drag, which is the
-// change of friction with the pressure. That is not symmetric, and is met by a few iterations on the factor.
+// change of friction with the pressure. That is not symmetric, and is met by a few iterations on the factor. So is the mooring.
 import { solveNearIdentity } from "../../linalg/conjugate_residuals.ts";
 import { addScaled } from "../../linalg/vectors.ts";
 import type { ContactPair } from "../../model/contact.ts";
@@ -18,7 +18,13 @@ export interface Tangent {
   readonly timesRest?: (motion: Float64Array) => Float64Array;
 }
 
-const DRAG_TOLERANCE = 1e-6;
+/** What holds before anything more moves: the changes at each grip, and the motion that the increment has made. */
+interface Given {
+  readonly changes: readonly Stresses[];
+  readonly motion?: Float64Array;
+}
+
+const LEFT_OUT_TOLERANCE = 1e-6;
 /** A factor serves again while the stiffness of each site's friction is within this share of the one in it. */
 const SAME_STIFFNESS = 0.2;
 
@@ -57,20 +63,15 @@ export class Linearised {
   forces(states: ReadonlyMap<string, SiteState>, motion: Float64Array, only?: ContactPair): Float64Array {
     const forces = new Float64Array(motion.length);
     for (const grip of this.grips.filter(({ site }) => site.pair === (only ?? site.pair))) {
-      const { key, nodes } = grip.site;
-      grip.addForce(forces, states.get(key));
-      for (const [factor, row, other] of grip.terms(this.turns, "geometric")) {
-        addRow(forces, -factor * times(other, nodes, motion), row, nodes);
-      }
+      grip.addForce(forces, states.get(grip.site.key));
+      this.#addTurning(forces, grip, motion);
     }
     return forces;
   }
 
   /** Newton's correction for the forces out of balance. It also undoes the loose part of the increment's `motion`. */
   correction(tangent: Tangent, unbalanced: Float64Array, motion: Float64Array): Promise<Float64Array> {
-    this.#mooring?.relieve(unbalanced);
-    this.#mooring?.addReturn(unbalanced, motion);
-    return this.#solve(tangent, unbalanced, this.grips.map(({ imbalance }) => imbalance));
+    return this.#solve(tangent, unbalanced, { changes: this.grips.map(({ imbalance }) => imbalance), motion });
   }
 
   /** The response to changes of the load, of the supports and of the gaps. It leaves out the supports' own motion. */
@@ -80,26 +81,50 @@ export class Linearised {
     prescribed?: Float64Array,
     openingOf?: (site: Site) => number,
   ): Promise<Float64Array> {
-    this.#mooring?.relieve(load);
-    return this.#solve(tangent, load, this.grips.map((grip) => grip.changesBy(prescribed, openingOf?.(grip.site))));
+    return this.#solve(tangent, load, {
+      changes: this.grips.map((grip) => grip.changesBy(prescribed, openingOf?.(grip.site))),
+    });
   }
 
-  /** `given` holds the changes that each grip has if nothing more moves. */
-  async #solve(tangent: Tangent, load: Float64Array, given: readonly Stresses[]): Promise<Float64Array> {
-    this.grips.forEach((grip, k) => grip.addChange(load, given[k]));
+  async #solve(tangent: Tangent, load: Float64Array, given: Given): Promise<Float64Array> {
+    this.#mooring?.relieve(load);
+    this.grips.forEach((grip, k) => grip.addChange(load, given.changes[k]));
     const motion = await tangent.solve(load);
-    if (!tangent.timesRest && this.grips.every(({ direction }) => !direction)) return motion;
+    if (!tangent.timesRest && !this.#mooring && this.grips.every(({ direction }) => !direction)) return motion;
     // The unknown is the force that the factor leaves out. In motions, the stiff sites would spoil the scale.
-    const leftOut = (x: Float64Array, changes?: readonly Stresses[]): Float64Array => {
-      const force = tangent.timesRest?.(x).map((own) => -own) ?? new Float64Array(x.length);
-      this.grips.forEach((grip, k) =>
-        grip.direction && grip.addChange(force, grip.drag(grip.changesBy(x, 0, changes?.[k]).pressure))
-      );
-      this.#mooring?.relieve(force);
-      return force;
-    };
-    const timesB = (force: Float64Array): Float64Array => leftOut(tangent.approximate(force)).map((own) => -own);
-    addScaled(motion, 1, tangent.approximate(solveNearIdentity(timesB, leftOut(motion, given), DRAG_TOLERANCE)));
+    const timesB = (force: Float64Array): Float64Array =>
+      this.#leftOut(tangent, tangent.approximate(force)).map((own) => -own);
+    addScaled(
+      motion,
+      1,
+      tangent.approximate(solveNearIdentity(timesB, this.#leftOut(tangent, motion, given), LEFT_OUT_TOLERANCE)),
+    );
     return motion;
+  }
+
+  /** The forces of a motion that the factored matrix does not hold. */
+  #leftOut({ timesRest }: Tangent, x: Float64Array, given?: Given): Float64Array {
+    const force = timesRest?.(x).map((own) => -own) ?? new Float64Array(x.length);
+    const factored = this.#mooring && new Float64Array(x.length);
+    this.grips.forEach((grip, k) => {
+      if (!grip.direction && !factored) return;
+      const changes = grip.changesBy(x, 0, given?.changes[k]);
+      if (grip.direction) grip.addChange(force, grip.drag(changes.pressure));
+      if (!factored) return;
+      grip.addChange(factored, changes);
+      this.#addTurning(factored, grip, x);
+    });
+    if (!factored) return force;
+    addScaled(factored, 1, force);
+    this.#mooring!.relieve(force, factored);
+    this.#mooring!.release(force, x, given?.motion);
+    return force;
+  }
+
+  #addTurning(forces: Float64Array, grip: Grip, motion: Float64Array): void {
+    const { nodes } = grip.site;
+    for (const [factor, row, other] of grip.terms(this.turns, "geometric")) {
+      addRow(forces, -factor * times(other, nodes, motion), row, nodes);
+    }
   }
 }

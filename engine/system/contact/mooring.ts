@@ -1,5 +1,5 @@
 // Keeps parts in place along their loose motions. A spring at one unknown for each motion makes the tangent regular. Whatever
-// force acts along those motions is taken out of the load first, spread over the part, so that the springs carry nothing.
+// force acts along those motions is taken out, spread over the part, and the springs are left carrying nothing.
 import { solveDense } from "../../linalg/dense.ts";
 import { addScaled, dot } from "../../linalg/vectors.ts";
 import type { LocalMatrix } from "../term.ts";
@@ -38,15 +38,15 @@ export class Mooring {
     }));
   }
 
-  /** Takes out of a load what acts along the loose motions. */
-  relieve(load: Float64Array): void {
-    addScaled(load, -1, this.free.weighted(this.#fitted(load)));
+  /** Takes out of a load what some forces, by default its own, have along the loose motions. */
+  relieve(load: Float64Array, forces = load): void {
+    addScaled(load, -1, this.free.weighted(this.#fitted(forces)));
   }
 
-  /** Adds the forces by which the springs take back the loose part of a motion. */
-  addReturn(load: Float64Array, motion: Float64Array): void {
-    const drift = this.#fitted(this.free.weighted(motion));
-    for (const unknown of this.anchors) load[unknown] -= this.stiffness * drift[unknown];
+  /** Adds the forces that cancel the springs in a change, once that has undone the loose part of itself and of an `earlier` motion. */
+  release(load: Float64Array, change: Float64Array, earlier?: Float64Array): void {
+    const drift = this.#fitted(this.free.weighted(earlier?.map((own, i) => own + change[i]) ?? change));
+    for (const unknown of this.anchors) load[unknown] += this.stiffness * (change[unknown] - drift[unknown]);
   }
 
   #workOf(forces: Float64Array, blocks?: number[]): number[] {
