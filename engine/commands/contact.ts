@@ -21,6 +21,7 @@ import {
   real,
   tuple,
 } from "../script/params.ts";
+import type { Dimension } from "../script/units.ts";
 import { checkOnBoundary } from "../system/loads/boundary.ts";
 import { command, type Context } from "./command.ts";
 import { condition, step, type Timing } from "./condition.ts";
@@ -37,15 +38,15 @@ const adjust = optional(
   "Gaps under this, and all overlaps, count as closed at the start, with no stress.",
 );
 
-const stiffness: Param<number | Softness> = either(
-  positive("force per volume"),
-  mapped(list(tuple("[pressure, overlap]", nonNegative("stress"), real("length")), 2, 1000), (rows) => {
+/** A slope, or rows of what it carries and the overlap that gives it. */
+function law(slope: Dimension, carried: Dimension, noun: string): Param<number | Softness> {
+  const rows = mapped(list(tuple(`[${noun}, overlap]`, nonNegative(carried), real("length")), 2, 1000), (rows) => {
     const ascends = rows.every((row, k) => k === 0 || row[0] > rows[k - 1][0] && row[1] > rows[k - 1][1]);
     if (rows[0][0] === 0 && ascends) return rows;
-    throw new InputError("The first pressure must be 0, and the pressures and the overlaps must both increase.");
-  }),
-  "a number (force per volume), or [[pressure, overlap], …]",
-);
+    throw new InputError(`The first ${noun} must be 0, and the ${noun}s and the overlaps must both increase.`);
+  });
+  return either(positive(slope), rows, `a number (${slope}), or [[${noun}, overlap], …]`);
+}
 
 function softnessOf(stiffness?: number | Softness): Softness | undefined {
   return typeof stiffness === "number" ? [[0, 0], [stiffness, 1]] : stiffness;
@@ -92,7 +93,7 @@ const pair = command({
     ),
     adjust,
     stiffness: optional(
-      stiffness,
+      law("force per volume", "stress", "pressure"),
       "For a soft layer between the faces: the pressure per overlap. By default the contact is hard.",
     ),
     stickStiffness: optional(
@@ -154,7 +155,10 @@ const gap = command({
       "By default the distance to the other node along the direction; to the ground, 0.",
     ),
     friction,
-    stiffness: optional(positive("force per length"), "Of each gap, once it is closed. By default it is hard."),
+    stiffness: optional(
+      law("force per length", "force", "force"),
+      "Of each gap, once it is closed. By default it is hard.",
+    ),
     step,
   },
   run(context: Context, { name, on, to, direction, clearance, friction = 0, stiffness, step }): { gaps: number } {

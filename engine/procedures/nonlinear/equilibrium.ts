@@ -36,6 +36,8 @@ import { spinParts, WholeTangent } from "./whole_tangent.ts";
 
 /** The share of an increment by which the temperatures are moved to find their forces. */
 const NUDGE = 1e-5;
+/** Each site that closes turns the flow under it at once, so with contact an increment of this share of the step is fine enough. */
+const SHORT_WITH_CONTACT = 0.0251;
 const MAX_RESTORATIONS = 8;
 /** The share of its free expansion that counts as the size of a state, at least. */
 const HELD_SHARE = 1e-3;
@@ -256,7 +258,11 @@ export class Equilibrium implements ArcEquations {
   }
 
   inexactness(): number {
-    return Math.max(this.history ? inexactnessOf(this.history, this.isFinite) : 0, this.contacts?.inexactness() ?? 0);
+    const isShort = this.contacts !== undefined && Math.abs(this.#time - this.#acceptedTime) <= SHORT_WITH_CONTACT;
+    return Math.max(
+      this.history ? inexactnessOf(this.history, this.isFinite, isShort) : 0,
+      this.contacts?.inexactness() ?? 0,
+    );
   }
 
   accept(time: number): void {

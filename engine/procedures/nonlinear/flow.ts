@@ -21,8 +21,8 @@ export function plasticWorkOf(history: MeshHistory): number {
   return perElement(history, history.accepted, HISTORY.work).reduce((sum, work) => sum + work, 0);
 }
 
-/** How inexact the trial increment is, as a share of what is allowed. */
-export function inexactnessOf(history: MeshHistory, isFinite: boolean): number {
+/** How inexact the trial increment is, as a share of what is allowed. One that `isShort` is judged only by its flow. */
+export function inexactnessOf(history: MeshHistory, isFinite: boolean, isShort = false): number {
   const before = perElement(history, history.accepted, HISTORY.work);
   const work = perElement(history, history.trial, HISTORY.work).reduce(
     (sum, now, element) => sum + Math.abs(now - before[element]),
@@ -31,7 +31,7 @@ export function inexactnessOf(history: MeshHistory, isFinite: boolean): number {
   const error = perElement(history, history.trial, HISTORY.error).reduce((sum, own) => sum + Math.abs(own), 0);
   const flow = isFinite ? maxNorm(perElement(history, history.trial, HISTORY.flow)) : 0;
   return Math.max(
-    error > 0 ? error / ((work + SLIGHT * plasticWorkOf(history)) * FLOW_TOLERANCE) : 0,
+    error > 0 && !isShort ? error / ((work + SLIGHT * plasticWorkOf(history)) * FLOW_TOLERANCE) : 0,
     flow / MOST_FLOW,
   );
 }

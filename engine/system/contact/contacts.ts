@@ -1,6 +1,6 @@
 // The contacts of a nonlinear step, from one equilibrium to the next.
 import type { Undo } from "../../base/undo.ts";
-import { norm } from "../../base/vec3.ts";
+import { distance, type Vec3 } from "../../base/vec3.ts";
 import { addScaled, maxNorm } from "../../linalg/vectors.ts";
 import type { Step } from "../../model/conditions.ts";
 import type { ContactPair } from "../../model/contact.ts";
@@ -45,6 +45,22 @@ export interface ContactStart {
   readonly earlier?: ContactEnd;
 }
 
+/** What is kept over the iterations of one attempt at an increment. */
+interface AttemptState {
+  /** The motion of its first iteration, and that of the parts that have moved as rigid bodies. */
+  predicted?: Float64Array;
+  readonly fallen: Float64Array;
+  hasFallen: boolean;
+  retries: number;
+  readonly flat: FlatPatches;
+  /** By what share the last correction, and the one before, changed the forces of contact. */
+  forceChanges: [number, number];
+}
+
+/** A part that has slid far hides the error of its forces in its motion, so they must settle to this share too. */
+const FORCE_TOLERANCE = 1e-6;
+/** A change of the forces that has stopped shrinking is rounding, up to this share. */
+const FORCE_ROUNDING = 1e-3;
 /** How often in one increment a part that slides wholly is tried again with a site that sticks. */
 const RETRIES = 2;
 /** The most that a closed site may slide in one increment, in sizes of its face. */
@@ -68,15 +84,12 @@ export class Contacts {
   trouble: { runaway?: { part: string; motions: string }; restless?: Site } = {};
   /** The work that friction has done, in all steps so far. */
   frictionWork: number;
-  /** Whether a part has moved as a rigid body in this increment. */
-  hasFallen = false;
   readonly #offsets: Offsets;
   #states = new Map<string, SiteState>();
   #accepted: Float64Array;
   /** The share of each misfit that is left. */
   #misfitShare = 1;
-  #flat = new FlatPatches();
-  #retries = 0;
+  #attempt: AttemptState;
   #peak = 0;
   #forceSize = 0;
 
@@ -87,6 +100,7 @@ export class Contacts {
     this.#offsets = new Offsets(earlier?.offsets);
     this.frictionWork = earlier?.frictionWork ?? 0;
     this.#accepted = values.slice();
+    this.#attempt = this.#freshAttempt();
     this.records = earlier?.records ?? new Map();
     this.pairing.update(values, (pair) => ({ ...this.#past(values), isStart: isNew(pair) }));
     for (const [pair, sites] of Map.groupBy(this.pairing.sites, ({ pair }) => pair)) {
@@ -108,6 +122,11 @@ export class Contacts {
     this.#findFreeMotions(reduction, values);
   }
 
+  /** Whether a part has moved as a rigid body in this increment. */
+  get hasFallen(): boolean {
+    return this.#attempt.hasFallen;
+  }
+
   /** How much a site opens when the share of its misfit that is left changes. */
   openingBy(site: Site, change: number): number {
     return change * this.#offsets.of(site).misfit;
@@ -117,10 +136,12 @@ export class Contacts {
   update(values: Float64Array, misfitShare: number, reduction: Reduction, applied: () => Float64Array): void {
     const { sites } = this.pairing;
     const turns = this.start.isFinite && this.#arePressuresSound();
+    const motion = this.motionSinceAccepted(values);
+    if (maxNorm(motion) > 0) this.#attempt.predicted ??= motion;
     this.#misfitShare = misfitShare;
     this.pairing.update(values, () => this.#past(values));
     if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
-    const { readings, states } = this.#judged(this.#read(values), this.#flat);
+    const { readings, states } = this.#judged(this.#read(values), this.#attempt.flat);
     this.#states = states;
     const gripsNow = (): Grip[] =>
       readings.flatMap((reading) => {
@@ -142,11 +163,12 @@ export class Contacts {
         states,
         work: this.free.workOf(forces),
         forceSize: Math.max(forceSize, 1e-3 * this.#forceSize),
+        fallen: this.#attempt.fallen,
         reach: 2 * this.start.lever,
         tolerance: UNBALANCED[this.start.isFinite ? "finite" : "small"],
-        mayRetry: () => this.#retries++ < RETRIES,
+        mayRetry: () => this.#attempt.retries++ < RETRIES,
       });
-      this.hasFallen ||= this.settled.hasFallen;
+      this.#attempt.hasFallen ||= this.settled.hasFallen;
     }
     const loose = this.settled?.loose.length
       ? { free: this.free!, mixes: this.settled.loose, stiffness: this.#typicalStiffness() }
@@ -165,17 +187,27 @@ export class Contacts {
 
   /** Takes on the pressures and shears that go with a correction from the last `update`. */
   correct(change: Float64Array): void {
-    for (const grip of this.linearised.grips) this.#states.set(grip.site.key, grip.movedBy(change));
+    const sums = { changed: 0, whole: 1e-3 * this.#forceSize };
+    for (const grip of this.linearised.grips) {
+      const { state, site: { key, area, size, elasticity } } = grip;
+      const moved = grip.movedBy(change);
+      this.#states.set(key, moved);
+      sums.changed += area * (Math.abs(moved.pressure - state.pressure) + distance(moved.shear, state.shear));
+      sums.whole += area * (Math.abs(moved.pressure) + 1e-10 * size * elasticity);
+    }
+    this.#attempt.forceChanges = [sums.changed / sums.whole || 0, this.#attempt.forceChanges[0]];
   }
 
   /** Whether every site would stay as it is at a state. */
   isSettled(values: Float64Array): boolean {
-    const flat = this.#flat.copy();
+    const [last, before] = this.#attempt.forceChanges;
+    if (last > (last > before / 2 ? FORCE_ROUNDING : FORCE_TOLERANCE)) return false;
+    const flat = this.#attempt.flat.copy();
     const { readings, states } = this.#judged(this.#read(values), flat);
     return readings.every(({ site }) => {
       const { status } = this.#states.get(site.key) ?? OPEN;
       return states.get(site.key)!.status === status &&
-        (status === "open" || flat.sinkingOf(site) === this.#flat.sinkingOf(site));
+        (status === "open" || flat.sinkingOf(site) === this.#attempt.flat.sinkingOf(site));
     });
   }
 
@@ -200,20 +232,19 @@ export class Contacts {
     const states = new Map(this.#states);
     return () => {
       this.#states = new Map(states);
-      this.#flat = new FlatPatches();
-      this.#retries = 0;
-      this.hasFallen = false;
+      this.#attempt = this.#freshAttempt();
     };
   }
 
   accept(values: Float64Array): void {
     this.records = new Map(
       this.#read(values).map((reading) => {
-        const { site, shearBefore } = reading;
+        const { site } = reading;
         const { status, pressure, shear } = this.#states.get(site.key) ?? OPEN;
         const slides = status === "slip" || status === "stick" && site.pair.friction === 0 && pressure > 0;
         const slip = slides ? lengthOf(new Grip(reading, this.#states.get(site.key)!).slip) : 0;
-        this.frictionWork += site.area * slip * (norm(shear) + norm(shearBefore)) / 2;
+        this.frictionWork += site.area * slip * site.pair.friction *
+          (pressure + (this.records.get(site.key)?.pressure ?? 0)) / 2;
         const slipped = (this.records.get(site.key)?.slipped ?? 0) + slip;
         return [site.key, { status, pressure, shear, flips: 0, raise: this.#raiseOf(site), slipped }];
       }),
@@ -225,9 +256,7 @@ export class Contacts {
       this.pairing.sites.reduce((sum, { key, area }) => sum + area * this.records.get(key)!.pressure, 0),
     );
     this.#accepted = values.slice();
-    this.#flat = new FlatPatches();
-    this.#retries = 0;
-    this.hasFallen = false;
+    this.#attempt = this.#freshAttempt();
   }
 
   end(): ContactEnd {
@@ -283,7 +312,7 @@ export class Contacts {
       return {
         site,
         gap: site.gap + times(opening, nodes, faces ? sincePaired : values) + raise,
-        opened: times(opening, nodes, motion) + raise - (record?.raise ?? raise),
+        freeSlip: () => this.#freeSlipOf(site),
         slip: inSpace(site, sliding.map((row) => times(row, nodes, motion))),
         shearBefore: record?.shear ?? OPEN.shear,
       };
@@ -311,6 +340,21 @@ export class Contacts {
     const forces = this.pairing.sites.map(({ key, area }) => area * (this.#states.get(key)?.pressure ?? 0));
     const sumOf = (sign: number): number => forces.reduce((sum, force) => sum + Math.max(0, sign * force), 0);
     return sumOf(-1) <= TOLERATED_PULL * sumOf(1);
+  }
+
+  /** Later iterations stray too far to tell when a site touches, so the motion that was predicted does. */
+  #freeSlipOf(site: Site): Vec3 {
+    const { nodes, opening, sliding } = site;
+    const { fallen, predicted = fallen, hasFallen } = this.#attempt;
+    const gapBefore = this.#gapInMesh(site, this.#accepted) + (this.records.get(site.key)?.raise ?? 0);
+    const closed = -times(opening, nodes, predicted);
+    const share = hasFallen ? 1 : gapBefore > 0 ? gapBefore / Math.max(gapBefore, closed) : 0;
+    return inSpace(site, sliding.map((row) => share * times(row, nodes, hasFallen ? fallen : predicted)));
+  }
+
+  #freshAttempt(): AttemptState {
+    const fallen = new Float64Array(this.#accepted.length);
+    return { fallen, hasFallen: false, retries: 0, flat: new FlatPatches(), forceChanges: [Infinity, Infinity] };
   }
 
   #peakOf(states: ReadonlyMap<string, SiteState>): number {

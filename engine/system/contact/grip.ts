@@ -20,14 +20,15 @@ export interface SiteState {
 
 export const OPEN: SiteState = { status: "open", pressure: 0, shear: [0, 0, 0], flips: 0 };
 
-/** Where a site is now, and how far it has opened and slipped since the last equilibrium. */
+/** Where a site is now, and how far it has slipped since the last equilibrium. */
 export interface Reading {
   readonly site: Site;
   readonly gap: number;
-  readonly opened: number;
   readonly slip: Vec3;
   /** The shear at that equilibrium. */
   readonly shearBefore: Vec3;
+  /** How far it would have slipped before it touched, if it closed now. */
+  freeSlip(): Vec3;
 }
 
 /** A change of the pressure, and of the shear along each tangent. */
@@ -40,6 +41,8 @@ export interface Stresses {
 const DEAD_BAND = 1e-8;
 const WIDEST_DEAD_BAND = 1e-3;
 const FREE_FLIPS = 4;
+/** A share of its size that is under what a guard may sink by. */
+const LET_GO = 0.005;
 
 /** The overlap at a pressure, beyond that at which the pressure starts, and the law's slope there. */
 export function lawAt(
@@ -57,16 +60,9 @@ export function stickStiffnessOf({ pair, hardness }: Site): number {
   return pair.stickStiffness ?? hardness;
 }
 
-/** The state of a site that closes after a further free motion, or where it now overlaps. */
-export function closing(reading: Reading, { flips }: SiteState, further?: Vec3): SiteState {
-  const { gap, opened, slip } = reading;
-  const share = further ? 1 : Math.max(0, Math.min(1, 1 - gap / opened || 0));
-  return {
-    ...OPEN,
-    status: "stick",
-    flips: flips + 1,
-    freeSlip: addScaled(further ?? [0, 0, 0], slip, share),
-  };
+/** The state of a site that closes. */
+export function closing({ flips }: SiteState, freeSlip: Vec3): SiteState {
+  return { ...OPEN, status: "stick", flips: flips + 1, freeSlip };
 }
 
 /** A site that is closed, with its law linearised. */
@@ -94,8 +90,10 @@ export class Grip {
     const band = widened * peak + 1e-14 * size * elasticity;
     const wasOpen = state.status === "open";
     if (wasOpen && -elasticity * gap <= band) return state;
-    if (!wasOpen && state.pressure < -band) return { ...OPEN, flips: state.flips + 1 };
-    const closed = wasOpen ? closing(reading, state) : state;
+    // A guard that has just been let sink must not pull its node down.
+const isLetGo = site.faces?.guard && gap > LET_GO * size && gap * elasticity > state.pressure;
+if (!wasOpen && (state.pressure < -band || isLetGo)) return { ...OPEN, flips: state.flips + 1 };
+    const closed = wasOpen ? closing(state, reading.freeSlip()) : state;
     if (friction === 0) return closed;
     const { trial, limit } = trialOf(reading, closed);
     const excess = lengthOf(trial) - limit;

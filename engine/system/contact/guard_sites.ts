@@ -1,6 +1,18 @@
 // A mean gap would let a sharp edge sink into a face by a third of its element. So each node on the border of a patch has a site
 // of its own against the nearest face, which is called a guard. Where the two patches lie flat on each other it gives way to the mean sites.
-import { addAt, AXES, dot, vec3At } from "../../base/vec3.ts";
+import {
+  add,
+  addAt,
+  addScaled,
+  AXES,
+  cross,
+  dot,
+  norm,
+  normalize,
+  subtract,
+  type Vec3,
+  vec3At,
+} from "../../base/vec3.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import { TilePoint } from "../mortar/placed_tile.ts";
 import { gapTo, motionAlong, type Placement } from "./placement.ts";
@@ -18,6 +30,7 @@ const AVERTED = 0.3;
 
 /** Between these cosines two faces go from meeting at an edge to lying flat, where their facets may pass through one another. */
 const FLAT = [0.8, 0.95];
+
 
 const FOOT = new TilePoint();
 
@@ -102,7 +115,7 @@ function siteOf(placement: Placement, { key, spot, other, allowance }: Guard, ne
   });
   const nearby = (): SurfaceTile[] => near.filter(({ spots }) => spots.some((own) => other.spots.includes(own)));
   const related = [keyOf(placement, spot, other), ...other.spots.map((own) => keyOf(placement, own, tiles[0]))];
-  return site.toSite(placement, { allowance, nearby, related });
+  return site.toSite(placement, { nearby, guard: { allowance, related } });
 }
 
 /** It names the two patches of a site, whichever is its own. */
@@ -111,5 +124,5 @@ export function patchesOf({ pair, faces }: Site): string {
 }
 
 export function isGuard({ faces }: Site): boolean {
-  return faces?.allowance !== undefined;
+  return faces?.guard !== undefined;
 }

@@ -42,7 +42,7 @@ export class Offsets {
   of({ key, faces, pair }: Site): Offset {
     const own = this.#byKey.get(key);
     if (own) return own;
-    const related = faces?.related?.flatMap((key) => this.#byKey.get(key) ?? []) ?? [];
+    const related = faces?.guard?.related.flatMap((key) => this.#byKey.get(key) ?? []) ?? [];
     return {
       lasting: related.length > 0 ? Math.max(...related.map(({ lasting }) => lasting)) : pair.softness?.[0][1] ?? 0,
       misfit: Math.max(0, ...related.map(({ misfit }) => misfit)),

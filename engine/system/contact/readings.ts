@@ -1,7 +1,7 @@
 // What the results tell of contact at an equilibrium.
 import { lazy } from "../../base/memo.ts";
 import { addScaled, dot, norm, type Vec3, vec3At } from "../../base/vec3.ts";
-import type { ContactAction, ContactPair } from "../../model/contact.ts";
+import type { ContactAction } from "../../model/contact.ts";
 import { TilePoint } from "../mortar/placed_tile.ts";
 import type { Contacts, SiteRecord } from "./contacts.ts";
 import { lawAt, stickStiffnessOf } from "./grip.ts";
@@ -24,6 +24,8 @@ export interface ContactReadings {
 
 /** A spot's pressure is spread over no less than this share of its area, however little of that is covered. */
 const LEAST_COVER = 0.25;
+/** An open site counts in the area if its gap is under this share of what the pressure round it compresses an element by. */
+const GRAZING = 0.2;
 
 /** `displacement` must stay as it is, since the gaps are worked out when they are asked for. */
 export function readingsOf(contacts: Contacts, displacement: Float64Array): ContactReadings {
@@ -35,7 +37,7 @@ export function readingsOf(contacts: Contacts, displacement: Float64Array): Cont
   for (const [pair, surface] of contacts.pairing.surfaces) {
     const sites = sitesOf.get(pair) ?? [];
     const means = meansAtSpots(contacts, surface, sites);
-    const totals = totalsOf(contacts, pair, sites);
+    const totals = totalsOf(contacts, sites, means);
     const peakPressure = means.reduce((most, { pressure }) => Math.max(most, pressure), 0);
     const ofLinks = sites.filter(({ faces }) => !faces).map((
       site,
@@ -66,21 +68,23 @@ function energyOf(site: Site, { pressure, shear }: SiteRecord): number {
 }
 
 function totalsOf(
-  { records }: Contacts,
-  pair: ContactPair,
+  contacts: Contacts,
   sites: readonly Site[],
+  means: readonly SpotMeans[],
 ): Omit<ContactAction, "peakPressure" | "penetration"> {
   const totals = { force: [0, 0, 0] as Vec3, normalForce: 0, frictionForce: 0, area: 0, slippingArea: 0 };
   for (const site of sites) {
-    const { area, opening, nodes, faces } = site;
-    const { pressure, shear, status } = records.get(site.key)!;
-    if (!(pressure > 0)) continue;
+    const { area, opening, nodes, faces, pair } = site;
+    const { pressure, shear, status } = contacts.records.get(site.key)!;
+    const isAmongPressed = faces && contacts.gapOf(site) * site.elasticity < GRAZING * means[faces.spot].pressure &&
+      means[faces.spot].pressure > 0;
+    if (!(pressure > 0 || isAmongPressed)) continue;
     const isOwn = (a: number): boolean => faces ? faces.isOwn[a] : a === 0;
     const push = nodes.reduce<Vec3>(
       (sum, _, a) => isOwn(a) ? addScaled(sum, vec3At(opening, a), pressure) : sum,
       shear,
     );
-    const touching = faces && faces.allowance === undefined ? area * faces.stretch : 0;
+    const touching = faces && !faces.guard ? area * faces.stretch : 0;
     totals.force = addScaled(totals.force, push, faces?.isReversed ? -area : area);
     totals.normalForce += area * pressure;
     totals.frictionForce += area * norm(shear);
@@ -110,7 +114,7 @@ function meansAtSpots(contacts: Contacts, { spots }: ContactSurface, sites: read
       const share = faces.shares[a];
       const sum = sums[spot];
       sum.force += share * Math.max(0, pressure);
-      if (faces.allowance !== undefined || gaps[k] > nearest[spot] + 2 * size) return;
+      if (faces.guard || gaps[k] > nearest[spot] + 2 * size) return;
       sum.area += share;
       sum.presentArea += share * faces.stretch;
       sum.slip += share * slipped;

@@ -100,7 +100,7 @@ function isInBoth(
   const way = subtract(new TilePoint().moveTo(new PlacedTile(other.tile), p, q).position, from);
   const bodiesAt = (point: Vec3): number[] =>
     (own.tile.sense === 0 ? locate : locateOnSurface)(mesh, point).map(({ element }) =>
-      mesh.derived(bodiesOf).of(mesh.nodesOf(element)[0])
+      mesh.derived(bodiesOf)[element]
     );
   return [0.3, 0.7].every((share) => {
     const bodies = bodiesAt(addScaled(from, way, share));

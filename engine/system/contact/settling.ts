@@ -6,7 +6,7 @@ import { addScaled, dot, norm } from "../../linalg/vectors.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
 import { closing, Grip, inner, inSpace, lengthOf, OPEN, type Reading, type SiteState } from "./grip.ts";
 import { isGuard, patchesOf } from "./guard_sites.ts";
-import type { Row, Site } from "./site.ts";
+import { type Row, type Site, times } from "./site.ts";
 
 /** A motion is loose if the mean square of what it opens or slides the closed sites by is under this. Meshes are that rough. */
 const LOOSE = 1e-5;
@@ -34,6 +34,8 @@ export interface SettlingParts {
   readonly forceSize: number;
   /** The share of that which may act along a loose motion, even on smooth faces. */
   readonly tolerance: number;
+  /** The rigid motion of this increment so far, over all the unknowns. It is added to. */
+  readonly fallen: Float64Array;
   /** No part is followed further than this. */
   readonly reach: number;
   /** Says whether a part that slides wholly may be given another chance to stick. */
@@ -104,7 +106,10 @@ interface Fall {
 }
 
 /** Changes the status of the sites that first stop a motion. It returns false if none does. */
-function stop({ states, reach, mayRetry }: SettlingParts, { movable, grips, direction, gone, mixOf }: Fall): boolean {
+function stop(
+  { free, fallen, states, reach, mayRetry }: SettlingParts,
+  { movable, grips, direction, gone, mixOf }: Fall,
+): boolean {
   const slipIn = (site: Site, motion: Mix): number[] => site.sliding.map((row) => dot(mixOf(site, row), motion));
   const sliding = grips.filter((grip) =>
     grip.direction && Math.abs(inner(grip.direction, slipIn(grip.site, direction))) > 1e-3
@@ -129,11 +134,15 @@ function stop({ states, reach, mayRetry }: SettlingParts, { movable, grips, dire
   if (!(way <= reach)) return false;
   addScaled(gone, way, direction);
   const flat = new Set<string>();
+  addScaled(fallen, way, free.motionOf(direction));
   for (
-    const { reading, reading: { site } } of nearing.filter((own) => gapOf(own) <= TOUCHING * own.reading.site.size)
+    const { reading: { site } } of nearing.filter((own) => gapOf(own) <= TOUCHING * own.reading.site.size)
   ) {
     if (isGuard(site) && flat.has(patchesOf(site))) continue;
-    states.set(site.key, closing(reading, states.get(site.key) ?? OPEN, inSpace(site, slipIn(site, gone))));
+    states.set(
+      site.key,
+      closing(states.get(site.key) ?? OPEN, inSpace(site, site.sliding.map((row) => times(row, site.nodes, fallen)))),
+    );
     if (!isGuard(site)) flat.add(patchesOf(site));
   }
   return true;

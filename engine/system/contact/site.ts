@@ -42,10 +42,10 @@ export interface SiteFaces {
   readonly shares: readonly number[];
   /** The present area over that at rest. */
   readonly stretch: number;
-  /** Where the site guards a single node: how far that may lie behind the face. The site's gap includes this. */
-  readonly allowance?: number;
-  /** Of such a site: the keys of the mean sites round it. */
-  readonly related?: readonly string[];
+  /** Only a site of a single node on the border of a patch has this. */
+  readonly guard?: Guarding;
+  /** Whether its spot lies inside its patch, or in a patch that has no inside. */
+  readonly isInner: boolean;
   /** For each node, whether it lies on the site's own side. */
   readonly isOwn: readonly boolean[];
   /** True where the force that a contact reports is that on the other side. */
@@ -56,6 +56,14 @@ export interface SiteFaces {
   readonly curvature: readonly number[];
   /** The tiles that it may come to involve after a small slip. */
   nearby(): readonly SurfaceTile[];
+}
+
+export interface Guarding {
+  /** How far the facets of a curve may put the node behind the face. The site's gap includes this. */
+  readonly allowance: number;
+  /** The keys of the mean sites round it. */
+  readonly related: readonly string[];
+  
 }
 
 /** A hard contact overlaps by this share of what its pressure compresses one element by. */
@@ -114,7 +122,7 @@ export class SiteSums {
     this.other = softer(this.other, other);
   }
 
-  toSite({ surface, normals }: Placement, rest: Pick<SiteFaces, "nearby" | "allowance" | "related">): Site {
+  toSite({ surface, normals }: Placement, rest: Pick<SiteFaces, "nearby" | "guard">): Site {
     const { key, spot, spots, sums, area, own, other } = this;
     const normal = normalize(this.normal);
     const tangents = own.tile.sense === 0 ? perpendiculars(normal) : [cross(normal, [0, 0, 1])];
@@ -154,6 +162,7 @@ export class SiteSums {
         shares: spots.map((_, a) => sums[SUM.size * a + SUM.share]),
         stretch: this.presentArea / area,
         isOwn: this.isOwn,
+        isInner: !surface.spots[spot].isOnBorder || !surface.wide.has(own.patch),
         isReversed: surface.isReversed(own, other),
         tilting: tangents.map((e) => rowOf((at, i) => along(at + SUM.gradient, e) * normal[i])),
         curvature: [bend(first, first), (bend(first, second) + bend(second, first)) / 2, bend(second, second)],

@@ -19,7 +19,7 @@ export interface SurfaceTile {
   readonly isOn: boolean;
   readonly isTo: boolean;
   readonly patch: number;
-  /** The elements that are joined to its own by their nodes all have the same number here. */
+  /** As `bodiesOf` gives it. */
   readonly body: number;
   /** One for each node. */
   readonly spots: number[];
@@ -46,6 +46,8 @@ const POINT = new TilePoint();
 export class ContactSurface {
   readonly tiles: readonly SurfaceTile[];
   readonly spots: Spot[] = [];
+  /** The patches that have spots off their border. */
+  readonly wide: ReadonlySet<number>;
   readonly #joined: (readonly [Set<number>, Set<number>])[];
 
   constructor(readonly mesh: Mesh, readonly pair: ContactPair, joined: readonly Joined[]) {
@@ -64,10 +66,11 @@ export class ContactSurface {
         return spotOf.get(key)!;
       });
       const lists = { isOn: on.has(tile.face), isTo: to.has(tile.face) };
-      return { tile, ...lists, patch, body: bodies.of(tile.nodes[0]), spots, rank: 0, bulge: 0, roughness: 0 };
+      return { tile, ...lists, patch, body: bodies[tile.element], spots, rank: 0, bulge: 0, roughness: 0 };
     });
     for (const [place, local] of borders) this.spots[this.tiles[place].spots[local]].isOnBorder = true;
     this.#measure(placed);
+    this.wide = new Set(this.spots.flatMap(({ isOnBorder, tiles }) => isOnBorder ? [] : tiles[0].patch));
     this.#rank(neighbours);
   }
 
@@ -84,7 +87,7 @@ export class ContactSurface {
   isReversed(own: SurfaceTile, other: SurfaceTile): boolean {
     const made = this.mesh.derived(creationOrder);
     if (!(own.isOn && other.isTo && other.isOn && own.isTo)) return !(own.isOn && other.isTo);
-    return made[other.tile.element] > made[own.tile.element];
+    return own.body === other.body ? made[other.tile.element] > made[own.tile.element] : other.body > own.body;
   }
 
   mayTouch(a: SurfaceTile, b: SurfaceTile): boolean {
@@ -163,10 +166,15 @@ function creationOrder(mesh: Mesh): Int32Array {
   return mesh.creationOrder();
 }
 
-export function bodiesOf(mesh: Mesh): Groups {
-  const bodies = new Groups(mesh.nodeCount);
-  for (let element = 0; element < mesh.elementCount; element++) bodies.uniteAll(mesh.nodesOf(element));
-  return bodies;
+/** For each element, the place in `creationOrder` of the first element that is joined to it by nodes. */
+export function bodiesOf(mesh: Mesh): Int32Array {
+  const groups = new Groups(mesh.nodeCount);
+  const first = new Int32Array(mesh.nodeCount).fill(mesh.elementCount);
+  const made = mesh.derived(creationOrder);
+  const groupOf = (element: number): number => groups.of(mesh.nodesOf(element)[0]);
+  made.forEach((_, element) => groups.uniteAll(mesh.nodesOf(element)));
+  made.forEach((place, element) => first[groupOf(element)] = Math.min(first[groupOf(element)], place));
+  return made.map((_, element) => first[groupOf(element)]);
 }
 
 /** `borders` lists a tile and one of its nodes, for each node of an edge at which a patch ends. */
