@@ -6,7 +6,7 @@ import type { ContactPair } from "../../model/contact.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Contacts } from "../../system/contact/contacts.ts";
 import { inSpace } from "../../system/contact/grip.ts";
-import { type Site, times } from "../../system/contact/site.ts";
+import { type ContactSite, times } from "../../system/contact/site.ts";
 
 /** With small kinematics a face keeps its first partner, which is sound while it slides by under this share of its size. */
 const SMALL_SLIP = 0.5;
@@ -57,7 +57,7 @@ export class ContactDoubts {
     if (warning) this.#warnings.set(`${kind} ${name}`, warning);
   }
 
-  #placeOf({ nodes }: Site): string {
+  #placeOf({ nodes }: ContactSite): string {
     return this.mesh.describeNode(nodes[0]);
   }
 
@@ -75,8 +75,8 @@ export class ContactDoubts {
   }
 
   /** Walls are often meshed on the face that they touch, although their nodes lie in their middle. */
-  #wallOverlap({ name, clearance }: ContactPair, sites: readonly Site[]): string | undefined {
-    const overlapOf = (site: Site): number => this.contacts.openingBy(site, 1);
+  #wallOverlap({ name, clearance }: ContactPair, sites: readonly ContactSite[]): string | undefined {
+    const overlapOf = (site: ContactSite): number => this.contacts.openingBy(site, 1);
     const site = sites.find((site) =>
       [site.faces?.own, site.faces?.other].some((own) => own?.tile.lifts && overlapOf(site) > own.tile.depth / 10)
     );
@@ -87,8 +87,8 @@ export class ContactDoubts {
       `${this.where} presses them apart. If that is not meant, move them, give their section an "offset", or give the contact "adjust": 0.`;
   }
 
-  #largeSlip({ name }: ContactPair, pressing: readonly Site[], motion: Float64Array): string | undefined {
-    const slipOf = (site: Site): number =>
+  #largeSlip({ name }: ContactPair, pressing: readonly ContactSite[], motion: Float64Array): string | undefined {
+    const slipOf = (site: ContactSite): number =>
       norm(inSpace(site, site.sliding.map((row) => times(row, site.nodes, motion))));
     const site = pressing.reduce((most, own) => slipOf(own) / own.size > slipOf(most) / most.size ? own : most);
     if (slipOf(site) <= SMALL_SLIP * site.size) return undefined;
@@ -99,7 +99,7 @@ export class ContactDoubts {
   }
 
   /** The bodies give way by about the peak pressure times the width of the contact, over their modulus. */
-  #roughness({ name, clearance, softness }: ContactPair, pressing: readonly Site[]): string | undefined {
+  #roughness({ name, clearance, softness }: ContactPair, pressing: readonly ContactSite[]): string | undefined {
     if (clearance !== undefined || softness) return undefined;
     const box = this.mesh.boxOf(pressing.map(({ nodes }) => nodes[0]));
     const width = Math.max(pressing[0].size, distance(vec3At(box, 0), vec3At(box, 1)));

@@ -14,7 +14,7 @@ import { Reduction } from "../../system/constraints/reduction.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
 import { Contacts } from "../../system/contact/contacts.ts";
 import type { Linearised } from "../../system/contact/linearised.ts";
-import type { Site } from "../../system/contact/site.ts";
+import type { ContactSite } from "../../system/contact/site.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import { freshHistory, type MeshHistory } from "../../system/element_cursor.ts";
 import { addProduct } from "../../system/element_forces.ts";
@@ -457,7 +457,11 @@ export class Equilibrium implements ArcEquations {
   }
 
   /** The change that the whole tangent balances with a load, and with the supports' and the gaps' changes where contact feels those. */
-  #solve(load: Float64Array, prescribed?: Float64Array, openingOf?: (site: Site) => number): Promise<Float64Array> {
+  #solve(
+    load: Float64Array,
+    prescribed?: Float64Array,
+    openingOf?: (site: ContactSite) => number,
+  ): Promise<Float64Array> {
     return this.contacts?.linearised.response(this.#tangent, load, prescribed, openingOf) ??
       this.#tangent.solveWhole(load);
   }

@@ -16,7 +16,7 @@ import { type Offset, Offsets } from "./offsets.ts";
 import { Pairing } from "./pairing.ts";
 import type { Past } from "./search.ts";
 import { settle, type Settled, TOUCHING } from "./settling.ts";
-import { type Site, times } from "./site.ts";
+import { type ContactSite, times } from "./site.ts";
 
 /** A site at an equilibrium. */
 export interface SiteRecord extends SiteState {
@@ -81,7 +81,7 @@ export class Contacts {
   free?: FreeMotions;
   settled?: Settled;
   /** In the last attempt: a part that nothing stopped, and the site whose status changed most often, if any did often. */
-  trouble: { runaway?: { part: string; motions: string }; restless?: Site } = {};
+  trouble: { runaway?: { part: string; motions: string }; restless?: ContactSite } = {};
   /** The work that friction has done, in all steps so far. */
   frictionWork: number;
   readonly #offsets: Offsets;
@@ -104,7 +104,9 @@ export class Contacts {
     this.records = earlier?.records ?? new Map();
     this.pairing.update(values, (pair) => ({ ...this.#past(values), isStart: isNew(pair) }));
     for (const [pair, sites] of Map.groupBy(this.pairing.sites, ({ pair }) => pair)) {
-      if (isNew(pair)) this.#offsets.start(pair, sites, (site) => this.#gapInMesh(site, values));
+      if (!isNew(pair)) continue;
+      this.#offsets.setClearances(pair, () => maxNorm(this.pairing.at) > 0 ? this.pairing.sitesAtRest(pair) : sites);
+      this.#offsets.setMisfits(sites, (site) => this.#gapInMesh(site, values));
     }
     // Sites that all but touch are a good first guess.
     this.records = new Map(
@@ -128,7 +130,7 @@ export class Contacts {
   }
 
   /** How much a site opens when the share of its misfit that is left changes. */
-  openingBy(site: Site, change: number): number {
+  openingBy(site: ContactSite, change: number): number {
     return change * this.#offsets.of(site).misfit;
   }
 
@@ -214,7 +216,7 @@ export class Contacts {
   /** Keeps what is wrong with the last `update`. It returns false if nothing stops some part. */
   noteTrouble(): boolean {
     const runaway = this.settled?.runaway;
-    const flipsOf = ({ key }: Site): number => this.#states.get(key)?.flips ?? 0;
+    const flipsOf = ({ key }: ContactSite): number => this.#states.get(key)?.flips ?? 0;
     const [restless] = this.pairing.sites.filter((site) => flipsOf(site) > RESTLESS_FLIPS).sort((a, b) =>
       flipsOf(b) - flipsOf(a)
     );
@@ -270,7 +272,7 @@ export class Contacts {
   }
 
   /** The gap of a site at the last equilibrium. */
-  gapOf(site: Site): number {
+  gapOf(site: ContactSite): number {
     return this.#gapInMesh(site, this.#accepted) + this.records.get(site.key)!.raise;
   }
 
@@ -292,12 +294,12 @@ export class Contacts {
   }
 
   /** A gap between single nodes is linear in the motion from rest. */
-  #gapInMesh(site: Site, values: Float64Array): number {
+  #gapInMesh(site: ContactSite, values: Float64Array): number {
     const { gap, opening, nodes, faces } = site;
     return gap + times(opening, nodes, values) - (faces ? times(opening, nodes, this.pairing.at) : 0);
   }
 
-  #raiseOf(site: Site): number {
+  #raiseOf(site: ContactSite): number {
     const { lasting, misfit } = this.#offsets.of(site);
     return lasting + this.#misfitShare * misfit;
   }
@@ -343,7 +345,7 @@ export class Contacts {
   }
 
   /** Later iterations stray too far to tell when a site touches, so the motion that was predicted does. */
-  #freeSlipOf(site: Site): Vec3 {
+  #freeSlipOf(site: ContactSite): Vec3 {
     const { nodes, opening, sliding } = site;
     const { fallen, predicted = fallen, hasFallen } = this.#attempt;
     const gapBefore = this.#gapInMesh(site, this.#accepted) + (this.records.get(site.key)?.raise ?? 0);

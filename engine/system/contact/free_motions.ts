@@ -14,7 +14,7 @@ import { describeMotion, freeMotionsOf, unknownsThatHold } from "../constraints/
 import type { Reduction } from "../constraints/reduction.ts";
 import type { RigidParts } from "../constraints/rigid_parts.ts";
 import type { Dofs } from "../dofs.ts";
-import type { Row } from "./site.ts";
+import type { SiteRow } from "./site.ts";
 
 export type Mix = Float64Array;
 
@@ -79,7 +79,7 @@ export class FreeMotions {
   }
 
   /** The work of forces on some blocks of unknowns, in each motion. By default they are on all blocks. */
-  workOf(forces: Row, blocks?: readonly number[]): Mix {
+  workOf(forces: SiteRow, blocks?: readonly number[]): Mix {
     const ofParts = new Map<number, Float64Array>();
     for (let k = 0; 3 * k < forces.length; k++) {
       const block = blocks ? blocks[k] : k;

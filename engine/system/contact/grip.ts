@@ -3,13 +3,13 @@
 // the faces hardly overlap. Unlike a plain penalty, that stiffness has no say in how Newton's method converges.
 import { addScaled, dot, type Vec3 } from "../../base/vec3.ts";
 import type { LocalMatrix } from "../term.ts";
-import { addRow, type Row, type Site, times } from "./site.ts";
+import { addRow, type ContactSite, type SiteRow, times } from "./site.ts";
 
-export type Status = "open" | "stick" | "slip";
+export type SiteStatus = "open" | "stick" | "slip";
 
 /** What is kept of a site from one iteration to the next. Stresses are per area at rest, and act on the site's own side. */
 export interface SiteState {
-  readonly status: Status;
+  readonly status: SiteStatus;
   readonly pressure: number;
   readonly shear: Vec3;
   /** How often its status has changed in this increment. */
@@ -22,7 +22,7 @@ export const OPEN: SiteState = { status: "open", pressure: 0, shear: [0, 0, 0], 
 
 /** Where a site is now, and how far it has slipped since the last equilibrium. */
 export interface Reading {
-  readonly site: Site;
+  readonly site: ContactSite;
   readonly gap: number;
   readonly slip: Vec3;
   /** The shear at that equilibrium. */
@@ -46,7 +46,7 @@ const LET_GO = 0.005;
 
 /** The overlap at a pressure, beyond that at which the pressure starts, and the law's slope there. */
 export function lawAt(
-  { pair: { softness }, hardness }: Site,
+  { pair: { softness }, hardness }: ContactSite,
   pressure: number,
 ): { overlap: number; stiffness: number } {
   if (!softness) return { overlap: pressure / hardness, stiffness: hardness };
@@ -56,7 +56,7 @@ export function lawAt(
   return { overlap: lowOverlap - softness[0][1] + (pressure - lowPressure) / stiffness, stiffness };
 }
 
-export function stickStiffnessOf({ pair, hardness }: Site): number {
+export function stickStiffnessOf({ pair, hardness }: ContactSite): number {
   return pair.stickStiffness ?? hardness;
 }
 
@@ -67,7 +67,7 @@ export function closing({ flips }: SiteState, freeSlip: Vec3): SiteState {
 
 /** A site that is closed, with its law linearised. */
 export class Grip {
-  readonly site: Site;
+  readonly site: ContactSite;
   /** The slip that is not elastic, along the tangents. */
   readonly slip: number[];
   /** Of the pressure; and of the shear, row by row over the tangents. */
@@ -91,8 +91,8 @@ export class Grip {
     const wasOpen = state.status === "open";
     if (wasOpen && -elasticity * gap <= band) return state;
     // A guard that has just been let sink must not pull its node down.
-const isLetGo = site.faces?.guard && gap > LET_GO * size && gap * elasticity > state.pressure;
-if (!wasOpen && (state.pressure < -band || isLetGo)) return { ...OPEN, flips: state.flips + 1 };
+    const isLetGo = site.faces?.guard && gap > LET_GO * size && gap * elasticity > state.pressure;
+    if (!wasOpen && (state.pressure < -band || isLetGo)) return { ...OPEN, flips: state.flips + 1 };
     const closed = wasOpen ? closing(state, reading.freeSlip()) : state;
     if (friction === 0) return closed;
     const { trial, limit } = trialOf(reading, closed);
@@ -176,10 +176,10 @@ if (!wasOpen && (state.pressure < -band || isLetGo)) return { ...OPEN, flips: st
    * The stiffness, as pairs of rows with a factor on their product. The second derivative of the gap is τᵀ κ τ − 2 w · τ, for
    * a slip τ, a change w of the other face's slope, and its curvature κ.
    */
-  terms(turns: boolean, only?: "geometric"): [number, Row, Row][] {
+  terms(turns: boolean, only?: "geometric"): [number, SiteRow, SiteRow][] {
     const { opening, sliding, area, faces } = this.site;
     const force = turns && faces ? area * Math.max(0, this.state.pressure) : 0;
-    const terms: [number, Row, Row][] = only ? [] : [[area * this.stiffness, opening, opening]];
+    const terms: [number, SiteRow, SiteRow][] = only ? [] : [[area * this.stiffness, opening, opening]];
     sliding.forEach((row, i) => {
       sliding.forEach((other, j) => {
         const ofFriction = only ? 0 : area * this.shearStiffness[sliding.length * i + j];
@@ -193,7 +193,7 @@ if (!wasOpen && (state.pressure < -band || isLetGo)) return { ...OPEN, flips: st
   matrix(turns: boolean): LocalMatrix {
     const n = this.site.opening.length;
     const matrix = new Float64Array(n * n);
-    const partners = new Map<Row, Row>();
+    const partners = new Map<SiteRow, SiteRow>();
     for (const [factor, row, other] of this.terms(turns)) {
       const sum = partners.get(row) ?? partners.set(row, new Float64Array(n)).get(row)!;
       for (let j = 0; j < n; j++) sum[j] += factor * other[j];
@@ -234,11 +234,11 @@ function trialOf(
   };
 }
 
-function along({ tangents }: Site, v: Vec3): number[] {
+function along({ tangents }: ContactSite, v: Vec3): number[] {
   return tangents.map((tangent) => dot(tangent, v));
 }
 
-export function inSpace({ tangents }: Site, parts: readonly number[]): Vec3 {
+export function inSpace({ tangents }: ContactSite, parts: readonly number[]): Vec3 {
   return tangents.reduce<Vec3>((sum, tangent, i) => addScaled(sum, tangent, parts[i]), [0, 0, 0]);
 }
 

@@ -1,23 +1,11 @@
 // A mean gap would let a sharp edge sink into a face by a third of its element. So each node on the border of a patch has a site
 // of its own against the nearest face, which is called a guard. Where the two patches lie flat on each other it gives way to the mean sites.
-import {
-  add,
-  addAt,
-  addScaled,
-  AXES,
-  cross,
-  dot,
-  norm,
-  normalize,
-  subtract,
-  type Vec3,
-  vec3At,
-} from "../../base/vec3.ts";
+import { addAt, AXES, dot, vec3At } from "../../base/vec3.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import { TilePoint } from "../mortar/placed_tile.ts";
-import { gapTo, motionAlong, type Placement } from "./placement.ts";
+import { gapTo, motionAlong, type PlacedSurface } from "./placed_surface.ts";
 import { keyOf, type Past } from "./search.ts";
-import { type Site, SiteSums, SUM } from "./site.ts";
+import { type ContactSite, SiteSums, SUM } from "./site.ts";
 import type { SurfaceTile } from "./surface.ts";
 
 /** The share of a face's size by which a node may sink at most, beyond what the facets of a curve explain. */
@@ -31,7 +19,6 @@ const AVERTED = 0.3;
 /** Between these cosines two faces go from meeting at an edge to lying flat, where their facets may pass through one another. */
 const FLAT = [0.8, 0.95];
 
-
 const FOOT = new TilePoint();
 
 interface Guard {
@@ -44,36 +31,39 @@ interface Guard {
 }
 
 /** `reach` is how far from a face a node may be, beyond the face's size and its own motion. */
-export function guardSites(placement: Placement, past: Past, reach: number): Site[] {
-  const { spots } = placement.surface;
+export function guardSites(placedSurface: PlacedSurface, past: Past, reach: number): ContactSite[] {
+  const { spots } = placedSurface.surface;
   const borders = Map.groupBy([...spots.keys()].filter((spot) => spots[spot].isOnBorder), (spot) => spots[spot].node);
-  const motion = past.motion ? 4 * maxNorm(past.motion.subarray(0, 3 * placement.surface.mesh.nodeCount)) : 0;
+  const motion = past.motion ? 4 * maxNorm(past.motion.subarray(0, 3 * placedSurface.surface.mesh.nodeCount)) : 0;
   return [...borders].flatMap(([node, own]) => {
     const [{ tile }] = spots[own[0]].tiles;
-    const near = placement.near(placement.positionOf(node), tile.size / 2 + liftAt(placement, own[0]) + reach + motion)
+    const near = placedSurface.near(
+      placedSurface.positionOf(node),
+      tile.size / 2 + liftAt(placedSurface, own[0]) + reach + motion,
+    )
       .filter((other) => !other.tile.nodes.includes(node));
-    const [best] = near.flatMap((other) => guardOf(placement, past, own, other) ?? []).sort((a, b) =>
+    const [best] = near.flatMap((other) => guardOf(placedSurface, past, own, other) ?? []).sort((a, b) =>
       a.score - b.score
     );
-    return best ? [siteOf(placement, best, near)] : [];
+    return best ? [siteOf(placedSurface, best, near)] : [];
   });
 }
 
-export function liftAt({ surface: { spots } }: Placement, spot: number): number {
+export function liftAt({ surface: { spots } }: PlacedSurface, spot: number): number {
   const { node, tiles: [{ tile }] } = spots[spot];
   return tile.lifts?.[tile.nodes.indexOf(node)] ?? 0;
 }
 
 /** `own` are the spots of one node. */
-function guardOf(placement: Placement, past: Past, own: number[], other: SurfaceTile): Guard | undefined {
-  const { surface, surface: { spots }, normals } = placement;
-  const placed = placement.of(other);
+function guardOf(placedSurface: PlacedSurface, past: Past, own: number[], other: SurfaceTile): Guard | undefined {
+  const { surface, surface: { spots }, normals } = placedSurface;
+  const placed = placedSurface.of(other);
   const cosineOf = (spot: number): number => dot(vec3At(normals, spot), placed.normal);
   const spot = own.reduce((best, next) => cosineOf(next) < cosineOf(best) ? next : best);
   const { node, tiles } = spots[spot];
   if (cosineOf(spot) > AVERTED || !tiles.every((tile) => surface.mayTouch(tile, other))) return undefined;
-  const position = placement.positionOf(node);
-  const key = keyOf(placement, `node ${node}`, other);
+  const position = placedSurface.positionOf(node);
+  const key = keyOf(placedSurface, `node ${node}`, other);
   const front = past.frontOf(key);
   const outside = placed.project(FOOT, position);
   if (outside > (front?.isClosed ? PRESSED_OVERHANG : OVERHANG)) return undefined;
@@ -84,7 +74,7 @@ function guardOf(placement: Placement, past: Past, own: number[], other: Surface
   const opened = motion
     ? dot(FOOT.normal, vec3At(motion, node)) - motionAlong(FOOT.normal, motion, other.tile.nodes, FOOT.functions.N)
     : 0;
-  const gapBefore = gapTo(position, liftAt(placement, spot), FOOT) - opened + (front?.raise ?? 0);
+  const gapBefore = gapTo(position, liftAt(placedSurface, spot), FOOT) - opened + (front?.raise ?? 0);
   if (!front && gapBefore < -1.5 * deepest) return undefined;
   // A node on the edge of two faces belongs to the one that its own faces look at.
   const score = (front?.isClosed ? 0 : Math.abs(gapBefore) + deepest * (2 + cosineOf(spot))) + outside * size / 100;
@@ -92,14 +82,18 @@ function guardOf(placement: Placement, past: Past, own: number[], other: Surface
   return { key, spot, other, allowance: flatness * roughness, score };
 }
 
-function siteOf(placement: Placement, { key, spot, other, allowance }: Guard, near: SurfaceTile[]): Site {
-  const { node, area, tiles } = placement.surface.spots[spot];
-  const position = placement.positionOf(node);
+function siteOf(
+  placedSurface: PlacedSurface,
+  { key, spot, other, allowance }: Guard,
+  near: SurfaceTile[],
+): ContactSite {
+  const { node, area, tiles } = placedSurface.surface.spots[spot];
+  const position = placedSurface.positionOf(node);
   const site = new SiteSums(key, spot);
-  placement.of(other).project(FOOT, position);
+  placedSurface.of(other).project(FOOT, position);
   for (const tile of tiles) site.see(tile, other);
   site.area = site.presentArea = area;
-  site.gap = area * (gapTo(position, liftAt(placement, spot), FOOT) + allowance);
+  site.gap = area * (gapTo(position, liftAt(placedSurface, spot), FOOT) + allowance);
   addAt(site.normal, 0, FOOT.normal);
   [spot, ...other.spots].forEach((own, k) => {
     const at = site.placeOf(own, k === 0);
@@ -114,15 +108,15 @@ function siteOf(placement: Placement, { key, spot, other, allowance }: Guard, ne
     });
   });
   const nearby = (): SurfaceTile[] => near.filter(({ spots }) => spots.some((own) => other.spots.includes(own)));
-  const related = [keyOf(placement, spot, other), ...other.spots.map((own) => keyOf(placement, own, tiles[0]))];
-  return site.toSite(placement, { nearby, guard: { allowance, related } });
+  const related = [keyOf(placedSurface, spot, other), ...other.spots.map((own) => keyOf(placedSurface, own, tiles[0]))];
+  return site.toSite(placedSurface, { nearby, guard: { allowance, related } });
 }
 
 /** It names the two patches of a site, whichever is its own. */
-export function patchesOf({ pair, faces }: Site): string {
+export function patchesOf({ pair, faces }: ContactSite): string {
   return `${faces && [faces.own.patch, faces.other.patch].sort()} ${pair.name}`;
 }
 
-export function isGuard({ faces }: Site): boolean {
+export function isGuard({ faces }: ContactSite): boolean {
   return faces?.guard !== undefined;
 }

@@ -7,7 +7,7 @@ import type { LocalMatrix } from "../term.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
 import type { Grip, SiteState, Stresses } from "./grip.ts";
 import { Mooring } from "./mooring.ts";
-import { addRow, type Site, times } from "./site.ts";
+import { addRow, type ContactSite, times } from "./site.ts";
 
 /** The rest of the tangent. Vectors are over all the unknowns. */
 export interface Tangent {
@@ -79,7 +79,7 @@ export class Linearised {
     tangent: Tangent,
     load: Float64Array,
     prescribed?: Float64Array,
-    openingOf?: (site: Site) => number,
+    openingOf?: (site: ContactSite) => number,
   ): Promise<Float64Array> {
     return this.#solve(tangent, load, {
       changes: this.grips.map((grip) => grip.changesBy(prescribed, openingOf?.(grip.site))),

@@ -4,14 +4,14 @@ import { meanModulusOf } from "../../materials/material.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Model } from "../../model/model.ts";
 import { elementsAt } from "../../model/topology.ts";
-import { GIVE, type Row, type Site } from "./site.ts";
+import { type ContactSite, GIVE, type SiteRow } from "./site.ts";
 
-export function linkSites(model: Model, pair: ContactPair): Site[] {
+export function linkSites(model: Model, pair: ContactPair): ContactSite[] {
   const { mesh } = model;
   const box = mesh.boxOf([...Array(pair.links ? mesh.nodeCount : 0).keys()]);
   const size = distance(vec3At(box, 0), vec3At(box, 1));
   return (pair.links ?? []).map(({ nodes, direction, clearance }, place) => {
-    const rowOf = (axis: Vec3): Row =>
+    const rowOf = (axis: Vec3): SiteRow =>
       Float64Array.from(nodes.flatMap((_, end) => axis.map((part) => end === 0 ? part : -part)));
     const normal = direction.map((part) => -part) as Vec3;
     const tangents = perpendiculars(normal);

@@ -5,9 +5,9 @@ import { addAt, dot, subtract, vec3At } from "../../base/vec3.ts";
 import { MAX_FACE_NODES } from "../mortar/face_functions.ts";
 import { visitOverlap } from "../mortar/overlap.ts";
 import type { Tile } from "../mortar/tile.ts";
-import { deepestOverlap, gapTo, type Placement } from "./placement.ts";
+import { deepestOverlap, gapTo, type PlacedSurface } from "./placed_surface.ts";
 import { candidatesOf, keyOf, oppositesOf, type Past } from "./search.ts";
-import { type Site, SiteSums, SUM, times } from "./site.ts";
+import { type ContactSite, SiteSums, SUM, times } from "./site.ts";
 import type { SurfaceTile } from "./surface.ts";
 
 /** Between these cosines of the angle between two faces, a point fades out of the mean. Steeper faces meet at an edge. */
@@ -15,23 +15,23 @@ const FADING = [0.3, 0.6];
 /** Faces that are more than this many sizes apart, and will be paired again as they near, are integrated roughly. */
 const FAR = 2;
 
-export function mortarSites(placement: Placement, past: Past): Site[] {
-  const { surface } = placement;
+export function mortarSites(placedSurface: PlacedSurface, past: Past): ContactSite[] {
+  const { surface } = placedSurface;
   const sums = new Map<string, SiteSums>();
   const candidates = new Map<SurfaceTile, SurfaceTile[]>();
   const interfering = new Set<SiteSums>();
   const overlap = new OverlapSums();
   for (const own of surface.tiles.filter(({ isOn }) => isOn)) {
-    candidates.set(own, candidatesOf(placement, own));
-    for (const { other, gap, isInterference } of oppositesOf(placement, own, candidates.get(own)!, past)) {
+    candidates.set(own, candidatesOf(placedSurface, own));
+    for (const { other, gap, isInterference } of oppositesOf(placedSurface, own, candidates.get(own)!, past)) {
       overlap.integrate(
-        placement,
+        placedSurface,
         own,
         other,
         past.motion && gap > FAR * own.tile.size ? 0 : degreeFor(own.tile, other.tile),
       );
       own.spots.forEach((spot, j) => {
-        const key = keyOf(placement, spot, other);
+        const key = keyOf(placedSurface, spot, other);
         const site = sums.get(key) ?? sums.set(key, new SiteSums(key, spot)).get(key)!;
         overlap.addTo(site, j, own, other);
         if (isInterference) interfering.add(site);
@@ -44,7 +44,7 @@ export function mortarSites(placement: Placement, past: Past): Site[] {
       ...tiles,
       ...tiles.flatMap((tile) => candidates.get(tile) ?? []).filter(({ patch }) => patch === own.other.patch),
     ];
-    const site = own.toSite(placement, { nearby });
+    const site = own.toSite(placedSurface, { nearby });
     const gapBefore = site.gap - (past.motion ? times(site.opening, site.nodes, past.motion) : 0);
     const isInFront = past.frontOf(site.key) || interfering.has(own) || gapBefore > -deepestOverlap(own.own, own.other);
     return isInFront ? [site] : [];
@@ -73,17 +73,17 @@ class OverlapSums {
   readonly #lifts = [0, 0];
   #area = 0;
 
-  integrate(placement: Placement, own: SurfaceTile, other: SurfaceTile, degree: number): void {
+  integrate(placedSurface: PlacedSurface, own: SurfaceTile, other: SurfaceTile, degree: number): void {
     const totals = this.#totals.fill(0);
     const entries = this.#entries.fill(0);
     const gradients = this.#gradients.fill(0);
     const atPoint = this.#atPoint;
-    const placed = placement.of(own);
+    const placed = placedSurface.of(own);
     const count = own.spots.length;
     const all = count + other.spots.length;
     this.#area = 0;
     this.#lifts.fill(0);
-    visitOverlap(placed, placement.of(other), degree, (weight, a, b) => {
+    visitOverlap(placed, placedSurface.of(other), degree, (weight, a, b) => {
       const { normal } = b;
       const facing = Math.min(1, (-dot(a.normal, normal) - FADING[0]) / (FADING[1] - FADING[0]));
       if (!(facing > 0)) return;

@@ -1,7 +1,7 @@
 // What is added to the gaps of the mesh: for good, to set a clearance; and for a while, to bring in an interference by degrees.
 import type { ContactPair } from "../../model/contact.ts";
 import { isGuard } from "./guard_sites.ts";
-import type { Site } from "./site.ts";
+import type { ContactSite } from "./site.ts";
 
 export interface Offset {
   readonly lasting: number;
@@ -19,27 +19,34 @@ export class Offsets {
     this.#byKey = new Map(earlier);
   }
 
-  /** Takes in the sites of a contact that has not acted before. `gapOf` gives a site's present gap in the mesh. */
-  start({ clearance, adjust, softness }: ContactPair, sites: readonly Site[], gapOf: (site: Site) => number): void {
-    const means = sites.filter((site) => !isGuard(site));
-    const nearest = means.reduce((least, site) => Math.min(least, gapOf(site)), Infinity);
+  /** Takes in a contact that has not acted before. Its clearance counts from the mesh, whose sites are `atRest`. */
+  setClearances({ clearance, adjust, softness }: ContactPair, sitesAtRest: () => readonly ContactSite[]): void {
+    if (clearance === undefined && adjust === undefined) return;
+    const atRest = sitesAtRest();
+    const means = atRest.filter((site) => !isGuard(site));
+    const nearest = means.reduce((least, { gap }) => Math.min(least, gap), Infinity);
     const onset = softness?.[0][1] ?? 0;
-    for (const site of means) {
-      const gap = gapOf(site);
-      const isSet = clearance !== undefined && gap <= Math.max(site.size, 2 * nearest);
-      const lasting = (isSet ? clearance - gap : gap <= (adjust ?? -Infinity) ? -gap : 0) + onset;
-      this.#set(site, lasting, gap);
+    for (const { key, gap, size } of means) {
+      const isSet = gap <= (adjust ?? Math.max(size, 2 * nearest));
+      if (isSet) this.#byKey.set(key, { lasting: (clearance ?? 0) - gap + onset, misfit: 0 });
     }
-    for (const site of sites.filter(isGuard)) {
+    for (const site of atRest.filter(isGuard)) {
+      const least = (clearance ?? 0) - site.gap + onset;
+      if (this.of(site).lasting < least) this.#byKey.set(site.key, { lasting: least, misfit: 0 });
+    }
+  }
+
+  /** Whatever overlap the sites of such a contact then have is their misfit. `gapOf` gives the present gap in the mesh. */
+  setMisfits(sites: readonly ContactSite[], gapOf: (site: ContactSite) => number): void {
+    for (const site of sites) {
       const { lasting, misfit } = this.of(site);
-      const gap = gapOf(site);
-      if (gap + lasting + misfit >= 0) continue;
-      this.#set(site, clearance === undefined && adjust === undefined ? lasting : Math.max(lasting, onset - gap), gap);
+      const overlap = -gapOf(site) - lasting;
+      if (overlap > misfit + ROUNDING * site.size) this.#byKey.set(site.key, { lasting, misfit: overlap });
     }
   }
 
   /** A guard has no less than the sites round it. A site that is found later has only what its contact's law gives. */
-  of({ key, faces, pair }: Site): Offset {
+  of({ key, faces, pair }: ContactSite): Offset {
     const own = this.#byKey.get(key);
     if (own) return own;
     const related = faces?.guard?.related.flatMap((key) => this.#byKey.get(key) ?? []) ?? [];
@@ -52,9 +59,5 @@ export class Offsets {
   /** As they stand when a share of each misfit is left. */
   leaving(share: number): [string, Offset][] {
     return [...this.#byKey].map(([key, { lasting, misfit }]) => [key, { lasting, misfit: share * misfit }]);
-  }
-
-  #set({ key, size }: Site, lasting: number, gap: number): void {
-    this.#byKey.set(key, { lasting, misfit: gap + lasting < -ROUNDING * size ? -gap - lasting : 0 });
   }
 }

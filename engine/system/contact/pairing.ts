@@ -11,9 +11,9 @@ import { unknownsOf } from "../dofs.ts";
 import { guardSites } from "./guard_sites.ts";
 import { linkSites } from "./link_sites.ts";
 import { mortarSites } from "./mortar_sites.ts";
-import { Placement } from "./placement.ts";
+import { PlacedSurface } from "./placed_surface.ts";
 import type { Past } from "./search.ts";
-import type { Site } from "./site.ts";
+import type { ContactSite } from "./site.ts";
 import { ContactSurface } from "./surface.ts";
 
 /** Sites serve until a node has moved by this share of its face. What they then miss is the square of it. */
@@ -24,10 +24,10 @@ const NEAR = 0.25;
 export class Pairing {
   readonly pairs: readonly ContactPair[];
   readonly surfaces: ReadonlyMap<ContactPair, ContactSurface>;
-  sites: readonly Site[] = [];
+  sites: readonly ContactSite[] = [];
   /** The unknowns at which the sites were found. With small kinematics they are zero. */
   at: Float64Array;
-  readonly #links: Site[];
+  readonly #links: ContactSite[];
   /** With small kinematics: the motion that the search for single nodes has allowed for. */
   #reach = -1;
   /** By a site's key, the nodes that the matrix can join for it. */
@@ -51,11 +51,13 @@ export class Pairing {
     if (this.#reach >= 0 && this.#serves(values)) return;
     this.#reach = this.isFinite ? 0 : 8 * maxNorm(values);
     if (this.isFinite) this.at = values.slice();
-    this.sites = [...this.surfaces].flatMap(([pair, surface]) => {
-      const placement = new Placement(surface, this.isFinite ? this.at : undefined);
-      const past = pastOf(pair);
-      return [...mortarSites(placement, past), ...guardSites(placement, past, this.#reach)];
-    }).concat(this.#links);
+    this.sites = [...this.surfaces].flatMap(([pair, surface]) =>
+      sitesOf(new PlacedSurface(surface, this.isFinite ? this.at : undefined), pastOf(pair), this.#reach)
+    ).concat(this.#links);
+  }
+
+  sitesAtRest(pair: ContactPair): ContactSite[] {
+    return sitesOf(new PlacedSurface(this.surfaces.get(pair)!), { isStart: true, frontOf: () => undefined }, 0);
   }
 
   #serves(values: Float64Array): boolean {
@@ -68,14 +70,18 @@ export class Pairing {
   }
 
   /** The groups of nodes that the matrix must be able to join, if those that it was last given do not hold the `closed` sites. */
-  furtherRoom(closed: readonly Site[]): number[][] | undefined {
+  furtherRoom(closed: readonly ContactSite[]): number[][] | undefined {
     if (closed.every(({ key, nodes }) => nodes.every((node) => this.#room.get(key)?.has(node)))) return undefined;
     const near = new Set([...closed, ...this.sites.filter(({ gap, size }) => gap < NEAR * size)]);
-    const wider = (site: Site): number[] =>
+    const wider = (site: ContactSite): number[] =>
       this.isFinite ? site.faces?.nearby().flatMap(({ tile }) => tile.nodes) ?? [] : [];
     this.#room = new Map(near.values().map((site) => [site.key, new Set([...site.nodes, ...wider(site)])]));
     return [...this.#room.values()].map((nodes) => [...nodes]);
   }
+}
+
+function sitesOf(placedSurface: PlacedSurface, past: Past, reach: number): ContactSite[] {
+  return [...mortarSites(placedSurface, past), ...guardSites(placedSurface, past, reach)];
 }
 
 /** Rows that stand for the contacts of a step as if they were glued, for the check that something may hold each part. */

@@ -6,8 +6,8 @@ import { TilePoint } from "../mortar/placed_tile.ts";
 import type { Contacts, SiteRecord } from "./contacts.ts";
 import { lawAt, stickStiffnessOf } from "./grip.ts";
 import { liftAt } from "./guard_sites.ts";
-import { deepestOverlap, gapTo, Placement } from "./placement.ts";
-import type { Site } from "./site.ts";
+import { deepestOverlap, gapTo, PlacedSurface } from "./placed_surface.ts";
+import type { ContactSite } from "./site.ts";
 import type { ContactSurface } from "./surface.ts";
 
 /** By node. */
@@ -58,7 +58,7 @@ export function readingsOf(contacts: Contacts, displacement: Float64Array): Cont
   return { pressures, slips, gaps, actions, energy };
 }
 
-function energyOf(site: Site, { pressure, shear }: SiteRecord): number {
+function energyOf(site: ContactSite, { pressure, shear }: SiteRecord): number {
   const levels = [...site.pair.softness?.map(([own]) => own).filter((own) => own < pressure) ?? [0], pressure];
   const pressing = levels.slice(1).reduce(
     (sum, high, k) => sum + (levels[k] + high) / 2 * (lawAt(site, high).overlap - lawAt(site, levels[k]).overlap),
@@ -69,7 +69,7 @@ function energyOf(site: Site, { pressure, shear }: SiteRecord): number {
 
 function totalsOf(
   contacts: Contacts,
-  sites: readonly Site[],
+  sites: readonly ContactSite[],
   means: readonly SpotMeans[],
 ): Omit<ContactAction, "peakPressure" | "penetration"> {
   const totals = { force: [0, 0, 0] as Vec3, normalForce: 0, frictionForce: 0, area: 0, slippingArea: 0 };
@@ -103,7 +103,7 @@ interface SpotMeans {
 }
 
 /** The means over the sites that share area with each spot, on both sides. Where layers lie behind one another, the nearest counts. */
-function meansAtSpots(contacts: Contacts, { spots }: ContactSurface, sites: readonly Site[]): SpotMeans[] {
+function meansAtSpots(contacts: Contacts, { spots }: ContactSurface, sites: readonly ContactSite[]): SpotMeans[] {
   const nearest = spots.map(() => Infinity);
   const sums = spots.map(() => ({ force: 0, area: 0, presentArea: 0, slip: 0, gap: 0, raise: 0 }));
   const gaps = sites.map((site) => contacts.gapOf(site));
@@ -135,17 +135,17 @@ function meansAtSpots(contacts: Contacts, { spots }: ContactSurface, sites: read
 
 /** The distance from each node to the face opposite it. Where that is far, the mean gap of the sites stands in. */
 function gapsAtNodes(surface: ContactSurface, means: readonly SpotMeans[], displacement: Float64Array): Values {
-  const placement = new Placement(surface, displacement);
+  const placedSurface = new PlacedSurface(surface, displacement);
   const onset = surface.pair.softness?.[0][1] ?? 0;
   const foot = new TilePoint();
   const gaps: Values = new Map();
   surface.spots.forEach(({ node, tiles: [own] }, spot) => {
-    const position = placement.positionOf(node);
-    const lift = liftAt(placement, spot);
+    const position = placedSurface.positionOf(node);
+    const lift = liftAt(placedSurface, spot);
     const raise = means[spot].raise - onset || 0;
-    const found = placement.near(position, own.tile.size / 2 + lift + Math.abs(raise)).flatMap((other) => {
-      const placed = placement.of(other);
-      const faces = dot(placed.normal, vec3At(placement.normals, spot)) < -0.3 && surface.mayTouch(own, other);
+    const found = placedSurface.near(position, own.tile.size / 2 + lift + Math.abs(raise)).flatMap((other) => {
+      const placed = placedSurface.of(other);
+      const faces = dot(placed.normal, vec3At(placedSurface.normals, spot)) < -0.3 && surface.mayTouch(own, other);
       if (!faces || other.tile.nodes.includes(node)) return [];
       const outside = placed.project(foot, position);
       const gap = gapTo(position, lift, foot) + raise;
@@ -153,7 +153,7 @@ function gapsAtNodes(surface: ContactSurface, means: readonly SpotMeans[], displ
         ? [{ gap, score: Math.abs(gap) + outside * own.tile.size }]
         : [];
     }).sort((a, b) => a.score - b.score);
-    const gap = found[0]?.gap ?? Math.max(0, means[spot].gap - onset);
+    const gap = found[0]?.gap ?? means[spot].gap - onset;
     if (!Number.isNaN(gap)) gaps.set(node, Math.min(gap, gaps.get(node) ?? Infinity));
   });
   return gaps;

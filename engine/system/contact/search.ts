@@ -4,12 +4,12 @@ import { locate } from "../../model/locate.ts";
 import { locateOnSurface } from "../../model/locate_on_surface.ts";
 import { visitOverlap } from "../mortar/overlap.ts";
 import { PlacedTile, TilePoint } from "../mortar/placed_tile.ts";
-import { deepestOverlap, gapTo, motionAlong, type Placement } from "./placement.ts";
+import { deepestOverlap, gapTo, motionAlong, type PlacedSurface } from "./placed_surface.ts";
 import { bodiesOf, type SurfaceTile } from "./surface.ts";
 
 /** What is known of the last equilibrium. */
 export interface Past {
-  /** The motion since then, if the placement includes it. */
+  /** The motion since then, if the faces are placed with it. */
   readonly motion?: Float64Array;
   /** True while there has been none, so that parts may overlap by any amount. */
   readonly isStart: boolean;
@@ -31,16 +31,16 @@ export interface Opposite {
 /** Tiles whose normals at their centres have a greater cosine do not face each other anywhere. */
 const FACING = -0.1;
 
-export function keyOf({ surface }: Placement, spot: number | string, { patch }: SurfaceTile): string {
+export function keyOf({ surface }: PlacedSurface, spot: number | string, { patch }: SurfaceTile): string {
   return `${spot} ${patch} ${surface.pair.name}`;
 }
 
 /** The tiles that face `own`, and lie on the line of its normal or nearly so. */
-export function candidatesOf(placement: Placement, own: SurfaceTile): SurfaceTile[] {
-  const { centre, normal, radius } = placement.of(own);
-  return placement.along(centre, normal, 1.1 * radius).filter((other) => {
-    const placed = placement.of(other);
-    return dot(normal, placed.normal) < FACING && placement.surface.presses(own, other) &&
+export function candidatesOf(placedSurface: PlacedSurface, own: SurfaceTile): SurfaceTile[] {
+  const { centre, normal, radius } = placedSurface.of(own);
+  return placedSurface.along(centre, normal, 1.1 * radius).filter((other) => {
+    const placed = placedSurface.of(other);
+    return dot(normal, placed.normal) < FACING && placedSurface.surface.presses(own, other) &&
       norm(cross(normal, subtract(placed.centre, centre))) < 1.1 * (radius + placed.radius) &&
       !(own.tile.lifts && other.tile.lifts && own.tile.nodes.some((node) => other.tile.nodes.includes(node)));
   });
@@ -48,12 +48,12 @@ export function candidatesOf(placement: Placement, own: SurfaceTile): SurfaceTil
 
 /** Those of the candidates that overlap `own`, less the far sides of parts and whatever a nearer layer hides. */
 export function oppositesOf(
-  placement: Placement,
+  placedSurface: PlacedSurface,
   own: SurfaceTile,
   candidates: readonly SurfaceTile[],
   past: Past,
 ): Opposite[] {
-  const found = candidates.flatMap((other) => overlapWith(placement, own, other, past) ?? [])
+  const found = candidates.flatMap((other) => overlapWith(placedSurface, own, other, past) ?? [])
     .sort((a, b) => a.gapBefore - b.gapBefore);
   let covered = 0;
   const hidden = found.findIndex(({ other, gapBefore, cover }, k) => {
@@ -65,10 +65,15 @@ export function oppositesOf(
   return hidden < 0 ? found : found.slice(0, hidden);
 }
 
-function overlapWith(placement: Placement, own: SurfaceTile, other: SurfaceTile, past: Past): Opposite | undefined {
+function overlapWith(
+  placedSurface: PlacedSurface,
+  own: SurfaceTile,
+  other: SurfaceTile,
+  past: Past,
+): Opposite | undefined {
   const sums = { weight: 0, gap: 0, opened: 0 };
   const middle = { weight: 0, naturals: [0, 0, 0, 0] };
-  visitOverlap(placement.of(own), placement.of(other), 0, (weight, a, b) => {
+  visitOverlap(placedSurface.of(own), placedSurface.of(other), 0, (weight, a, b) => {
     sums.weight += weight;
     sums.gap += weight * gapTo(a.position, a.lift, b);
     if (weight > middle.weight) Object.assign(middle, { weight, naturals: [a.r, a.s, b.r, b.s] });
@@ -83,14 +88,16 @@ function overlapWith(placement: Placement, own: SurfaceTile, other: SurfaceTile,
   const roughness = own.body === other.body && !own.tile.lifts ? 0 : own.roughness + other.roughness;
   const excess = -Math.max(gap, gapBefore) - deepestOverlap(own, other);
   if (excess <= 0) return opposite;
-  if (past.isStart && isInBoth(placement, own, other, middle.naturals)) return { ...opposite, isInterference: true };
-  const raise = Math.max(0, ...own.spots.map((spot) => past.frontOf(keyOf(placement, spot, other))?.raise ?? 0));
+  if (past.isStart && isInBoth(placedSurface, own, other, middle.naturals)) {
+    return { ...opposite, isInterference: true };
+  }
+  const raise = Math.max(0, ...own.spots.map((spot) => past.frontOf(keyOf(placedSurface, spot, other))?.raise ?? 0));
   return excess <= roughness + raise ? opposite : undefined;
 }
 
 /** Whether the way between two points of two tiles runs through both of their bodies, at rest. */
 function isInBoth(
-  { surface: { mesh } }: Placement,
+  { surface: { mesh } }: PlacedSurface,
   own: SurfaceTile,
   other: SurfaceTile,
   [r, s, p, q]: number[],

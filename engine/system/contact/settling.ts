@@ -6,7 +6,7 @@ import { addScaled, dot, norm } from "../../linalg/vectors.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
 import { closing, Grip, inner, inSpace, lengthOf, OPEN, type Reading, type SiteState } from "./grip.ts";
 import { isGuard, patchesOf } from "./guard_sites.ts";
-import { type Row, type Site, times } from "./site.ts";
+import { type ContactSite, type SiteRow, times } from "./site.ts";
 
 /** A motion is loose if the mean square of what it opens or slides the closed sites by is under this. Meshes are that rough. */
 const LOOSE = 1e-5;
@@ -45,8 +45,9 @@ export interface SettlingParts {
 export function settle(parts: SettlingParts): Settled {
   const { free, readings, states, work, forceSize } = parts;
   const gone = new Float64Array(free.count);
-  const known = new Map<Row, Mix>();
-  const mixOf = ({ nodes }: Site, row: Row): Mix => known.get(row) ?? known.set(row, free.workOf(row, nodes)).get(row)!;
+  const known = new Map<SiteRow, Mix>();
+  const mixOf = ({ nodes }: ContactSite, row: SiteRow): Mix =>
+    known.get(row) ?? known.set(row, free.workOf(row, nodes)).get(row)!;
   const movable = readings.filter(({ site }) => free.partsOf(site.nodes).length > 0);
   for (let round = 0;; round++) {
     const grips = movable.flatMap((reading) => {
@@ -73,7 +74,11 @@ export function settle(parts: SettlingParts): Settled {
 }
 
 /** The sum of the squares of what each closed site resists, as a matrix over the free motions. It is a mean for each part. */
-function resistanceOf(free: FreeMotions, grips: readonly Grip[], mixOf: (site: Site, row: Row) => Mix): Float64Array {
+function resistanceOf(
+  free: FreeMotions,
+  grips: readonly Grip[],
+  mixOf: (site: ContactSite, row: SiteRow) => Mix,
+): Float64Array {
   const matrix = new Float64Array(free.count * free.count);
   const parts = grips.map(({ site }) => free.partsOf(site.nodes));
   const counts = Map.groupBy(parts.flat(), (part) => part);
@@ -102,7 +107,7 @@ interface Fall {
   readonly direction: Mix;
   /** The motion so far. It is moved on. */
   readonly gone: Mix;
-  mixOf(site: Site, row: Row): Mix;
+  mixOf(site: ContactSite, row: SiteRow): Mix;
 }
 
 /** Changes the status of the sites that first stop a motion. It returns false if none does. */
@@ -110,7 +115,7 @@ function stop(
   { free, fallen, states, reach, mayRetry }: SettlingParts,
   { movable, grips, direction, gone, mixOf }: Fall,
 ): boolean {
-  const slipIn = (site: Site, motion: Mix): number[] => site.sliding.map((row) => dot(mixOf(site, row), motion));
+  const slipIn = (site: ContactSite, motion: Mix): number[] => site.sliding.map((row) => dot(mixOf(site, row), motion));
   const sliding = grips.filter((grip) =>
     grip.direction && Math.abs(inner(grip.direction, slipIn(grip.site, direction))) > 1e-3
   )

@@ -4,13 +4,13 @@ import { cross, dot, normalize, perpendiculars, type Vec3, vec3At } from "../../
 import { meanLameOf, meanModulusOf } from "../../materials/material.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Tile } from "../mortar/tile.ts";
-import type { Placement } from "./placement.ts";
+import type { PlacedSurface } from "./placed_surface.ts";
 import type { SurfaceTile } from "./surface.ts";
 
 /** Three numbers for each node of a site. Its product with their motions is a length. */
-export type Row = Float64Array;
+export type SiteRow = Float64Array;
 
-export interface Site {
+export interface ContactSite {
   /** It names the same site in every state and step. */
   readonly key: string;
   readonly pair: ContactPair;
@@ -24,8 +24,8 @@ export interface Site {
   readonly normal: Vec3;
   readonly tangents: readonly Vec3[];
   /** These give the change of the gap, and the slip along each tangent. */
-  readonly opening: Row;
-  readonly sliding: readonly Row[];
+  readonly opening: SiteRow;
+  readonly sliding: readonly SiteRow[];
   /** About the pressure that would compress an element by a unit of length, and the far greater one that stands for hard. */
   readonly elasticity: number;
   readonly hardness: number;
@@ -51,7 +51,7 @@ export interface SiteFaces {
   /** True where the force that a contact reports is that on the other side. */
   readonly isReversed: boolean;
   /** These give the change of the other face's slope along each tangent. */
-  readonly tilting: readonly Row[];
+  readonly tilting: readonly SiteRow[];
   /** Of the other face, along the tangents: 11, 12 and 22. It is positive where that is convex. */
   readonly curvature: readonly number[];
   /** The tiles that it may come to involve after a small slip. */
@@ -63,7 +63,6 @@ export interface Guarding {
   readonly allowance: number;
   /** The keys of the mean sites round it. */
   readonly related: readonly string[];
-  
 }
 
 /** A hard contact overlaps by this share of what its pressure compresses one element by. */
@@ -71,7 +70,7 @@ export const GIVE = 1e-4;
 /** A site whose spot is covered by less than this share softens, so that it lets go smoothly at the edge of the other face. */
 const FULL_COVER = 0.2;
 
-export function times(row: Row, nodes: readonly number[], motion: Float64Array): number {
+export function times(row: SiteRow, nodes: readonly number[], motion: Float64Array): number {
   let sum = 0;
   for (let a = 0; a < nodes.length; a++) {
     const at = 3 * nodes[a];
@@ -80,7 +79,7 @@ export function times(row: Row, nodes: readonly number[], motion: Float64Array):
   return sum;
 }
 
-export function addRow(force: Float64Array, factor: number, row: Row, nodes: readonly number[]): void {
+export function addRow(force: Float64Array, factor: number, row: SiteRow, nodes: readonly number[]): void {
   for (let k = 0; factor !== 0 && k < row.length; k++) force[3 * nodes[k / 3 | 0] + k % 3] += factor * row[k];
 }
 
@@ -122,13 +121,13 @@ export class SiteSums {
     this.other = softer(this.other, other);
   }
 
-  toSite({ surface, normals }: Placement, rest: Pick<SiteFaces, "nearby" | "guard">): Site {
+  toSite({ surface, normals }: PlacedSurface, rest: Pick<SiteFaces, "nearby" | "guard">): ContactSite {
     const { key, spot, spots, sums, area, own, other } = this;
     const normal = normalize(this.normal);
     const tangents = own.tile.sense === 0 ? perpendiculars(normal) : [cross(normal, [0, 0, 1])];
     const vectorAt = (a: number, place: number): Vec3 =>
       [0, 1, 2].map((i) => sums[SUM.size * a + place + i] / area) as Vec3;
-    const rowOf = (entry: (at: number, i: number) => number): Row =>
+    const rowOf = (entry: (at: number, i: number) => number): SiteRow =>
       new Float64Array(3 * spots.length).map((_, k) => entry(SUM.size * (k / 3 | 0), k % 3) / area);
     const along = (at: number, e: Vec3): number => sums[at] * e[0] + sums[at + 1] * e[1] + sums[at + 2] * e[2];
     const bend = (e: Vec3, f: Vec3 = [0, 0, 0]): number =>

@@ -30,7 +30,7 @@ export interface SurfaceTile {
   roughness: number;
 }
 
-export interface Spot {
+export interface PatchSpot {
   readonly node: number;
   readonly tiles: SurfaceTile[];
   /** The integral of its positive function, at rest. */
@@ -45,7 +45,7 @@ const POINT = new TilePoint();
 
 export class ContactSurface {
   readonly tiles: readonly SurfaceTile[];
-  readonly spots: Spot[] = [];
+  readonly spots: PatchSpot[] = [];
   /** The patches that have spots off their border. */
   readonly wide: ReadonlySet<number>;
   readonly #joined: (readonly [Set<number>, Set<number>])[];

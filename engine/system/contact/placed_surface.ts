@@ -4,7 +4,7 @@ import { dot, type Vec3 } from "../../base/vec3.ts";
 import { PlacedTile, type TilePoint } from "../mortar/placed_tile.ts";
 import type { ContactSurface, SurfaceTile } from "./surface.ts";
 
-export class Placement {
+export class PlacedSurface {
   /** As `ContactSurface.normalsAt` gives them. */
   readonly normals: Float64Array;
   readonly #placed: Map<SurfaceTile, PlacedTile>;
