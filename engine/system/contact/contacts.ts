@@ -17,6 +17,7 @@ import { Pairing } from "./pairing.ts";
 import type { Past } from "./search.ts";
 import { settle, type Settled, TOUCHING } from "./settling.ts";
 import { type ContactSite, times } from "./site.ts";
+import { iterateOf, RESTLESS_FLIPS, Softening } from "./softening.ts";
 
 /** A site at an equilibrium. */
 export interface SiteRecord extends SiteState {
@@ -53,6 +54,7 @@ interface AttemptState {
   hasFallen: boolean;
   retries: number;
   readonly flat: FlatPatches;
+  readonly softening: Softening;
   /** By what share the last correction, and the one before, changed the forces of contact. */
   forceChanges: [number, number];
 }
@@ -69,7 +71,6 @@ const MOST_SLIP = 2;
 /** The share of the forces that may act along a loose motion, beyond what the roughness explains. The faces' places lag a little. */
 const UNBALANCED = { small: 1e-7, finite: 1e-4 };
 
-const RESTLESS_FLIPS = 5;
 const TOLERATED_PULL = 0.05;
 
 export class Contacts {
@@ -143,8 +144,21 @@ export class Contacts {
     this.#misfitShare = misfitShare;
     this.pairing.update(values, () => this.#past(values));
     if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
+    const before = this.#states;
     const { readings, states } = this.#judged(this.#read(values), this.#attempt.flat);
+    const iterate = iterateOf(this.pairing.sites, before, states, maxNorm(motion));
     this.#states = states;
+    if (this.#attempt.softening.see(iterate)) {
+      for (const [key, state] of states) states.set(key, { ...state, flips: 0 });
+    }
+    const { compliance } = this.#attempt.softening;
+    readings.forEach((own, k) =>
+      readings[k] = {
+        ...own,
+        compliance,
+        gap: own.gap + (own.compliance - compliance) * (this.records.get(own.site.key)?.pressure ?? 0),
+      }
+    );
     const gripsNow = (): Grip[] =>
       readings.flatMap((reading) => {
         const state = states.get(reading.site.key)!;
@@ -203,7 +217,9 @@ export class Contacts {
   /** Whether every site would stay as it is at a state. */
   isSettled(values: Float64Array): boolean {
     const [last, before] = this.#attempt.forceChanges;
-    if (last > (last > before / 2 ? FORCE_ROUNDING : FORCE_TOLERANCE)) return false;
+    if (this.#attempt.softening.compliance > 0 || last > (last > before / 2 ? FORCE_ROUNDING : FORCE_TOLERANCE)) {
+      return false;
+    }
     const flat = this.#attempt.flat.copy();
     const { readings, states } = this.#judged(this.#read(values), flat);
     return readings.every(({ site }) => {
@@ -306,6 +322,7 @@ export class Contacts {
 
   #read(values: Float64Array): Reading[] {
     const motion = this.motionSinceAccepted(values);
+    const { compliance } = this.#attempt.softening;
     const sincePaired = difference(values, this.pairing.at);
     return this.pairing.sites.map((site) => {
       const { key, nodes, opening, sliding, faces } = site;
@@ -313,7 +330,9 @@ export class Contacts {
       const raise = this.#raiseOf(site);
       return {
         site,
-        gap: site.gap + times(opening, nodes, faces ? sincePaired : values) + raise,
+        gap: site.gap + times(opening, nodes, faces ? sincePaired : values) + raise -
+          compliance * (record?.pressure ?? 0),
+        compliance,
         freeSlip: () => this.#freeSlipOf(site),
         slip: inSpace(site, sliding.map((row) => times(row, nodes, motion))),
         shearBefore: record?.shear ?? OPEN.shear,
@@ -356,7 +375,14 @@ export class Contacts {
 
   #freshAttempt(): AttemptState {
     const fallen = new Float64Array(this.#accepted.length);
-    return { fallen, hasFallen: false, retries: 0, flat: new FlatPatches(), forceChanges: [Infinity, Infinity] };
+    return {
+      fallen,
+      hasFallen: false,
+      retries: 0,
+      flat: new FlatPatches(),
+      softening: new Softening(),
+      forceChanges: [Infinity, Infinity],
+    };
   }
 
   #peakOf(states: ReadonlyMap<string, SiteState>): number {

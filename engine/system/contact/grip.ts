@@ -27,6 +27,8 @@ export interface Reading {
   readonly slip: Vec3;
   /** The shear at that equilibrium. */
   readonly shearBefore: Vec3;
+  /** As in `Softening`. */
+  readonly compliance: number;
   /** How far it would have slipped before it touched, if it closed now. */
   freeSlip(): Vec3;
 }
@@ -106,9 +108,11 @@ export class Grip {
 
   constructor(readonly reading: Reading, readonly state: SiteState) {
     const { site, site: { pair: { friction }, tangents }, gap } = reading;
-    const { overlap, stiffness } = lawAt(site, state.pressure);
+    const law = lawAt(site, state.pressure);
+    const overlap = law.overlap + reading.compliance * state.pressure;
+    const stiffness = softened(law.stiffness, reading);
     const { trial, limit, slip, weight } = trialOf(reading, state);
-    const stick = friction > 0 ? stickStiffnessOf(site) : 0;
+    const stick = friction > 0 ? softened(stickStiffnessOf(site), reading) : 0;
     const shear = this.#shear = along(site, state.shear);
     const direction = state.status === "slip" ? trial.map((part) => part / lengthOf(trial)) : undefined;
     // A shear of fixed size turns toward a slip across it.
@@ -218,20 +222,24 @@ function trialOf(
   state: SiteState,
 ): { trial: number[]; limit: number; slip: number[]; weight: number } {
   const { site, gap, shearBefore } = reading;
-  const stick = stickStiffnessOf(site);
+  const stick = softened(stickStiffnessOf(site), reading);
   const weight = Math.min(site.elasticity, stick);
   const touching = addScaled(reading.slip, state.freeSlip ?? [0, 0, 0], -1);
   const slip = along(site, addScaled(addScaled(touching, state.shear, 1 / stick), shearBefore, -1 / stick));
   // A site that has just closed has no pressure yet, and its overlap stands in.
   const pressure = state.pressure > 0
     ? state.pressure
-    : Math.max(0, -gap * Math.min(site.elasticity, lawAt(site, 0).stiffness));
+    : Math.max(0, -gap * Math.min(site.elasticity, softened(lawAt(site, 0).stiffness, reading)));
   return {
     trial: along(site, state.shear).map((shear, i) => shear - weight * slip[i]),
     limit: site.pair.friction * pressure,
     slip,
     weight,
   };
+}
+
+function softened(stiffness: number, { compliance }: Reading): number {
+  return stiffness / (1 + compliance * stiffness);
 }
 
 function along({ tangents }: ContactSite, v: Vec3): number[] {

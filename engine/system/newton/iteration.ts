@@ -9,7 +9,7 @@ export const ROUNDING_TOLERANCE = 1e-6;
 const MAX_ITERATIONS = 20;
 /** Where points still change between yielding and unloading, each iteration may settle only a few. */
 const MAX_YIELDING_ITERATIONS = 30;
-const MAX_SWITCHING_ITERATIONS = 40;
+const MAX_SWITCHING_ITERATIONS = 60;
 /** An increment is lost once it is this many times its prediction. A first yield can make it far longer than that. */
 const MOST_GROWTH = 4;
 const MOST_YIELDING_GROWTH = 1e4;
