@@ -6,7 +6,6 @@ import type { Step } from "../../model/conditions.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Reduction } from "../constraints/reduction.ts";
 import { Dofs } from "../dofs.ts";
-import { FlatPatches } from "./flat_patches.ts";
 import { FreeMotions } from "./free_motions.ts";
 import { Grip, inSpace, lengthOf, OPEN, type Reading, type SiteState } from "./grip.ts";
 import { isGuard } from "./guard_sites.ts";
@@ -16,6 +15,7 @@ import { type Offset, Offsets } from "./offsets.ts";
 import { Pairing } from "./pairing.ts";
 import type { Past } from "./search.ts";
 import { settle, type Settled, TOUCHING } from "./settling.ts";
+import { Sinking } from "./sinking.ts";
 import { type ContactSite, times } from "./site.ts";
 import { iterateOf, RESTLESS_FLIPS, Softening } from "./softening.ts";
 
@@ -53,7 +53,7 @@ interface AttemptState {
   readonly fallen: Float64Array;
   hasFallen: boolean;
   retries: number;
-  readonly flat: FlatPatches;
+  readonly sinking: Sinking;
   readonly softening: Softening;
   /** By what share the last correction, and the one before, changed the forces of contact. */
   forceChanges: [number, number];
@@ -145,7 +145,7 @@ export class Contacts {
     this.pairing.update(values, () => this.#past(values));
     if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
     const before = this.#states;
-    const { readings, states } = this.#judged(this.#read(values), this.#attempt.flat);
+    const { readings, states } = this.#judged(values, this.#attempt.sinking);
     const iterate = iterateOf(this.pairing.sites, before, states, maxNorm(motion));
     this.#states = states;
     if (this.#attempt.softening.see(iterate)) {
@@ -220,12 +220,12 @@ export class Contacts {
     if (this.#attempt.softening.compliance > 0 || last > (last > before / 2 ? FORCE_ROUNDING : FORCE_TOLERANCE)) {
       return false;
     }
-    const flat = this.#attempt.flat.copy();
-    const { readings, states } = this.#judged(this.#read(values), flat);
+    const sinking = this.#attempt.sinking.copy();
+    const { readings, states } = this.#judged(values, sinking);
     return readings.every(({ site }) => {
       const { status } = this.#states.get(site.key) ?? OPEN;
       return states.get(site.key)!.status === status &&
-        (status === "open" || flat.sinkingOf(site) === this.#attempt.flat.sinkingOf(site));
+        (status === "open" || sinking.of(site) === this.#attempt.sinking.of(site));
     });
   }
 
@@ -341,18 +341,19 @@ export class Contacts {
   }
 
   /** The next state of each site. Guards come last, and are read with what the mean sites then say. */
-  #judged(readings: readonly Reading[], flat: FlatPatches): { readings: Reading[]; states: Map<string, SiteState> } {
+  #judged(values: Float64Array, sinking: Sinking): { readings: Reading[]; states: Map<string, SiteState> } {
     const peak = Math.max(this.#peakOf(this.#states), 1e-3 * this.#peak);
+    const readings = this.#read(values);
     const states = new Map<string, SiteState>();
     const judge = (reading: Reading): Reading => {
       states.set(reading.site.key, Grip.judge(reading, this.#states.get(reading.site.key) ?? OPEN, peak));
       return reading;
     };
     const means = readings.filter(({ site }) => !isGuard(site)).map(judge);
-    flat.see(means.filter(({ site }) => states.get(site.key)!.status !== "open").map(({ site }) => site));
-    const guards = readings.filter(({ site }) => isGuard(site)).map((reading) =>
-      judge({ ...reading, gap: reading.gap + flat.sinkingOf(reading.site) })
-    );
+    const closed = means.map(({ site }) => site).filter(({ key }) => states.get(key)!.status !== "open");
+    const unsunk = readings.filter(({ site }) => isGuard(site));
+    sinking.see(means, closed, unsunk, maxNorm(values.subarray(0, 3 * this.start.reduction.dofs.model.mesh.nodeCount)));
+    const guards = unsunk.map((reading) => judge({ ...reading, gap: reading.gap + sinking.of(reading.site) }));
     return { readings: [...means, ...guards], states };
   }
 
@@ -369,7 +370,8 @@ export class Contacts {
     const { fallen, predicted = fallen, hasFallen } = this.#attempt;
     const gapBefore = this.#gapInMesh(site, this.#accepted) + (this.records.get(site.key)?.raise ?? 0);
     const closed = -times(opening, nodes, predicted);
-    const share = hasFallen ? 1 : gapBefore > 0 ? gapBefore / Math.max(gapBefore, closed) : 0;
+    const wasOpen = gapBefore > 0 && (this.records.get(site.key)?.pressure ?? 0) <= 0;
+const share = !wasOpen ? 0 : hasFallen ? 1 : gapBefore / Math.max(gapBefore, closed);
     return inSpace(site, sliding.map((row) => share * times(row, nodes, hasFallen ? fallen : predicted)));
   }
 
@@ -379,7 +381,7 @@ export class Contacts {
       fallen,
       hasFallen: false,
       retries: 0,
-      flat: new FlatPatches(),
+      sinking: new Sinking(),
       softening: new Softening(),
       forceChanges: [Infinity, Infinity],
     };

@@ -1,0 +1,40 @@
+// Which guards give way to the mean sites. A single node strays from the mean, so holding every node of two faces that lie on each
+// other would lock them. A guard therefore lets its node sink a little, unless that node clearly leads.
+import type { Reading } from "./grip.ts";
+import { patchesOf, SINKING } from "./guard_sites.ts";
+import type { ContactSite } from "./site.ts";
+
+/** A node leads if its gap is less than the mean gaps round it by this share of the largest displacement. */
+const LEAD = 2e-3;
+/** Within one increment, a guard keeps giving way once it has started to this many times. */
+const MOST_TIMES = 2;
+
+export class Sinking {
+  /** The keys of the guards that give way. */
+  #yielding = new Set<string>();
+  #times = new Map<string, number>();
+
+  copy(): Sinking {
+    const copy = new Sinking();
+    copy.#yielding = this.#yielding;
+    copy.#times = new Map(this.#times);
+    return copy;
+  }
+
+  /** Two patches lie on each other if a mean site between them is closed away from the border. */
+  see(means: readonly Reading[], closed: readonly ContactSite[], guards: readonly Reading[], largest: number): void {
+    const flat = new Set(closed.filter(({ faces }) => faces?.isInner).map(patchesOf));
+    const gaps = new Map(means.map(({ site, gap }) => [site.key, gap]));
+    const leads = ({ site, gap }: Reading): boolean =>
+      !flat.has(patchesOf(site)) &&
+      site.faces!.guard!.related.every((key) => !(gaps.get(key)! - gap <= LEAD * largest));
+    const yielding = new Set(guards.filter((guard) => !leads(guard)).map(({ site }) => site.key));
+    for (const key of yielding.difference(this.#yielding)) this.#times.set(key, 1 + (this.#times.get(key) ?? 0));
+    for (const [key, times] of this.#times) if (times >= MOST_TIMES) yielding.add(key);
+    this.#yielding = yielding;
+  }
+
+  of({ key, faces }: ContactSite): number {
+    return this.#yielding.has(key) ? SINKING * Math.max(faces!.own.tile.size, faces!.other.tile.size) : 0;
+  }
+}
