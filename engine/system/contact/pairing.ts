@@ -16,8 +16,8 @@ import type { Past } from "./search.ts";
 import type { ContactSite } from "./site.ts";
 import { ContactSurface } from "./surface.ts";
 
-/** Sites serve until a node has moved by this share of its face. What they then miss is the square of it. */
-const STILL = 1e-4;
+/** Sites serve until a node has moved by this share of its face. Friction then errs by up to as much, and the rest by its square. */
+const STILL = 1e-5;
 /** The matrix has room for the sites whose gap is under this share of their size. */
 const NEAR = 0.25;
 
