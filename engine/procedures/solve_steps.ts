@@ -10,6 +10,7 @@ import { solves, traitsOf } from "../model/step_kinds.ts";
 import { inBatches } from "../model/step_order.ts";
 import { halfFaceWarnings, hingeWarnings } from "../system/constraints/couplings/mirrors.ts";
 import { constraintRows } from "../system/constraints/rows.ts";
+import { tieGapWarnings } from "../system/constraints/ties/rows.ts";
 import { Dofs } from "../system/dofs.ts";
 import { samplingWarnings } from "../system/loads/sampling.ts";
 import type { Runtime } from "../system/runtime.ts";
@@ -65,6 +66,7 @@ function conditionWarnings(dofs: Dofs, step: Step): string[] {
     ...samplingWarnings(dofs.model, step),
     ...hingeWarnings(dofs, step, () => constraintRows(dofs, step)),
     ...halfFaceWarnings(dofs.model, step),
+    ...tieGapWarnings(dofs.model, step),
     ...boltWarnings(dofs.model, step),
   ];
 }

@@ -1,6 +1,6 @@
 // Small models that between them use every command, selector and kind of parameter. None has a symmetry, so no two
 // places tie for an extreme.
-import type { Entry } from "../../unit/models.ts";
+import { box, type Entry } from "../../unit/models.ts";
 import { NONLINEAR_MODELS } from "./nonlinear_models.ts";
 import { SURFACE_MODELS } from "./surface_models.ts";
 
@@ -296,6 +296,37 @@ const BOLTED: Entry[] = [
   ["solve.summary", {}],
 ];
 
+const TIED: Entry[] = [
+  UNITS,
+  ["material.define", STEEL],
+  block("a", "hex20", 10, 40),
+  ["mesh.block", { name: "b", type: "tet10", divisions: [1, 2, 1], corners: box([40.2, 3, 3.1], [52, 19, 9.4]) }],
+  ["section.solid", { on: "all", material: "steel" }],
+  ["mesh.patch", {
+    name: "fin",
+    type: "quad4",
+    divisions: [2, 3],
+    corners: [[52, 5, 5], [70, 5, 5], [70, 17, 7], [52, 17, 7]],
+  }],
+  ["mesh.patch", {
+    name: "rib",
+    type: "quad8",
+    divisions: [2, 1],
+    corners: [[57, 8, 5.5], [67, 14, 6.5], [67, 14, 12], [57, 8, 12]],
+  }],
+  ["section.shell", { on: ["fin", "rib"], material: "steel", thickness: 0.4 }],
+  ["constraint.tie", { on: "b", to: "a", gap: 0.3, name: "Root" }],
+  ["constraint.tie", { on: "fin.i0", to: "b.i1" }],
+  ["constraint.tie", { on: "fin", to: "rib" }],
+  ["step.static", { name: "Load" }],
+  ["constraint.fix", { on: "a.i0" }],
+  ["constraint.symmetry", { on: ["a.j0", "b.j0"] }],
+  ["load.force", { on: "rib.j1", force: [5, 2, -3] }],
+  ["solve.run", {}],
+  ["solve.field", { field: "displacement" }],
+  ["solve.reactions", { on: "b.j0" }],
+];
+
 export const MODELS: Record<string, Entry[]> = {
   "a solid under every load": SOLID,
   "a frame": FRAME,
@@ -304,6 +335,7 @@ export const MODELS: Record<string, Entry[]> = {
   "transient heat and its stress": THERMAL_STRESS,
   "a large deflection": LARGE_DEFLECTION,
   "a bolt": BOLTED,
+  "tied parts": TIED,
   "a design": CAD,
   "a Gmsh mesh": MESH,
   "a deck": DECK,

@@ -12,10 +12,10 @@ import {
   DEFAULT_REACH,
   isWall,
   LEAST_REACH,
-  type TieReach,
   reachOfWall,
   type Seam,
   type TiePatch,
+  type TieReach,
   treeOfTiles,
 } from "./patch.ts";
 
@@ -128,6 +128,7 @@ export function facePatches(pairs: readonly FacePair[]): TiePatch[] {
       axis: own.normal,
       partners: group.map(({ other }) => other),
       cover: group.reduce((sum, { share }) => sum + share, 0),
+      gapShare: Math.max(...group.map(({ gap, other }) => gap / other.tile.depth)),
       sample(visit): void {
         for (const { other } of group) {
           visitOverlap(

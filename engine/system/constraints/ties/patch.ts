@@ -29,6 +29,8 @@ export interface TiePatch {
   readonly partners: readonly PlacedTile[];
   /** The share of it that the partners cover. */
   readonly cover: number;
+  /** Of a face: the widest gap to a partner, as a share of that one's depth. */
+  readonly gapShare?: number;
   /** Integrates over that part. */
   sample(visit: PatchVisitor): void;
   /** The integral of each function over all of it. */

@@ -1,7 +1,7 @@
 // The rows of the ties that act in a step. Each tie gives way to the other constraints, and to the ties before it.
 import { InputError } from "../../../base/errors.ts";
 import { memoized } from "../../../base/memo.ts";
-import { quote } from "../../../base/text.ts";
+import { formatNumber, quote } from "../../../base/text.ts";
 import { AXES, norm, normalize, type Vec3 } from "../../../base/vec3.ts";
 import type { Section } from "../../../elements/families.ts";
 import { actingIn, type Condition, describeCondition, type Step } from "../../../model/conditions.ts";
@@ -25,6 +25,8 @@ import { type NodeShare, sharesOf } from "./shares.ts";
 const REPEATING = 1e-6;
 /** A seam is tried from its other side if more than this share of its bonds is backward. */
 const TOO_BACKWARD = 0.2;
+/** As a share of the depth of the elements beside it. */
+const WIDE_GAP = 0.051;
 
 /** A row of a tie, with what it was made from. */
 export interface TieRow extends ConstraintRow {
@@ -76,6 +78,23 @@ function knownTie(model: Model, tie: Condition & Tie): KnownTie {
 /** Whether a step follows large turns with rows that cannot change. */
 function needsFixedRows(step: Step): boolean {
   return step.kinematics === "finite" && traitsOf(step).hasInertia;
+}
+
+/** Such a step bridges a gap with the strain of the elements beside it, which so take the gap's load too. */
+export function tieGapWarnings(model: Model, step: Step): string[] {
+  return tiesAmong(needsFixedRows(step) ? actingIn(model.constraints, step) : []).flatMap((tie) => {
+    const share = knownTie(model, tie).seams.flatMap(({ patches }) => patches).reduce(
+      (most, { gapShare = 0 }) => Math.max(most, gapShare),
+      0,
+    );
+    if (share < WIDE_GAP) return [];
+    return [
+      `In step ${quote(step.name)} the elements beside ${
+        describeCondition(tie)
+      } carry its gap too, so their stress may be ` +
+      `${formatNumber(100 * share, 2)}% too high. Close the gap in the mesh, or give the step "kinematics": "small".`,
+    ];
+  });
 }
 
 /** `others` are the rows of all other constraints. */

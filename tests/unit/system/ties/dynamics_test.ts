@@ -1,3 +1,4 @@
+import { match } from "node:assert/strict";
 import { assertAllClose, assertClose } from "../../assert_close.ts";
 import type { Entry } from "../../models.ts";
 import { brick, E, fix, metal, solid, Solved, tie } from "./models.ts";
@@ -51,4 +52,10 @@ Deno.test("a tied column buckles as a whole one does", async () => {
   };
   const tied = await factorOf(bar("hex20", [2, 1]));
   assertClose(tied / await factorOf(bar("hex20", [1, 1], "a")), 1, 1e-3);
+});
+
+Deno.test("a wide gap is warned of where it has to turn with fixed rows", async () => {
+  const parts = [...bar("hex8", [2, 1], "b", 1).slice(0, -1), tie("a", "b", { gap: 1.1 })];
+  const { warnings } = await Solved.of([...parts, ["step.explicit", { name: "Fly", duration: 1e-7 }]], true);
+  match(warnings[0], /carry its gap too, so their stress may be 20% too high/);
 });
