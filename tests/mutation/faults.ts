@@ -369,6 +369,16 @@ const TIES: Row[] = [
     "weight * functions.N[j]", "weight * N[j % count]", "tie-stack"],
 ];
 
+// deno-fmt-ignore
+const EXPLICIT_CONTACT: Row[] = [
+  ["the increment ignores the contacts", "procedures/explicit/contact/mod.ts",
+    "square(rate / 2) + squared +", "square(rate / 2) +", "explicit-bars-collide"],
+  ["friction is halved", "procedures/explicit/contact/pair_forces.ts",
+    "friction * pressure / sticking", "friction * pressure / sticking / 2", "explicit-sliding-block"],
+  ["the pressure of a contact counts one side's nodes", "procedures/explicit/contact/pressures.ts",
+    "3 * index + side] +=", "3 * index + side] =", "explicit-bars-collide"],
+];
+
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -389,5 +399,6 @@ export const FAULTS: Fault[] = [
   ...NONLINEAR_BEAMS,
   ...BOLTS,
   ...TIES,
+  ...EXPLICIT_CONTACT,
 ]
   .map(([name, path, sound, faulty, caughtBy]) => ({ name, file: `engine/${path}`, sound, faulty, caughtBy }));

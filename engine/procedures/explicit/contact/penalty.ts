@@ -59,7 +59,7 @@ export function penaltyOf(
         const overlap = touch.overlap - touch.waived;
         let row = 0;
         while (row < slopes.length - 1 && overlap > softness[row + 1][1]) row++;
-        return softness[row][0] + slopes[row] * (overlap - softness[row][1]);
+        return Math.max(0, softness[row][0] + slopes[row] * (overlap - softness[row][1]));
       },
     };
   }
