@@ -2,7 +2,7 @@ import { InputError } from "../base/errors.ts";
 import type { Mesh } from "../model/mesh.ts";
 import { holds, selectElements, selectFaces, selectNodes, union } from "../model/selection.ts";
 import type { Selector } from "../model/selectors.ts";
-import { elementOfFace, FACE_STRIDE } from "../model/topology.ts";
+import { elementOfFace, FACE_STRIDE, wallElements } from "../model/topology.ts";
 import { described, name, nonNegative, optional } from "../script/params.ts";
 import { tieLockingWarnings } from "../system/constraints/ties/locking.ts";
 import { nodesOfSide, nodesOfTie, searchTie, wallsOnEdge } from "../system/constraints/ties/seams.ts";
@@ -33,7 +33,7 @@ function pickSide(context: Context, on: Selector, taken?: PickedSide): PickedSid
   )("faces");
   const bodies = selection("elements").filter((element) => !mesh.typeOf(element).family.hasAxis);
   const ofFaces = selectFaces(mesh, faces)("edges");
-  const edges = selection("edges").filter((key) => {
+  const edges = (mesh.derived(wallElements).length > 0 ? selection("edges") : []).filter((key) => {
     const { length } = wallsOnEdge(mesh, key);
     return holds(ofFaces, key) ? length === 1 && holds(faces, FACE_STRIDE * wallsOnEdge(mesh, key)[0]) : length > 0;
   });
