@@ -12,10 +12,6 @@ interface Joined {
   readonly to: ReadonlySet<number>;
 }
 
-function isOfAll({ on, to }: ContactPair): boolean {
-  return on.length === to.length && on.every((face, k) => face === to[k]);
-}
-
 /** A soft layer is measured on the faces of `on` alone. Otherwise the sensors of both sides feel the other side. */
 export function isOneWay({ softness, stickStiffness }: ContactPair): boolean {
   return softness !== undefined || stickStiffness !== undefined;
@@ -30,13 +26,13 @@ function joinedIn(model: Model, step: Step): Joined[] {
       return mesh.typeOf(element).family.isWall ? [FACE_STRIDE * element, FACE_STRIDE * element + BOTTOM_FACE] : [face];
     });
   const ties = tiesAmong(model.constraints).filter((tie) => actsIn(tie, step));
-  const pairs = model.contacts.values().filter((pair) => actsIn(pair, step) && !isOfAll(pair));
+  const pairs = model.contacts.values().filter((pair) => actsIn(pair, step) && !pair.isGeneral);
   return [...ties.map(({ on, to }) => ({ on: bothSides(on), to: bothSides(to) })), ...pairs]
     .map(({ on, to }) => ({ on: new Set(on), to: new Set(to) }));
 }
 
 export function pairingOf(model: Model, step: Step, pair: ContactPair): MayTouch {
-  const joined = isOfAll(pair) ? joinedIn(model, step) : [];
+  const joined = pair.isGeneral ? joinedIn(model, step) : [];
   const isBothWays = !isOneWay(pair);
   return ({ sides, faces }, face) => {
     const isListed = sides & ON && face.sides & TO || isBothWays && sides & TO && face.sides & ON;
