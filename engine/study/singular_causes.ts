@@ -8,10 +8,10 @@ import { heldValuesOf, isCoupling, isTie, nodesOfConstraint, pickedNodesOf } fro
 import { followsSurface, loaded, loadTraitsOf } from "../model/load_kinds.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Model } from "../model/model.ts";
-import { elementsTouching } from "../model/selection.ts";
+import { elementsTouching, holds } from "../model/selection.ts";
 import { traitsOf } from "../model/step_kinds.ts";
 import { boundaryFacesOf, edgeKey, edgeOf, faceOf, type MeshFacet } from "../model/topology.ts";
-import { BY_PHYSICS, type Cause, corner, DEGREE, type PhysicsOfCauses, possible } from "./causes.ts";
+import { BY_PHYSICS, type Cause, corner, DEGREE, LEAST_KINK, type PhysicsOfCauses, possible } from "./causes.ts";
 import { cornersOf, elementsAtPoint } from "./fineness.ts";
 import { SurfacesAtPoint } from "./surface_causes.ts";
 
@@ -73,6 +73,7 @@ class SolidsAtPoint {
     const hasMass = hasMasses && pointMasses.some(({ node }) => this.#corners.includes(node));
     return [
       ...this.#ridges.flatMap(({ angle }) => corner("a sharp inside corner", angle)),
+      ...this.#isAtEdgeOfContact() ? [possible("the edge of a contact")] : [],
       ...loads.filter((load) => actsIn(load, step)).flatMap((load) => this.#ofLoad(load)),
       ...constraints.filter((support) => actsIn(support, step)).flatMap((support) => this.#ofSupport(support)),
       ...moduli.size > 1 ? [possible("a meeting of two materials")] : [],
@@ -119,6 +120,14 @@ class SolidsAtPoint {
   /** The edges between faces that are among some, and faces that are not. */
   #borders(isAmong: (face: KeyedFace) => boolean): Ridge[] {
     return this.#ridges.filter(({ faces }) => faces.some(isAmong) && !faces.every(isAmong));
+  }
+
+  /** A sharp edge that presses on a wider face is a punch. */
+  #isAtEdgeOfContact(): boolean {
+    const sharp = this.#ridges.filter(({ angle }) => angle < Math.PI - LEAST_KINK).flatMap(({ faces }) => faces);
+    return this.model.contacts.values().some((pair) =>
+      actsIn(pair, this.#step) && sharp.some(({ key }) => holds(pair.on, key) || holds(pair.to, key))
+    );
   }
 
   #meetsWallFirst(): boolean {
