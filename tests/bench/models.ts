@@ -122,6 +122,35 @@ export const PLASTIC: BenchModel = {
   kind: "static",
 };
 
+const DOME = [[35, 35], [65, 35], [65, 65], [35, 65]];
+
+/** A punch of 3,000 hex8, whose end is rounded both ways, is pressed into a block of 6,000. */
+export const PUNCH: BenchModel = {
+  mesh: [
+    ...brick("hex8", [100, 100, 40], [25, 24, 10]),
+    entry("mesh.block", {
+      name: "punch",
+      part: "punch",
+      type: "hex8",
+      corners: [41, 70].flatMap((z) => DOME.map((corner) => [...corner, z])),
+      divisions: [20, 15, 10],
+      edges: DOME.map(([x, y], k) => {
+        const [u, v] = DOME[(k + 1) % 4];
+        return { between: [k, (k + 1) % 4], arc: { through: [(x + u) / 2, (y + v) / 2, 40.5] } };
+      }),
+    }),
+  ],
+  setUp: [
+    ...STEEL,
+    entry("step.nonlinear", { name: "Load" }),
+    entry("constraint.fix", { on: "part.k0" }),
+    entry("constraint.displacement", { on: "punch.k1", ux: 0, uy: 0, uz: -0.6 }),
+    entry("contact.pair", { name: "press", on: "punch.k0", to: "part.k1" }),
+  ],
+  far: "part.k1",
+  kind: "static",
+};
+
 /** A slab of 121k unknowns: loaded on its far face or, given a kind of coupling, at the end of a beam joined to that. */
 export function faceJoint(solver: "direct" | "iterative" | "modal", kind?: string): BenchModel {
   const joint = !kind ? [] : [

@@ -12,6 +12,7 @@ import {
   PANEL,
   PLASTIC,
   PLATE,
+  PUNCH,
   recipeOf,
   THIN_PLATE,
 } from "./models.ts";
@@ -35,6 +36,7 @@ const TARGETS: Record<string, [BenchModel, number, number]> = {
   "heat": [HEAT, 6, 1],
   "panel": [PANEL, 3, 1],
   "plastic": [PLASTIC, 4, 1],
+  "punch": [PUNCH, 4, 1],
 };
 
 export async function runOurs({ program, folder }: Bench, recipe: ScriptEntry[]): Promise<Measured> {
