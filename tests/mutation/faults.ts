@@ -347,12 +347,10 @@ const CONTACT_DECKS: Row[] = [
 
 // deno-fmt-ignore
 const PARTS: Row[] = [
-  ["bonded parts share no nodes", "meshing/parts/merge.ts",
-    "known ?? nodeCount++", "nodeCount++", "parts-in-series"],
-  ["a part's bare name picks only its first instance", "meshing/parts/in_model.ts",
-    "own.length === 1 ? own[0]", "own.length > 0 ? own[0]", "parts-in-series"],
-  ["a face is sought among all parts, whatever the intersect says", "model/selectors.ts",
-    'solids?.("elements")', "undefined", "parts-kept-apart"],
+  ["instances are numbered from the last", "geometry/parts/names.ts",
+    ".${counts.get(name)}", ".${uses.get(name)! + 1 - counts.get(name)!}", "parts-in-series"],
+  ["each part is given the volume of the whole", "geometry/parts/report.ts",
+    "parts.length === 1 ? whole", "parts.length > 0 ? whole", "parts-kept-apart"],
   ["a part that only overlaps another floats", "geometry/parts/report.ts",
     " + overlaps[k].length === 0", " === 0", "parts-kept-apart"],
 ];
