@@ -54,7 +54,7 @@ export async function bondSolids(solids: ImportedSolid[], progress: ImportListen
   return {
     boundary,
     size: totalSize(united.pieces),
-    message: describeBonds(solids, bonds, tolerance) + united.doubt ,
+    message: describeBonds(solids, bonds, tolerance) + united.doubt,
     assembly: assemblyOfSolids(solids, (index) => !fused.has(index), tolerance),
   };
 }
