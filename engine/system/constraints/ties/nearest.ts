@@ -4,7 +4,15 @@ import { addScaled, distance, dot, norm, normalize, subtract, type Vec3 } from "
 import { lineRule } from "../../../elements/quadrature.ts";
 import type { Mesh } from "../../../model/mesh.ts";
 import { type PlacedTile, TilePoint } from "../../mortar/placed_tile.ts";
-import { boxOfTile, DEFAULT_REACH, LEAST_REACH, type TieReach, reachOfWall, type TiePatch, treeOfTiles } from "./patch.ts";
+import {
+  boxOfTile,
+  DEFAULT_REACH,
+  LEAST_REACH,
+  reachOfWall,
+  type TiePatch,
+  type TieReach,
+  treeOfTiles,
+} from "./patch.ts";
 import { middlesOf, type TileEdge } from "./wall_edges.ts";
 
 /** An edge whose nearest point lies further along it than this share of the distance overhangs its partner, or leaves it. */

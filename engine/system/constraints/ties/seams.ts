@@ -11,7 +11,7 @@ import { Tile } from "../../mortar/tile.ts";
 import { type FacePair, pairFaces, seamOfFaces } from "./face_pairs.ts";
 import { locksThisWay } from "./locking.ts";
 import { type Target, Targets } from "./nearest.ts";
-import { isWall, type TieReach, type Seam, type TiePatch } from "./patch.ts";
+import { isWall, type Seam, type TiePatch, type TieReach } from "./patch.ts";
 import { cutPatches, edgesOfTile, type TileEdge } from "./wall_edges.ts";
 
 /** Walls that overlap by less than this share of any face only meet at their edges. */
@@ -76,7 +76,11 @@ export function wallsOnEdge(mesh: Mesh, key: number): number[] {
 }
 
 /** By default the reach is the tie's own. */
-export function searchTie(mesh: Mesh, sides: TieSides, reach: TieReach = (suitable) => sides.gap ?? suitable): TieSearch {
+export function searchTie(
+  mesh: Mesh,
+  sides: TieSides,
+  reach: TieReach = (suitable) => sides.gap ?? suitable,
+): TieSearch {
   const tileOf = memoized((face: number) => new PlacedTile(new Tile(mesh, face)));
   const on = new Side(mesh, sides.on, sides.onEdges, tileOf);
   const to = new Side(mesh, sides.to, sides.toEdges, tileOf);

@@ -7,7 +7,7 @@ import { fillerOf } from "../../mortar/face_functions.ts";
 import { PlacedTile, TilePoint } from "../../mortar/placed_tile.ts";
 import { Tile } from "../../mortar/tile.ts";
 import { facePatches, pairFaces } from "./face_pairs.ts";
-import type { TieReach, TiePatch } from "./patch.ts";
+import type { TiePatch, TieReach } from "./patch.ts";
 
 const POINT = new TilePoint();
 

@@ -69,3 +69,13 @@ export class Solved {
     return (await this.engine.execute("solve.reactions", { on: "all", ...params })).force as Vec3;
   }
 }
+
+/** Two blocks, one on the other. */
+export function stack(lower: string, upper: string, gap = 0, divisions = [[2, 3, 1], [3, 2, 1]]): Entry[] {
+  return [
+    brick("a", lower, [0, 0, 0], [6, 5, 2], divisions[0], divisions[0][0] > 1 ? { grading: [1.7, 0.8, 1] } : {}),
+    brick("b", upper, [0, 0, 2 + gap], [6, 5, 4 + gap], divisions[1]),
+    metal(),
+    solid(),
+  ];
+}

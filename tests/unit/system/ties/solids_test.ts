@@ -1,22 +1,11 @@
-import { deepEqual, match } from "node:assert/strict";
+import { deepEqual } from "node:assert/strict";
 import { seededRandom } from "../../../../engine/base/math.ts";
-import { meshWarnings } from "../../../../engine/doubts/mesh/mod.ts";
 import { assertAllClose, assertClose } from "../../assert_close.ts";
-import { assertRefused, block, engineWith, type Entry, outputOf } from "../../models.ts";
-import { ALPHA, brick, E, fix, flat, K, metal, patch, solid, Solved, STATIC, tie } from "./models.ts";
+import { block, type Entry } from "../../models.ts";
+import { ALPHA, brick, E, fix, flat, K, metal, patch, solid, Solved, stack, STATIC, tie } from "./models.ts";
 
 const TYPES = ["tet4", "tet10", "hex8", "hex20"];
 const P = 30;
-
-/** Two blocks, one on the other. */
-function stack(lower: string, upper: string, gap = 0, divisions = [[2, 3, 1], [3, 2, 1]]): Entry[] {
-  return [
-    brick("a", lower, [0, 0, 0], [6, 5, 2], divisions[0], divisions[0][0] > 1 ? { grading: [1.7, 0.8, 1] } : {}),
-    brick("b", upper, [0, 0, 2 + gap], [6, 5, 4 + gap], divisions[1]),
-    metal(),
-    solid(),
-  ];
-}
 
 const ROLLERS: Entry[] = [fix({ where: "x == 0" }, "ux"), fix({ where: "y == 0" }, "uy"), fix("a.k0", "uz")];
 const PRESSED: Entry[] = [STATIC, ...ROLLERS, ["load.pressure", { on: "b.k1", value: P }]];
@@ -295,19 +284,6 @@ Deno.test("the iterative solver, radiation and conduction in time all cross a ti
   assertClose(totalHeat.applied + totalHeat.reactions, totalHeat.stored, 1e-7 * totalHeat.applied);
 });
 
-Deno.test("a part that is tied to nothing warm or cold has no steady temperature", () =>
-  assertRefused(
-    [
-      ...stack("hex8", "hex8"),
-      tie("a", "b"),
-      ["step.heat", { name: "Heat" }],
-      ["load.flux", { on: "b.k1", value: 70 }],
-      ["solve.run"],
-    ],
-    /no heat can leave the model/,
-    1,
-  ));
-
 Deno.test("bare nodes follow the points on which they lie", async () => {
   const corners = ["b.i0j0k0", "b.i1j0k0", "b.i0j1k0"];
   const solved = await Solved.of([
@@ -317,32 +293,6 @@ Deno.test("bare nodes follow the points on which they lie", async () => {
   ], true);
   assertClose(await solved.mean("ux", "b.i1j0k0"), 1e-4 * (12 - 2), 1e-12);
   assertClose(await solved.mean("uz", "b.i0j1k0"), 1e-4 * 12, 1e-12);
-});
-
-Deno.test("what is left untied is counted, and warned of only where it may be a slip", async () => {
-  const small = [
-    brick("a", "hex8", [0, 0, 0], [6, 5, 2], [3, 1, 1]),
-    brick("b", "hex8", [0, 0, 2], [2, 5, 4], [1, 2, 1]),
-  ];
-  deepEqual(await outputOf([...small, tie("a.k1", "b.k0")]), { tied: 4, untied: 4 });
-  const warningsOf = async (entries: Entry[]): Promise<string[]> =>
-    (await Solved.of([...entries, metal(), solid(), ["step.modal", { name: "Modes", modes: 1 }]], true)).warnings;
-  deepEqual(await warningsOf([...small, tie("a.k1", "b.k0")]), []);
-  const lifted = brick("c", "hex8", [4, 0, 3], [6, 5, 4], [1, 1, 1]);
-  match(
-    (await warningsOf([...small, lifted, tie("a.k1", ["b.k0", "c.k0"])]))[0],
-    /4 nodes .* untied.* larger "gap"/,
-  );
-  const far = brick("c", "hex8", [40, 0, 3], [46, 5, 4], [1, 1, 1]);
-  const [warning] = await warningsOf([...small, far, tie(["b.k0", "c.k0"], "a.k1")]);
-  match(warning, /4 nodes .* untied.*meet nothing/);
-});
-
-Deno.test("a tie that cannot work is refused with its remedy", async () => {
-  await assertRefused([...stack("hex8", "hex8", 1.5), tie("a.k1", "b.k0")], /too far apart. A "gap" of [12]/);
-  await assertRefused([...stack("hex8", "hex8"), tie("a.k0", "b.i1")], /joins nothing.*Check both selectors/);
-  await assertRefused([...stack("hex8", "hex8"), tie({ where: "z == 2" }, { where: "z == 2" })], /its own part/);
-  await assertRefused([patch("a", "quad4", flat([0, 0], [6, 2]), [1, 1]), tie("a", "a")], /no section yet/);
 });
 
 Deno.test("pure bending crosses quadratic faces exactly, beside a plane of symmetry too", async () => {
@@ -361,41 +311,4 @@ Deno.test("pure bending crosses quadratic faces exactly, beside a plane of symme
     assertAllClose(stresses, expected.map((strain) => E * strain), 1e-8, `${lower} on ${upper}`);
     assertClose(await solved.miss("szz", 3, { on: { where: "x == 6" } }), 0, 1e-8, `${lower} on ${upper}`);
   }
-});
-
-Deno.test("a contact keeps the mesh warnings quiet, in the steps that it acts in", async () => {
-  const pair: Entry = ["contact.pair", { name: "Seat", on: "a.k1", to: "b.k0" }];
-  const warningsIn = async (step: Entry): Promise<string[]> => {
-    const { model } = await engineWith([...stack("hex8", "hex8"), step, pair]);
-    return meshWarnings(model, model.steps.values());
-  };
-  deepEqual(await warningsIn(["step.nonlinear", { name: "Press" }]), []);
-  match((await warningsIn(STATIC))[0], /do not match.*constraint\.tie.*contact\.pair/);
-});
-
-Deno.test("a bolt's cut on tied faces is refused, and so is a tie that starts in a later step", async () => {
-  const sleeve = [
-    brick("a", "hex8", [0, 0, 0], [2, 2, 8], [1, 1, 4]),
-    brick("b", "hex8", [2, 0, 0], [4, 2, 8], [1, 1, 3]),
-  ];
-  const held = [metal(), solid(), fix("a.k0"), fix("a.k1")];
-  const bolt: Entry = ["load.bolt", {
-    name: "Bolt",
-    on: "a",
-    force: 5,
-    plane: { point: [1, 1, 4], normal: [0, 0, 1] },
-  }];
-  await assertRefused(
-    [...sleeve, ...held, STATIC, tie("a", "b"), bolt, ["solve.run"]],
-    /cut of the bolt "Bolt" lies on faces/,
-  );
-  await assertRefused([
-    ...sleeve,
-    ...held,
-    ["step.nonlinear", { name: "First" }],
-    ["step.nonlinear", { name: "Second", after: "First" }],
-    fix("b.k0"),
-    tie("a", "b", { step: "Second" }),
-    ["solve.run"],
-  ], /a tie that acts in only one/);
 });
