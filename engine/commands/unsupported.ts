@@ -5,8 +5,7 @@ type Remedies = [asked: RegExp, sentence: string][];
 const SURFACES =
   "The commands for surfaces are mesh.patch, mesh.surface.generate, section.shell, section.membrane and section.plane.";
 const SPRINGS = "Springs and dampers are made by spring.define.";
-const CONTACT =
-  "Contact between bodies and friction are not supported. contact.wall is a rigid plane in an explicit step.";
+const CONTACT = "The commands for contact are contact.pair, contact.all, contact.gap and contact.wall.";
 const FLOW = "Fluid flow is not supported.";
 const NONLINEAR = "Large deflections are followed by step.nonlinear, and so are yielding and rubber.";
 const ARC_LENGTH = 'To follow a snap past its limit load, give step.nonlinear "control": "arcLength".';
@@ -20,7 +19,7 @@ const DYNAMIC = /^(velocity|acceleration|[va][xyz]|momentum|(kinetic|total)Energ
 const COMMANDS: Remedies = [
   [/\b(tied|bond|bonded|glue|weld)\b/, "Meshes that share no nodes are bonded by constraint.tie."],
   [/spring|damper|dashpot|bushing/, SPRINGS],
-  [/^contact(?!.w)|^(constraint|load|step)\.contact|friction/, CONTACT],
+  [/^contact(?!.[wpag])|^(constraint|load|step)\.contact|friction/, CONTACT],
   [/expansion|thermal.(strain|stress)/, 'Thermal strain comes from load.temperature, and a material\'s "expansion".'],
   [
     /thermal|conduction|film|radiate/,
@@ -55,7 +54,7 @@ const KEYS: Remedies = [
   [/^latent/, 'There is no latent heat. A narrow peak in the table of "specificHeat" can stand for it.'],
   [/^(viewFactor|cavity)/, "Faces radiate only to their surroundings, and not to one another."],
   [/damping|rayleigh/, 'There is only the "damping" of spring.define, and the "bulkViscosity" of step.explicit.'],
-  [/friction/, "Friction is not supported."],
+  [/friction/, "Friction belongs to contact.pair, contact.all and contact.gap. A contact.wall has none."],
   [/^(nlgeom|nonlinear|largeDe\w+)$/, NONLINEAR],
   [/^(preload|prestress)$/, BUCKLING],
   [
@@ -91,7 +90,7 @@ const MATERIAL_KEYS: Remedies = [
 const VALUES = new Map<string, Remedies>([
   ["field", [
     [/^(temp|NT\d*|T|HFL|flux|heat.*)$/, 'The fields of a heat step are "temperature" and "heatFlux".'],
-    [/^(contact|gap$|slip$)/, CONTACT],
+    [/^(contact|c(press|open|slip|dis|str))/, 'The fields of contact are "contactPressure", "gap" and "slip".'],
     [
       /^(shell|s[fm]\d?$)/,
       'The forces in a wall are "shellForce" and "shellMoment", with components such as "nxx" and "mxy".',

@@ -7,6 +7,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { countFlag, parseFlags } from "../../engine/usage.ts";
 import { inScratchFolder } from "../e2e/programs.ts";
+import { measureContactSearch } from "./contact_search.ts";
 import { measureCouplings } from "./couplings.ts";
 import { compareWithCholmod } from "./direct_solver.ts";
 import { measureGrowth } from "./growth.ts";
@@ -29,6 +30,7 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<string>> = {
   calculix: (bench) => compareWithCalculix(bench, values.model),
   scaling: measureScaling,
   couplings: measureCouplings,
+  contact: measureContactSearch,
   readers: measureReaders,
   growth: () => measureGrowth(),
   meshing: compareWithGmsh,

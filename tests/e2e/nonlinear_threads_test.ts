@@ -61,3 +61,19 @@ Deno.test("so does one in which materials yield", async () => {
   const energy = (await assertSameOnThreads(YIELDING)).at(-1) as { plastic: number };
   ok(energy.plastic > 0);
 });
+
+Deno.test("so does one in which a block that only contact holds is pressed and dragged", async () => {
+  const outputs = await assertSameOnThreads([
+    block("a", box([0, 0, 0], [25, 4, 1]), [300, 2, 2], "hex20r"),
+    block("b", box([2, 1, 1.01], [2.5, 3, 2]), [2, 2, 1], "tet10", { part: "b" }),
+    ...material(),
+    ["step.nonlinear", { name: "S", frames: 1, kinematics: "small" }],
+    ["constraint.fix", { on: "a.k0" }],
+    ["load.force", { on: "b.k1", force: [0.01, 0.1, -1] }],
+    ["contact.pair", { name: "c", on: "b.k0", to: "a.k1", friction: 0.2 }],
+    ["solve.run"],
+    ...["displacement", "contactPressure", "gap", "slip"].map((field): Entry => ["solve.field", { field }]),
+    ["solve.contact"],
+  ]);
+  ok((outputs.at(-1) as { slippingArea: number }).slippingArea > 0);
+});
