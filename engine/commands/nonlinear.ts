@@ -46,13 +46,16 @@ const times = mapped(list(positive(), 1, MAX_FRAMES), (given) => {
 
 export const nonlinearStep = command({
   name: "step.nonlinear",
-  summary: "Adds a static step that follows large deflections, yielding, rubber and collapse.",
+  summary: "Adds a static step that follows large deflections, yielding, rubber, contact and collapse.",
   details:
     "Its conditions ramp over a time from 0 to 1, in increments that it picks itself. Under load control it stops " +
     "with an error at a limit load or where it buckles. See [nonlinear statics](nonlinear.md).",
   params: {
     name,
-    kinematics: optional(oneOf(["finite", "small"]), "By default `finite`. With `small` only yielding is nonlinear."),
+    kinematics: optional(
+      oneOf(["finite", "small"]),
+      "By default `finite`. With `small` only yielding and contact are nonlinear.",
+    ),
     after: optional(name, "The nonlinear step from whose end it starts. By default it starts from rest."),
     frames,
     times: optional(times, "In place of `frames`: the times at which results are stored, besides 0 and 1."),

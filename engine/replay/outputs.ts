@@ -136,7 +136,7 @@ const MEANINGS: Readonly<Record<string, OutputRule>> = {
     `name names kind type types elementTypes step steps mode field material materials units system temperatureScale sets ignored offsets
      unsolvedSteps files spreadOver side layer nodes edges faces elements equations dofs merged frames framesSearched increments rigidModes
      beamsWithoutStress inverted parts innerFaces boundaryFaces misjoinedFaces boundaryClosed eulerCharacteristic
-     nonDelaunayFaces slivers sliversAtSharpAngles steinerPoints unstable toFaces tied untied`,
+     nonDelaunayFaces slivers sliversAtSharpAngles steinerPoints unstable toFaces gaps tied untied`,
   ),
   ...all(INCIDENTAL, "solver iterations residual errorEstimate sturm bound imbalance"),
   ...all(POINT, "position center centreOfMass about"),

@@ -24,6 +24,7 @@ export class NodeLinks {
   readonly #ties = lazy((): (readonly number[])[] => [
     ...this.constraints.flatMap(tiesOf),
     ...this.springs.filter(({ isGrounded }) => !isGrounded).flatMap(({ links }) => links.map(({ nodes }) => nodes)),
+...this.contacts.flatMap(({ links = [] }) => links.map(({ nodes }) => nodes).filter(({ length }) => length > 1)),
   ]);
   readonly #tied = lazy(() => new Set(this.#ties().flat()));
   readonly #groupsOnBodies = lazy(() =>

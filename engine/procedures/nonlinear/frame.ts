@@ -54,7 +54,7 @@ function withContacts(frame: Frame, contacts: Contacts): Frame {
     contacts: actions,
     energy: lazy(() => ({
       ...frame.energy!(),
-      contact,
+      strain: frame.energy!().strain + contact,
       friction,
       external: frame.energy!().external + contact + friction,
     })),

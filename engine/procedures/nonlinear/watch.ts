@@ -80,8 +80,7 @@ export class Watch {
 
   async warnings(): Promise<string[]> {
     const { frame, size } = this.#largest!;
-    const { external, strain: _, kinetic: __, plastic = 0, contact: _contact, friction: _friction, ...artificial } =
-      frame.energy!();
+    const { external, strain: _, kinetic: __, plastic = 0, friction: _friction, ...artificial } = frame.energy!();
     const time = frame.loadFactor ?? frame.at!;
     const ofTiming = [...this.#cutAmplitudes(), ...this.#missedPeak(size)];
     const ofContact = this.#contact?.warnings() ?? [];

@@ -7,7 +7,7 @@ import type { ContactPair } from "../../model/contact.ts";
 import type { Reduction } from "../constraints/reduction.ts";
 import { Dofs } from "../dofs.ts";
 import { FreeMotions } from "./free_motions.ts";
-import { Grip, inSpace, lengthOf, OPEN, type Reading, type SiteState } from "./grip.ts";
+import { Grip, inSpace, lengthOf, OPEN, type SiteReading, type SiteState } from "./grip.ts";
 import { isGuard } from "./guard_sites.ts";
 import { Linearised } from "./linearised.ts";
 import { stiffnessAt } from "./link_sites.ts";
@@ -172,12 +172,14 @@ export class Contacts {
         0,
       );
       const forceSize = grips.reduce((sum, { site, state }) => sum + site.area * Math.max(0, state.pressure), size);
+      const ofLoads = this.free.workOf(forces);
       for (const grip of grips) grip.addForce(forces);
       this.settled = settle({
         free: this.free,
         readings,
         states,
         work: this.free.workOf(forces),
+        applied: ofLoads,
         forceSize: Math.max(forceSize, 1e-3 * this.#forceSize),
         fallen: this.#attempt.fallen,
         reach: 2 * this.start.lever,
@@ -320,7 +322,7 @@ export class Contacts {
     return lasting + this.#misfitShare * misfit;
   }
 
-  #read(values: Float64Array): Reading[] {
+  #read(values: Float64Array): SiteReading[] {
     const motion = this.motionSinceAccepted(values);
     const { compliance } = this.#attempt.softening;
     const sincePaired = difference(values, this.pairing.at);
@@ -341,11 +343,11 @@ export class Contacts {
   }
 
   /** The next state of each site. Guards come last, and are read with what the mean sites then say. */
-  #judged(values: Float64Array, sinking: Sinking): { readings: Reading[]; states: Map<string, SiteState> } {
+  #judged(values: Float64Array, sinking: Sinking): { readings: SiteReading[]; states: Map<string, SiteState> } {
     const peak = Math.max(this.#peakOf(this.#states), 1e-3 * this.#peak);
     const readings = this.#read(values);
     const states = new Map<string, SiteState>();
-    const judge = (reading: Reading): Reading => {
+    const judge = (reading: SiteReading): SiteReading => {
       states.set(reading.site.key, Grip.judge(reading, this.#states.get(reading.site.key) ?? OPEN, peak));
       return reading;
     };
@@ -371,7 +373,7 @@ export class Contacts {
     const gapBefore = this.#gapInMesh(site, this.#accepted) + (this.records.get(site.key)?.raise ?? 0);
     const closed = -times(opening, nodes, predicted);
     const wasOpen = gapBefore > 0 && (this.records.get(site.key)?.pressure ?? 0) <= 0;
-const share = !wasOpen ? 0 : hasFallen ? 1 : gapBefore / Math.max(gapBefore, closed);
+    const share = !wasOpen ? 0 : hasFallen ? 1 : gapBefore / Math.max(gapBefore, closed);
     return inSpace(site, sliding.map((row) => share * times(row, nodes, hasFallen ? fallen : predicted)));
   }
 

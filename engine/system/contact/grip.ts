@@ -21,7 +21,7 @@ export interface SiteState {
 export const OPEN: SiteState = { status: "open", pressure: 0, shear: [0, 0, 0], flips: 0 };
 
 /** Where a site is now, and how far it has slipped since the last equilibrium. */
-export interface Reading {
+export interface SiteReading {
   readonly site: ContactSite;
   readonly gap: number;
   readonly slip: Vec3;
@@ -82,7 +82,7 @@ export class Grip {
   readonly #shear: number[];
 
   /** It gives a site's next state. `peak` is the greatest pressure so far. */
-  static judge(reading: Reading, state: SiteState, peak: number): SiteState {
+  static judge(reading: SiteReading, state: SiteState, peak: number): SiteState {
     const { site, gap } = reading;
     const { elasticity, pair: { friction }, size } = site;
     const widened = Math.min(
@@ -106,7 +106,7 @@ export class Grip {
     return status === closed.status ? closed : { ...closed, status, flips: state.flips + 1 };
   }
 
-  constructor(readonly reading: Reading, readonly state: SiteState) {
+  constructor(readonly reading: SiteReading, readonly state: SiteState) {
     const { site, site: { pair: { friction }, tangents }, gap } = reading;
     const law = lawAt(site, state.pressure);
     const overlap = law.overlap + reading.compliance * state.pressure;
@@ -218,7 +218,7 @@ export class Grip {
 
 /** The shear that would undo a slip at the stiffness `weight`, and the most that friction gives. */
 function trialOf(
-  reading: Reading,
+  reading: SiteReading,
   state: SiteState,
 ): { trial: number[]; limit: number; slip: number[]; weight: number } {
   const { site, gap, shearBefore } = reading;
@@ -238,7 +238,7 @@ function trialOf(
   };
 }
 
-function softened(stiffness: number, { compliance }: Reading): number {
+function softened(stiffness: number, { compliance }: SiteReading): number {
   return stiffness / (1 + compliance * stiffness);
 }
 

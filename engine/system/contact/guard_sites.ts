@@ -45,7 +45,9 @@ export function guardSites(placedSurface: PlacedSurface, past: Past, reach: numb
     const [best] = near.flatMap((other) => guardOf(placedSurface, past, own, other) ?? []).sort((a, b) =>
       a.score - b.score
     );
-    return best ? [siteOf(placedSurface, best, near)] : [];
+    // A node that lies on a face which something else joins must not take the next best, round the edge.
+    const isFree = best && !spots[best.spot].tiles.some((own) => placedSurface.surface.isJoined(own, best.other));
+    return isFree ? [siteOf(placedSurface, best, near)] : [];
   });
 }
 

@@ -81,5 +81,5 @@ export function motionAlong(
  * body the near side is no deeper than rounding and the mesh explain.
  */
 export function deepestOverlap(a: SurfaceTile, b: SurfaceTile): number {
-  return (a.body === b.body ? 0.2 : 0.45) * (a.tile.depth + b.tile.depth);
+  return (a.body === b.body ? 0.4 : 0.9) * Math.min(a.tile.depth, b.tile.depth);
 }

@@ -5,7 +5,7 @@ import type { ContactAction } from "../../model/contact.ts";
 import { TilePoint } from "../mortar/placed_tile.ts";
 import type { Contacts, SiteRecord } from "./contacts.ts";
 import { lawAt, stickStiffnessOf } from "./grip.ts";
-import { liftAt } from "./guard_sites.ts";
+import { liftAt, SINKING } from "./guard_sites.ts";
 import { deepestOverlap, gapTo, PlacedSurface } from "./placed_surface.ts";
 import type { ContactSite } from "./site.ts";
 import type { ContactSurface } from "./surface.ts";
@@ -145,13 +145,15 @@ function gapsAtNodes(surface: ContactSurface, means: readonly SpotMeans[], displ
     const raise = means[spot].raise - onset || 0;
     const found = placedSurface.near(position, own.tile.size / 2 + lift + Math.abs(raise)).flatMap((other) => {
       const placed = placedSurface.of(other);
-      const faces = dot(placed.normal, vec3At(placedSurface.normals, spot)) < -0.3 && surface.mayTouch(own, other);
+      const faces = dot(placed.normal, vec3At(placedSurface.normals, spot)) < -0.3 && surface.mayTouch(own, other) &&
+        !surface.isJoined(own, other);
       if (!faces || other.tile.nodes.includes(node)) return [];
       const outside = placed.project(foot, position);
       const gap = gapTo(position, lift, foot) + raise;
-      return outside <= 0.02 && gap > -deepestOverlap(own, other)
-        ? [{ gap, score: Math.abs(gap) + outside * own.tile.size }]
-        : [];
+      const deepest = own.body === other.body
+        ? SINKING * own.tile.size * +(means[spot].pressure > 0)
+        : deepestOverlap(own, other);
+      return outside <= 0.02 && gap >= -deepest ? [{ gap, score: Math.abs(gap) + outside * own.tile.size }] : [];
     }).sort((a, b) => a.score - b.score);
     const gap = found[0]?.gap ?? means[spot].gap - onset;
     if (!Number.isNaN(gap)) gaps.set(node, Math.min(gap, gaps.get(node) ?? Infinity));

@@ -1,9 +1,9 @@
 // Which faces lie opposite one another.
-import { addScaled, cross, dot, norm, subtract, type Vec3 } from "../../base/vec3.ts";
+import { addScaled, cross, distance, dot, norm, subtract, type Vec3 } from "../../base/vec3.ts";
 import { locate } from "../../model/locate.ts";
 import { locateOnSurface } from "../../model/locate_on_surface.ts";
 import { visitOverlap } from "../mortar/overlap.ts";
-import { PlacedTile, TilePoint } from "../mortar/placed_tile.ts";
+import { TilePoint } from "../mortar/placed_tile.ts";
 import { deepestOverlap, gapTo, motionAlong, type PlacedSurface } from "./placed_surface.ts";
 import { bodiesOf, type SurfaceTile } from "./surface.ts";
 
@@ -31,6 +31,9 @@ export interface Opposite {
 /** Tiles whose normals at their centres have a greater cosine do not face each other anywhere. */
 const FACING = -0.1;
 
+const OWN = new TilePoint();
+const OTHER = new TilePoint();
+
 export function keyOf({ surface }: PlacedSurface, spot: number | string, { patch }: SurfaceTile): string {
   return `${spot} ${patch} ${surface.pair.name}`;
 }
@@ -41,6 +44,7 @@ export function candidatesOf(placedSurface: PlacedSurface, own: SurfaceTile): Su
   return placedSurface.along(centre, normal, 1.1 * radius).filter((other) => {
     const placed = placedSurface.of(other);
     return dot(normal, placed.normal) < FACING && placedSurface.surface.presses(own, other) &&
+      !placedSurface.surface.isJoined(own, other) &&
       norm(cross(normal, subtract(placed.centre, centre))) < 1.1 * (radius + placed.radius) &&
       !(own.tile.lifts && other.tile.lifts && own.tile.nodes.some((node) => other.tile.nodes.includes(node)));
   });
@@ -85,8 +89,9 @@ function overlapWith(
   const gap = sums.gap / sums.weight;
   const gapBefore = gap - sums.opened / sums.weight;
   const opposite = { other, gap, gapBefore, cover: sums.weight / own.tile.shape.rule(0)[0].weight };
-  const roughness = own.body === other.body && !own.tile.lifts ? 0 : own.roughness + other.roughness;
+  const roughness = own.roughness + other.roughness;
   const excess = -Math.max(gap, gapBefore) - deepestOverlap(own, other);
+  if (own.body === other.body && isAcrossMaterial(own, other, middle.naturals)) return undefined;
   if (excess <= 0) return opposite;
   if (past.isStart && isInBoth(placedSurface, own, other, middle.naturals)) {
     return { ...opposite, isInterference: true };
@@ -95,16 +100,31 @@ function overlapWith(
   return excess <= roughness + raise ? opposite : undefined;
 }
 
+/** Two points of two tiles at rest, by their natural coordinates. */
+function pointsAtRest(own: SurfaceTile, other: SurfaceTile, [r, s, p, q]: number[]): [TilePoint, TilePoint] {
+  return [
+    OWN.moveTo({ tile: own.tile, x: own.tile.rest }, r, s),
+    OTHER.moveTo({ tile: other.tile, x: other.tile.rest }, p, q),
+  ];
+}
+
+/** Whether two points of one body lie near and behind each other at rest, as they do on the two sides of a blade. */
+function isAcrossMaterial(own: SurfaceTile, other: SurfaceTile, naturals: number[]): boolean {
+  const [a, b] = pointsAtRest(own, other, naturals);
+  const noise = 1e-6 * own.tile.size + Math.min(own.roughness + other.roughness, deepestOverlap(own, other));
+  return distance(a.position, b.position) < own.tile.size + other.tile.size && gapTo(a.position, a.lift, b) < -noise;
+}
+
 /** Whether the way between two points of two tiles runs through both of their bodies, at rest. */
 function isInBoth(
   { surface: { mesh } }: PlacedSurface,
   own: SurfaceTile,
   other: SurfaceTile,
-  [r, s, p, q]: number[],
+  naturals: number[],
 ): boolean {
   if (own.body === other.body) return false;
-  const from = new TilePoint().moveTo(new PlacedTile(own.tile), r, s).position;
-  const way = subtract(new TilePoint().moveTo(new PlacedTile(other.tile), p, q).position, from);
+  const [{ position: from }, { position: to }] = pointsAtRest(own, other, naturals);
+  const way = subtract(to, from);
   const bodiesAt = (point: Vec3): number[] =>
     (own.tile.sense === 0 ? locate : locateOnSurface)(mesh, point).map(({ element }) =>
       mesh.derived(bodiesOf)[element]

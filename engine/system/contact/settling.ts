@@ -4,7 +4,7 @@
 import { symmetricEigen } from "../../linalg/eigen/symmetric_eigen.ts";
 import { addScaled, dot, norm } from "../../linalg/vectors.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
-import { closing, Grip, inner, inSpace, lengthOf, OPEN, type Reading, type SiteState } from "./grip.ts";
+import { closing, Grip, inner, inSpace, lengthOf, OPEN, type SiteReading, type SiteState } from "./grip.ts";
 import { isGuard, patchesOf } from "./guard_sites.ts";
 import { type ContactSite, type SiteRow, times } from "./site.ts";
 
@@ -26,12 +26,14 @@ export interface Settled {
 
 export interface SettlingParts {
   readonly free: FreeMotions;
-  readonly readings: readonly Reading[];
+  readonly readings: readonly SiteReading[];
   /** It is changed in place, by the sites' keys. */
   readonly states: Map<string, SiteState>;
   /** The work of all the forces that act from outside, contact's included, in each free motion; and their size. */
   readonly work: Mix;
   readonly forceSize: number;
+  /** The same work, without contact's. */
+  readonly applied: Mix;
   /** The share of that which may act along a loose motion, even on smooth faces. */
   readonly tolerance: number;
   /** The rigid motion of this increment so far, over all the unknowns. It is added to. */
@@ -68,7 +70,9 @@ export function settle(parts: SettlingParts): Settled {
     if (norm(push) === 0) return settled;
     const direction = push.map((entry) => entry / norm(push));
     if (round > 4 * free.count + 20 || !stop(parts, { movable, grips, direction, gone, mixOf })) {
-      return { ...settled, runaway: direction };
+      // A part that is lifted off may still rest on a site that the next iteration would open.
+      const lifts = grips.every(({ site }) => dot(mixOf(site, site.opening), parts.applied) > 0);
+      return { ...settled, runaway: lifts && !settled.hasFallen ? parts.applied : direction };
     }
   }
 }
@@ -102,7 +106,7 @@ function resistanceOf(
 }
 
 interface Fall {
-  readonly movable: readonly Reading[];
+  readonly movable: readonly SiteReading[];
   readonly grips: readonly Grip[];
   readonly direction: Mix;
   /** The motion so far. It is moved on. */

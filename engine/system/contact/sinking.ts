@@ -1,6 +1,6 @@
 // Which guards give way to the mean sites. A single node strays from the mean, so holding every node of two faces that lie on each
 // other would lock them. A guard therefore lets its node sink a little, unless that node clearly leads.
-import type { Reading } from "./grip.ts";
+import type { SiteReading } from "./grip.ts";
 import { patchesOf, SINKING } from "./guard_sites.ts";
 import type { ContactSite } from "./site.ts";
 
@@ -22,10 +22,15 @@ export class Sinking {
   }
 
   /** Two patches lie on each other if a mean site between them is closed away from the border. */
-  see(means: readonly Reading[], closed: readonly ContactSite[], guards: readonly Reading[], largest: number): void {
+  see(
+    means: readonly SiteReading[],
+    closed: readonly ContactSite[],
+    guards: readonly SiteReading[],
+    largest: number,
+  ): void {
     const flat = new Set(closed.filter(({ faces }) => faces?.isInner).map(patchesOf));
     const gaps = new Map(means.map(({ site, gap }) => [site.key, gap]));
-    const leads = ({ site, gap }: Reading): boolean =>
+    const leads = ({ site, gap }: SiteReading): boolean =>
       !flat.has(patchesOf(site)) &&
       site.faces!.guard!.related.every((key) => !(gaps.get(key)! - gap <= LEAD * largest));
     const yielding = new Set(guards.filter((guard) => !leads(guard)).map(({ site }) => site.key));

@@ -74,13 +74,14 @@ export class ContactSurface {
     this.#rank(neighbours);
   }
 
-  /** Whether `own` carries the pressure of a contact with `other`. */
+  /** Whether `own` carries the pressure of a contact with `other`, unless something else joins them. */
   presses(own: SurfaceTile, other: SurfaceTile): boolean {
     if (!own.isOn || !other.isTo || own.isTo && other.isOn && own.rank >= other.rank) return false;
-    const a = own.tile.face;
-    const b = other.tile.face;
-    return own.tile.shape.dimension === other.tile.shape.dimension &&
-      !this.#joined.some(([on, to]) => on.has(a) && to.has(b) || on.has(b) && to.has(a));
+    return own.tile.shape.dimension === other.tile.shape.dimension;
+  }
+
+  isJoined({ tile: { face: a } }: SurfaceTile, { tile: { face: b } }: SurfaceTile): boolean {
+    return this.#joined.some(([on, to]) => on.has(a) && to.has(b) || on.has(b) && to.has(a));
   }
 
   /** Whether the contact's force is the one on `other`: that is in `on` alone, or else was meshed later. */
