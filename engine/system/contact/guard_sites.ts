@@ -3,8 +3,8 @@
 import { addAt, AXES, dot, vec3At } from "../../base/vec3.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import { TilePoint } from "../mortar/placed_tile.ts";
-import { gapTo, motionAlong, type PlacedSurface } from "./placed_surface.ts";
-import { keyOf, type Past } from "./search.ts";
+import { deepestOverlap, gapTo, motionAlong, type PlacedSurface } from "./placed_surface.ts";
+import { isAcrossMaterial, keyOf, type Past } from "./search.ts";
 import { type ContactSite, SiteSums, SUM } from "./site.ts";
 import type { SurfaceTile } from "./surface.ts";
 
@@ -77,9 +77,13 @@ function guardOf(placedSurface: PlacedSurface, past: Past, own: number[], other:
     ? dot(FOOT.normal, vec3At(motion, node)) - motionAlong(FOOT.normal, motion, other.tile.nodes, FOOT.functions.N)
     : 0;
   const gapBefore = gapTo(position, liftAt(placedSurface, spot), FOOT) - opened + (front?.raise ?? 0);
-  if (!front && gapBefore < -1.5 * deepest) return undefined;
+  if (!front && gapBefore < -Math.min(1.5 * deepest, deepestOverlap(tiles[0], other))) return undefined;
+  const atRest = { position: surface.mesh.position(node), lift: liftAt(placedSurface, spot) };
+  if (tiles[0].body === other.body && isAcrossMaterial(tiles[0], atRest, other, FOOT)) return undefined;
   // A node on the edge of two faces belongs to the one that its own faces look at.
-  const score = (front?.isClosed ? 0 : Math.abs(gapBefore) + deepest * (2 + cosineOf(spot))) + outside * size / 100;
+  const score =
+    (front?.isClosed ? 0 : Math.abs(gapBefore) + SINKING * spots[own[0]].tiles[0].tile.size * (2 + cosineOf(spot))) +
+    outside * size / 100;
   const flatness = Math.max(0, Math.min(1, (-cosineOf(spot) - FLAT[0]) / (FLAT[1] - FLAT[0])));
   return { key, spot, other, allowance: flatness * roughness, score };
 }

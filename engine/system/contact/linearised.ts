@@ -81,6 +81,8 @@ export class Linearised {
     prescribed?: Float64Array,
     openingOf?: (site: ContactSite) => number,
   ): Promise<Float64Array> {
+    // A part that a load moves freely will fall before it deforms, so its deformation in mid-air would only mislead.
+    if (this.#mooring?.isMovedBy(load)) load.fill(0);
     return this.#solve(tangent, load, {
       changes: this.grips.map((grip) => grip.changesBy(prescribed, openingOf?.(grip.site))),
     });

@@ -5,6 +5,9 @@ import { addScaled, dot } from "../../linalg/vectors.ts";
 import type { LocalMatrix } from "../term.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
 
+/** A load moves a loose part if this share of it acts along the loose motions. */
+const MOVING = 0.05;
+
 export class Mooring {
   readonly anchors: number[] = [];
   /** The inverse of the products of the loose motions with one another. */
@@ -36,6 +39,11 @@ export class Mooring {
       slots: [unknown / 3 | 0],
       matrix: new Float64Array(9).with(4 * (unknown % 3), this.stiffness),
     }));
+  }
+
+  isMovedBy(load: Float64Array): boolean {
+    const sizeOf = (forces: Float64Array): number => forces.reduce((sum, force) => sum + Math.abs(force), 0);
+    return sizeOf(this.free.weighted(this.#fitted(load))) > MOVING * sizeOf(load);
   }
 
   /** Takes out of a load what some forces, by default its own, have along the loose motions. */

@@ -91,13 +91,14 @@ function overlapWith(
   const opposite = { other, gap, gapBefore, cover: sums.weight / own.tile.shape.rule(0)[0].weight };
   const roughness = own.roughness + other.roughness;
   const excess = -Math.max(gap, gapBefore) - deepestOverlap(own, other);
-  if (own.body === other.body && isAcrossMaterial(own, other, middle.naturals)) return undefined;
+  const [near, far] = pointsAtRest(own, other, middle.naturals);
+  if (own.body === other.body && isAcrossMaterial(own, near, other, far)) return undefined;
   if (excess <= 0) return opposite;
   if (past.isStart && isInBoth(placedSurface, own, other, middle.naturals)) {
     return { ...opposite, isInterference: true };
   }
   const raise = Math.max(0, ...own.spots.map((spot) => past.frontOf(keyOf(placedSurface, spot, other))?.raise ?? 0));
-  return excess <= roughness + raise ? opposite : undefined;
+  return excess <= (own.tile.lifts || other.tile.lifts ? roughness : 0) + raise ? opposite : undefined;
 }
 
 /** Two points of two tiles at rest, by their natural coordinates. */
@@ -108,11 +109,19 @@ function pointsAtRest(own: SurfaceTile, other: SurfaceTile, [r, s, p, q]: number
   ];
 }
 
-/** Whether two points of one body lie near and behind each other at rest, as they do on the two sides of a blade. */
-function isAcrossMaterial(own: SurfaceTile, other: SurfaceTile, naturals: number[]): boolean {
-  const [a, b] = pointsAtRest(own, other, naturals);
-  const noise = 1e-6 * own.tile.size + Math.min(own.roughness + other.roughness, deepestOverlap(own, other));
-  return distance(a.position, b.position) < own.tile.size + other.tile.size && gapTo(a.position, a.lift, b) < -noise;
+/**
+ * Whether a point of a tile lay near and behind a place of the same body at rest, as it does on the other side of a blade.
+ * `own` is a tile at that place.
+ */
+export function isAcrossMaterial(
+  own: SurfaceTile,
+  { position, lift }: Pick<TilePoint, "position" | "lift">,
+  other: SurfaceTile,
+  { r, s }: TilePoint,
+): boolean {
+  const foot = OTHER.moveTo({ tile: other.tile, x: other.tile.rest }, r, s);
+  return distance(position, foot.position) < own.tile.size + other.tile.size &&
+    gapTo(position, lift, foot) < -1e-6 * own.tile.size;
 }
 
 /** Whether the way between two points of two tiles runs through both of their bodies, at rest. */

@@ -47,8 +47,9 @@ Deno.test("a uniform pressure crosses distorted faces of any types, wherever the
         ["contact.all", { friction: 0.2 }],
         SOLVE,
       ]);
-      // The functions of a distorted quadrilateral are not polynomials of the place, so no rule is exact for them.
-      assertAllClose(await extremesOf(engine, "minPrincipal"), [-7, -7], 7e-3);
+      // The diagonals of quadratic triangles are bent here, and are clipped as two chords. See docs/contact.md.
+      const isBent = [lower, upper].some((type) => type === "tet10" || type === "wedge15");
+      assertAllClose(await extremesOf(engine, "minPrincipal"), [-7, -7], 7 * (isBent ? 2e-3 : 1e-4));
       deepEqual(engine.warnings, []);
     }),
     { seed: 3, numRuns: 6 },
