@@ -13,6 +13,7 @@ import { Linearised } from "./linearised.ts";
 import { stiffnessAt } from "./link_sites.ts";
 import { type Offset, Offsets } from "./offsets.ts";
 import { Pairing } from "./pairing.ts";
+import { largestMotion } from "./placed_surface.ts";
 import type { Past } from "./search.ts";
 import { settle, type Settled, TOUCHING } from "./settling.ts";
 import { Sinking } from "./sinking.ts";
@@ -146,7 +147,7 @@ export class Contacts {
     if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
     const before = this.#states;
     const { readings, states } = this.#judged(values, this.#attempt.sinking);
-    const iterate = iterateOf(this.pairing.sites, before, states, maxNorm(motion));
+    const iterate = iterateOf(this.pairing.sites, before, states, largestMotion(reduction.dofs.model.mesh, motion));
     this.#states = states;
     if (this.#attempt.softening.see(iterate)) {
       for (const [key, state] of states) states.set(key, { ...state, flips: 0 });
@@ -354,7 +355,7 @@ export class Contacts {
     const means = readings.filter(({ site }) => !isGuard(site)).map(judge);
     const closed = means.map(({ site }) => site).filter(({ key }) => states.get(key)!.status !== "open");
     const unsunk = readings.filter(({ site }) => isGuard(site));
-    sinking.see(means, closed, unsunk, maxNorm(values.subarray(0, 3 * this.start.reduction.dofs.model.mesh.nodeCount)));
+    sinking.see(means, closed, unsunk, largestMotion(this.start.reduction.dofs.model.mesh, values));
     const guards = unsunk.map((reading) => judge({ ...reading, gap: reading.gap + sinking.of(reading.site) }));
     return { readings: [...means, ...guards], states };
   }

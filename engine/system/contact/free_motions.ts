@@ -9,7 +9,7 @@ import {
   type Vec3,
   vec3At,
 } from "../../base/vec3.ts";
-import { addScaled, dot, norm, scale } from "../../linalg/vectors.ts";
+import { addScaled, dot, scale } from "../../linalg/vectors.ts";
 import { describeMotion, freeMotionsOf, unknownsThatHold } from "../constraints/free_motion.ts";
 import type { Reduction } from "../constraints/reduction.ts";
 import type { RigidParts } from "../constraints/rigid_parts.ts";
@@ -18,10 +18,16 @@ import type { SiteRow } from "./site.ts";
 
 export type Mix = Float64Array;
 
+/** The centre of a part's nodes and their root mean square distance from it, both over its radius. Unlike its box, they turn with it. */
+interface PartSpread {
+  readonly centre: Vec3;
+  readonly size: number;
+}
+
 export class FreeMotions {
   /** Free unknowns, one for each motion, that would stop them all. */
   readonly anchors: () => number[];
-  /** Orthonormal vectors over the six unknowns of each part. */
+  /** Vectors over the six unknowns of each part, which are orthonormal in `#product`. */
   readonly #basis: Float64Array[] = [];
   /** For each part, the motions in which it takes part. */
   readonly #motionsOf: number[][];
@@ -29,35 +35,34 @@ export class FreeMotions {
   readonly #parts: Int32Array;
   readonly #arms: Float64Array;
   readonly #radii: number[];
+  readonly #spreads: PartSpread[];
 
   private constructor(private readonly rigid: RigidParts, motions: Float64Array[], { rows, removed }: Reduction) {
     const { dofs } = rigid;
-    for (const motion of motions) {
-      for (const other of [...this.#basis, ...this.#basis]) addScaled(motion, -dot(other, motion), other);
-      scale(motion, 1 / norm(motion));
-      this.#basis.push(motion);
-    }
-    this.#motionsOf = rigid.parts.map((_, part) =>
-      [...motions.keys()].filter((k) =>
-        motions[k].subarray(6 * part, 6 * part + 6).some((entry) => Math.abs(entry) > 1e-12)
-      )
-    );
+
+    const isFree = rigid.parts.map((_, part) => motions.some((motion) => takesPart(motion, part)));
     this.#radii = rigid.parts.map((_, part) => rigid.radiusOf(part));
     this.#parts = new Int32Array(dofs.blockCount).map((_, block) =>
-      this.#motionsOf[rigid.ownerOf(block)]?.length ? rigid.ownerOf(block) : -1
+      isFree[rigid.ownerOf(block)] ? rigid.ownerOf(block) : -1
     );
     this.#arms = new Float64Array(3 * dofs.firstRotation);
+    const armsOfParts = rigid.parts.map((): Vec3[] => []);
     this.#parts.subarray(0, dofs.firstRotation).forEach((part, block) => {
-      if (part >= 0) {
-        this.#arms.set(
-          scaleVec3(
-            subtract(dofs.model.mesh.position(dofs.nodeOfBlock(block)), rigid.centreOf(part)),
-            1 / this.#radii[part],
-          ),
-          3 * block,
-        );
-      }
+      if (part < 0) return;
+      const arm = scaleVec3(
+        subtract(dofs.model.mesh.position(dofs.nodeOfBlock(block)), rigid.centreOf(part)),
+        1 / this.#radii[part],
+      );
+      this.#arms.set(arm, 3 * block);
+      armsOfParts[part].push(arm);
     });
+    this.#spreads = armsOfParts.map(spreadOf);
+    for (const motion of motions) {
+      for (const other of [...this.#basis, ...this.#basis]) addScaled(motion, -this.#product(other, motion), other);
+      scale(motion, 1 / Math.sqrt(this.#product(motion, motion)));
+      this.#basis.push(motion);
+    }
+    this.#motionsOf = rigid.parts.map((_, part) => [...motions.keys()].filter((k) => takesPart(motions[k], part)));
     this.anchors = lazy(() =>
       unknownsThatHold(dofs, rows, [...removed.keys()].filter((i) => !removed[i] && this.#parts[i / 3 | 0] >= 0))
     );
@@ -120,7 +125,8 @@ export class FreeMotions {
   /** A motion as forces that are spread as it is. A rotation counts over the radius of its part. */
   weighted(motion: Float64Array): Float64Array {
     return motion.map((value, i) => {
-      const radius = this.#isNode(i / 3 | 0) ? 1 : this.#radii[this.#parts[i / 3 | 0]] ?? 0;
+      const part = this.#parts[i / 3 | 0];
+      const radius = this.#isNode(i / 3 | 0) ? 1 : this.#radii[part] * this.#spreads[part]?.size || 0;
       return value * radius * radius;
     });
   }
@@ -144,6 +150,16 @@ export class FreeMotions {
     );
   }
 
+  /** It takes the translation of each part's centre, and its rotation times its size. */
+  #product(a: Float64Array, b: Float64Array): number {
+    return this.#spreads.reduce((sum, { centre, size }, part) => {
+      if (!takesPart(a, part) || !takesPart(b, part)) return sum;
+      const [first, second] = [a, b].map((own) => vec3At(own, 2 * part + 1));
+      const moved = (own: Float64Array, spin: Vec3): Vec3 => addVec3(vec3At(own, 2 * part), cross(spin, centre), 1);
+      return sum + dot3(moved(a, first), moved(b, second)) + size * size * dot3(first, second);
+    }, 0);
+  }
+
   #isNode(block: number): boolean {
     return 3 * block < this.#arms.length;
   }
@@ -153,4 +169,15 @@ export class FreeMotions {
     mix.forEach((share, k) => addScaled(sum, share, this.#basis[k]));
     return sum;
   }
+}
+
+function spreadOf(arms: readonly Vec3[]): PartSpread {
+  const centre = arms.reduce<Vec3>((sum, arm) => addVec3(sum, arm, 1 / arms.length), [0, 0, 0]);
+  const square = arms.reduce((sum, arm) => sum + dot3(subtract(arm, centre), subtract(arm, centre)) / arms.length, 0);
+  return { centre, size: Math.sqrt(square) || 1 };
+}
+
+function takesPart(motion: Float64Array, part: number): boolean {
+  for (let i = 6 * part; i < 6 * part + 6; i++) if (Math.abs(motion[i]) > 1e-12) return true;
+  return false;
 }

@@ -1,6 +1,5 @@
 // The sites of all the contacts of a step, found anew as the faces slide.
-import { scale } from "../../base/vec3.ts";
-import { maxNorm } from "../../linalg/vectors.ts";
+import { distance, scale, vec3At } from "../../base/vec3.ts";
 import { actingIn, type Step } from "../../model/conditions.ts";
 import { tiesAmong } from "../../model/constraint_kinds.ts";
 import type { ContactPair } from "../../model/contact.ts";
@@ -11,7 +10,7 @@ import { unknownsOf } from "../dofs.ts";
 import { guardSites } from "./guard_sites.ts";
 import { linkSites } from "./link_sites.ts";
 import { mortarSites } from "./mortar_sites.ts";
-import { PlacedSurface } from "./placed_surface.ts";
+import { largestMotion, PlacedSurface } from "./placed_surface.ts";
 import type { Past } from "./search.ts";
 import type { ContactSite } from "./site.ts";
 import { ContactSurface } from "./surface.ts";
@@ -33,7 +32,7 @@ export class Pairing {
   /** By a site's key, the nodes that the matrix can join for it. */
   #room = new Map<string, Set<number>>();
 
-  constructor(model: Model, step: Step, size: number, private readonly isFinite: boolean) {
+  constructor(private readonly model: Model, step: Step, size: number, private readonly isFinite: boolean) {
     this.pairs = actingIn(model.contacts.values(), step);
     const others = [
       ...tiesAmong(actingIn(model.constraints, step)),
@@ -49,7 +48,7 @@ export class Pairing {
   /** Finds the sites anew if those that it has no longer serve a state. `pastOf` tells what is known of each contact. */
   update(values: Float64Array, pastOf: (pair: ContactPair) => Past): void {
     if (this.#reach >= 0 && this.#serves(values)) return;
-    this.#reach = this.isFinite ? 0 : 8 * maxNorm(values);
+    this.#reach = this.isFinite ? 0 : 8 * largestMotion(this.model.mesh, values);
     if (this.isFinite) this.at = values.slice();
     this.sites = [...this.surfaces].flatMap(([pair, surface]) =>
       sitesOf(new PlacedSurface(surface, this.isFinite ? this.at : undefined), pastOf(pair), this.#reach)
@@ -64,7 +63,7 @@ export class Pairing {
     return this.surfaces.values().every(({ spots }) =>
       spots.every(({ node, tiles: [{ tile }] }) => {
         const allowed = this.isFinite ? STILL * tile.size : (this.#reach + tile.size / 2) / 4;
-        return [0, 1, 2].every((i) => Math.abs(values[3 * node + i] - this.at[3 * node + i]) <= allowed);
+        return distance(vec3At(values, node), vec3At(this.at, node)) <= allowed;
       })
     );
   }

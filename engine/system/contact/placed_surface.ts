@@ -1,6 +1,7 @@
 // The faces of a contact at one state, with the searches among them.
 import { BoxTree } from "../../base/box_tree.ts";
-import { dot, type Vec3 } from "../../base/vec3.ts";
+import { dot, norm, type Vec3, vec3At } from "../../base/vec3.ts";
+import type { Mesh } from "../../model/mesh.ts";
 import { PlacedTile, type TilePoint } from "../mortar/placed_tile.ts";
 import type { ContactSurface, SurfaceTile } from "./surface.ts";
 
@@ -82,4 +83,11 @@ export function motionAlong(
  */
 export function deepestOverlap(a: SurfaceTile, b: SurfaceTile): number {
   return (a.body === b.body ? 0.4 : 0.9) * Math.min(a.tile.depth, b.tile.depth);
+}
+
+/** The greatest length among the displacements of a mesh's nodes. */
+export function largestMotion({ nodeCount }: Mesh, motion: Float64Array): number {
+  let largest = 0;
+  for (let node = 0; node < nodeCount; node++) largest = Math.max(largest, norm(vec3At(motion, node)));
+  return largest;
 }

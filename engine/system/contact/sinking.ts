@@ -7,7 +7,7 @@ import type { ContactSite } from "./site.ts";
 /** A node leads if its gap is less than the mean gaps round it by this share of the largest displacement. */
 const LEAD = 2e-3;
 /** Within one increment, a guard keeps giving way once it has started to this many times. */
-const MOST_TIMES = 2;
+const MOST_TIMES = 4;
 
 export class Sinking {
   /** The keys of the guards that give way. */
