@@ -19,6 +19,7 @@ import { settle, type Settled, TOUCHING } from "./settling.ts";
 import { Sinking } from "./sinking.ts";
 import { type ContactSite, times } from "./site.ts";
 import { iterateOf, RESTLESS_FLIPS, Softening } from "./softening.ts";
+import { unloadedSites } from "./unloaded.ts";
 
 /** A site at an equilibrium. */
 export interface SiteRecord extends SiteState {
@@ -145,6 +146,7 @@ export class Contacts {
     this.#misfitShare = misfitShare;
     this.pairing.update(values, () => this.#past(values));
     if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
+
     const before = this.#states;
     const { readings, states } = this.#judged(values, this.#attempt.sinking);
     const iterate = iterateOf(this.pairing.sites, before, states, largestMotion(reduction.dofs.model.mesh, motion));
@@ -326,6 +328,7 @@ export class Contacts {
   #read(values: Float64Array): SiteReading[] {
     const motion = this.motionSinceAccepted(values);
     const { compliance } = this.#attempt.softening;
+    const unloaded = this.free && unloadedSites(this.pairing.sites, this.#states, this.records);
     const sincePaired = difference(values, this.pairing.at);
     return this.pairing.sites.map((site) => {
       const { key, nodes, opening, sliding, faces } = site;
@@ -338,6 +341,7 @@ export class Contacts {
         compliance,
         freeSlip: () => this.#freeSlipOf(site),
         slip: inSpace(site, sliding.map((row) => times(row, nodes, motion))),
+        friction: unloaded?.has(site) ? 0 : site.pair.friction,
         shearBefore: record?.shear ?? OPEN.shear,
       };
     });

@@ -1,7 +1,7 @@
 // The law at one site. The pressure and the friction are unknowns of their own, and each iteration first decides from them whether
 // the site is open, sticks or slips: a primal-dual active set method. They are then eliminated through a stiffness so great that
 // the faces hardly overlap. Unlike a plain penalty, that stiffness has no say in how Newton's method converges.
-import { addScaled, dot, type Vec3 } from "../../base/vec3.ts";
+import { addScaled, dot, norm, type Vec3 } from "../../base/vec3.ts";
 import type { LocalMatrix } from "../term.ts";
 import { addRow, type ContactSite, type SiteRow, times } from "./site.ts";
 
@@ -27,6 +27,8 @@ export interface SiteReading {
   readonly slip: Vec3;
   /** The shear at that equilibrium. */
   readonly shearBefore: Vec3;
+  /** Coulomb's coefficient, or 0 where the faces are unloaded. */
+  readonly friction: number;
   /** As in `Softening`. */
   readonly compliance: number;
   /** How far it would have slipped before it touched, if it closed now. */
@@ -83,23 +85,25 @@ export class Grip {
 
   /** It gives a site's next state. `peak` is the greatest pressure so far. */
   static judge(reading: SiteReading, state: SiteState, peak: number): SiteState {
-    const { site, gap } = reading;
-    const { elasticity, pair: { friction }, size } = site;
+    const { site, gap, friction } = reading;
+    const { elasticity, size } = site;
     const widened = Math.min(
       WIDEST_DEAD_BAND,
       DEAD_BAND * (state.flips > FREE_FLIPS ? 100 * state.flips * state.flips * state.flips : 1),
     );
     const band = widened * peak + 1e-14 * size * elasticity;
+    if (friction === 0 && norm(state.shear) > 0) return { ...OPEN, status: "stick", flips: state.flips + 1 };
     const wasOpen = state.status === "open";
     if (wasOpen && -elasticity * gap <= band) return state;
     // A guard that has just been let sink must not pull its node down.
     const isLetGo = site.faces?.guard && gap > LET_GO * size && gap * elasticity > state.pressure;
     if (!wasOpen && (state.pressure < -band || isLetGo)) return { ...OPEN, flips: state.flips + 1 };
     const closed = wasOpen ? closing(state, reading.freeSlip()) : state;
-    if (friction === 0) return closed;
+    if (friction === 0) return closed.status === "stick" ? closed : { ...closed, status: "stick" };
     const { trial, limit } = trialOf(reading, closed);
     const excess = lengthOf(trial) - limit;
-    const turnsBack = state.status === "slip" && inner(trial, along(site, state.shear)) < 0;
+    const turnsBack = state.status === "slip" && norm(state.shear) > WIDEST_DEAD_BAND * peak &&
+      inner(trial, along(site, state.shear)) < 0;
     const status = !turnsBack && excess > (state.status === "slip" ? -band : band) && lengthOf(trial) > 0
       ? "slip"
       : "stick";
@@ -107,7 +111,7 @@ export class Grip {
   }
 
   constructor(readonly reading: SiteReading, readonly state: SiteState) {
-    const { site, site: { pair: { friction }, tangents }, gap } = reading;
+    const { site, site: { tangents }, gap, friction } = reading;
     const law = lawAt(site, state.pressure);
     const overlap = law.overlap + reading.compliance * state.pressure;
     const stiffness = softened(law.stiffness, reading);
@@ -137,7 +141,7 @@ export class Grip {
   changesBy(motion: Float64Array | undefined, opening = 0, others?: Stresses): Stresses {
     const { site: { nodes, sliding }, site } = this;
     const resisted = this.#resistance(
-      sliding.map((row) => motion && site.pair.friction > 0 ? times(row, nodes, motion) : 0),
+      sliding.map((row) => motion && this.reading.friction > 0 ? times(row, nodes, motion) : 0),
     );
     return {
       pressure: (others?.pressure ?? 0) -
@@ -150,7 +154,7 @@ export class Grip {
   drag(pressure: number): Stresses {
     return {
       pressure: 0,
-      shear: this.#shear.map((_, i) => this.site.pair.friction * pressure * (this.direction?.[i] ?? 0)),
+      shear: this.#shear.map((_, i) => this.reading.friction * pressure * (this.direction?.[i] ?? 0)),
     };
   }
 
@@ -232,7 +236,7 @@ function trialOf(
     : Math.max(0, -gap * Math.min(site.elasticity, softened(lawAt(site, 0).stiffness, reading)));
   return {
     trial: along(site, state.shear).map((shear, i) => shear - weight * slip[i]),
-    limit: site.pair.friction * pressure,
+    limit: reading.friction * pressure,
     slip,
     weight,
   };

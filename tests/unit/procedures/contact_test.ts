@@ -353,3 +353,5 @@ Deno.test("a blade touches neither itself across its edge, nor the far side of t
     ok(penetration < 1e-8);
   }
 });
+
+
