@@ -70,7 +70,7 @@ export class ContactDoubts {
       : "";
     return [
       `${part} is free to ${motions} at the end of ${this.where}. No load moves it that way, so it is kept in place${force}. ` +
-      `Give its contact "friction" or add a support, if that is not meant.`,
+      `If that is not meant, press it on faces that have "friction", or add a support.`,
     ];
   }
 
