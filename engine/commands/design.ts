@@ -1,7 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
-import { type Body, requireUnited } from "../geometry/body.ts";
+import { type Body, fusionOf, ONLY_BY_PARTS, requireUnited } from "../geometry/body.ts";
 import { type EdgeProperties, inspectBody } from "../geometry/inspect.ts";
 import type { BooleanKind, Operand } from "../geometry/kernel/booleans.ts";
 import { loadKernel } from "../geometry/load_kernel.ts";
@@ -152,6 +152,10 @@ function booleanCommand<Kind extends BooleanKind>(
         if (repeated) throw new InputError(`"of" lists ${quote(repeated)} twice. List each body once.`);
         const result = await (await loadKernel()).combineParts(kind, operands);
         if (kind === "subtract") warnOfIdleTools(context, operands, result);
+        // A result that keeps an operand's parts leaves that warning to the mesh.
+        for (const fusion of new Set(operands.map(({ body }) => fusionOf(body)))) {
+          if (fusion && fusion !== fusionOf(result)) context.warn(fusion);
+        }
         return result;
       }),
   });
@@ -232,6 +236,7 @@ const inspect = command({
     const body = bodies.get(name);
     const whole = await inspectBody(body);
     if (isSheet(body)) return whole;
+    if (body.kind === "kernel" && body.unionFailure) warn(`${body.unionFailure} ${ONLY_BY_PARTS}`);
     const { inspectParts } = await import("../geometry/parts/report.ts");
     return { ...whole, parts: await inspectParts(name, body, whole, warn) };
   },

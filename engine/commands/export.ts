@@ -4,7 +4,7 @@ import { quote } from "../base/text.ts";
 import type { Summary } from "../results/summary.ts";
 import { flag, names, optional, path } from "../script/params.ts";
 import { type AsOutput, command, type Context } from "./command.ts";
-import { exportResults, RESULT_PARAMS } from "./export_results.ts";
+import { exportResults, RESULT_PARAMS, warnOfTouchingBodies } from "./export_results.ts";
 import { unsolvedSteps } from "./moment.ts";
 import { pick, selector } from "./selector.ts";
 
@@ -67,8 +67,10 @@ const exportModel = command({
     ];
     const printed = print === undefined ? undefined : pick(context, print, "nodes");
     const { deckChunks } = await import("../formats/inp_writer/mod.ts");
+    await warnOfTouchingBodies(context);
     context.progress("Writing");
     await context.files.write(file, deckChunks(model, { steps, printed, fields, units: scope.units?.name, warn }));
+
     return { files: [path], steps: steps.map(({ name }) => name) };
   },
 });

@@ -70,8 +70,15 @@ export async function exportResults(context: Context, params: Params): Promise<R
   if (surplus) throw new InputError(`${quote(surplus)} has no meaning for a ${extension} file. Leave it out.`);
   const { mesh, springs } = context.model;
   if (mesh.elementCount + springs.size === 0) throw new InputError("The model has no elements. Mesh it first.");
+  await warnOfTouchingBodies(context);
   context.progress("Writing");
   return await format.write(context, params);
+}
+
+/** A solve gives these warnings too, so they are for a mesh that is written without one. */
+export async function warnOfTouchingBodies({ model, solutions, warn }: Context): Promise<void> {
+  if (solutions.size > 0 || model.touchingBodies.length === 0) return;
+  (await import("../doubts/mesh/touching_bodies.ts")).touchingBodyWarnings(model).forEach(warn);
 }
 
 /** A model that has no step is shown as a mesh. */

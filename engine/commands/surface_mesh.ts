@@ -1,6 +1,7 @@
-import { formatPoint, plural, quote } from "../base/text.ts";
+import { formatPoint, plural } from "../base/text.ts";
 import type { Vec3 } from "../base/vec3.ts";
 import { elementType, SURFACE_TYPES } from "../elements/types.ts";
+import { fusionOf } from "../geometry/body.ts";
 import type { SheetMesh } from "../meshing/sheet/mod.ts";
 import { locate } from "../model/locate.ts";
 import { locateOnSurface } from "../model/locate_on_surface.ts";
@@ -10,6 +11,8 @@ import { command, type Context } from "./command.ts";
 import { selector } from "./selector.ts";
 
 const size = positive("length");
+
+const TO_JOIN = "Where their nodes match, mesh.merge joins surfaces. Otherwise use constraint.tie or a coupling.";
 
 type Covered = { nodes: number; elements: number; size: number; sets: string[] };
 
@@ -38,6 +41,8 @@ export const generateSurface = command({
   async run(context: Context, { body: name, type: typeName = "tri6", ...options }): Promise<Covered> {
     const { model, bodies, pool, progress, warn } = context;
     const body = bodies.get(name);
+    const fusion = fusionOf(body);
+    if (fusion) warn(fusion);
     const type = elementType(typeName);
     const [{ meshSheet }, { addSheetMesh }] = await Promise.all([
       import("../meshing/sheet/mod.ts"),
@@ -47,14 +52,7 @@ export const generateSurface = command({
     const meshed = await meshSheet(body, { name, shape: type.shape, ...options, pool, onProgress: progress, warn });
     const touched = touchedPointOf(model.mesh, meshed);
     const sets = addSheetMesh(model, name, type, meshed);
-    if (touched) {
-      warn(
-        `${quote(name)} touches the earlier mesh at ${
-          formatPoint(touched)
-        }, but shares no nodes with it, so they are ` +
-          "not joined. Where their nodes match, mesh.merge joins surfaces; a solid needs a tie or a coupling.",
-      );
-    }
+    if (touched) model.touchingBodies.push({ name, point: touched, remedy: TO_JOIN });
     if (meshed.flaws.length > 0) {
       warn(
         `At ${plural(meshed.flaws.length, "place")}, as at ${formatPoint(meshed.flaws[0].simplex[0])}, a node had to ` +

@@ -1,4 +1,5 @@
-import { formatNumber, formatPoint, plural, quote } from "../base/text.ts";
+import { formatNumber, formatPoint, plural } from "../base/text.ts";
+import { fusionOf } from "../geometry/body.ts";
 import { requireSolid } from "../geometry/sheet.ts";
 import type { MeshFigures } from "../meshing/body_mesh.ts";
 import { findContact } from "../meshing/contact.ts";
@@ -7,6 +8,9 @@ import { command, type Context } from "./command.ts";
 import { selector } from "./selector.ts";
 
 const VOLUME_TOLERANCE = { tet10: 0.001, tet4: 0.02 };
+
+const TO_JOIN = "To bond them, use constraint.tie, or unite the bodies with design.union and mesh the result. " +
+  "If they only press on each other, give them a contact.pair.";
 
 const size = positive("length");
 
@@ -17,7 +21,7 @@ export const generateTets = command({
   summary: "Fills a body with tetrahedra.",
   details: "The size shrinks at curves, short edges, narrow faces and thin walls, and grows back by 30% a layer. A " +
     "feature too small for that keeps its shape in a few flat elements, and a warning names it. The body's name " +
-    "selects the elements, and its faces keep their names. Bodies meshed one by one share no nodes: unite those that " +
+    "selects the elements, and its faces keep their names. Bodies meshed one by one share no nodes: unite or tie those that " +
     "are bonded. With `join`, each solid of a body is a [part](assemblies.md), which `<body>.<part name>` selects.",
   output:
     "`{nodes, elements, steinerPoints, size, volumeError}`: the counts added, the points that the boundary's recovery " +
@@ -56,23 +60,16 @@ export const generateTets = command({
     const options = { name, type, refine, ...sizing, pool, onProgress: progress, warn };
     const figures = await addBodyTets(context.model, body, options, join);
     warnOfShape(context, figures, type);
-    if (elementCount > 0) warnOfContact(context, name, elementCount);
+    const point = elementCount > 0 && findContact(mesh, elementCount);
+    if (point) context.model.touchingBodies.push({ name, point, remedy: TO_JOIN });
+    const fusion = !join && fusionOf(body);
+    if (fusion) warn(`${fusion} To keep them as parts, give "join".`);
+
     const { steinerPoints, size, volumeError } = figures;
     const counts = { nodes: mesh.nodeCount - nodeCount, elements: mesh.elementCount - elementCount };
     return { ...counts, steinerPoints, ...size && { size }, volumeError };
   },
 });
-
-function warnOfContact({ model, warn }: Context, name: string, first: number): void {
-  const point = findContact(model.mesh, first);
-  if (!point) return;
-  warn(
-    `${quote(name)} touches or overlaps the earlier mesh at ${
-      formatPoint(point)
-    }, but shares no nodes with it, so they ` +
-      "are not bonded unless they are tied. To bond them, join the bodies with design.union and mesh the result.",
-  );
-}
 
 function warnOfShape(
   { warn }: Context,

@@ -31,6 +31,11 @@ export function kernelBody(boundary: Boundary): KernelBody {
 
 export const ONLY_BY_PARTS = 'The body can be meshed only part by part, by mesh.tet.generate with "join".';
 
+/** What to tell a user whose command takes a body's imported parts as one. */
+export function fusionOf(body: Body): string | undefined {
+  return body.kind === "kernel" ? body.assembly?.fusion : undefined;
+}
+
 /** Refuses a body whose solids could not be united. */
 export function requireUnited(body: Body): void {
   if (body.kind === "kernel" && body.unionFailure) throw new InputError(`${body.unionFailure} ${ONLY_BY_PARTS}`);

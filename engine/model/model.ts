@@ -48,6 +48,14 @@ export interface MeshedPart {
   readonly fused?: readonly string[];
 }
 
+/** A body that touched the mesh when it was added to it. Its name is that of its set. */
+export interface TouchingBody {
+  readonly name: string;
+  readonly point: Vec3;
+  /** How to join it. */
+  readonly remedy: string;
+}
+
 /** Named selections, and "all" for the whole mesh. */
 class Sets extends Registry<Selection> {
   /** Names that select something unless a set has taken them. They are not listed, and may refuse to be used. */
@@ -89,6 +97,7 @@ export class Model {
   readonly cadFaces: CadFace[] = [];
   readonly partMembers: PartMember[] = [];
   readonly parts: MeshedPart[] = [];
+  readonly touchingBodies: TouchingBody[] = [];
   readonly constraints: Constraint[] = [];
   readonly loads: Load[] = [];
   readonly initialVelocities: InitialVelocity[] = [];
@@ -113,6 +122,8 @@ export class Model {
       this.cadFaces,
       this.partMembers,
       this.parts,
+      this.touchingBodies,
+
       this.constraints,
       this.loads,
       this.initialVelocities,

@@ -245,8 +245,33 @@ Deno.test("bodies meshed one by one get a warning if they touch or overlap", asy
   ];
   for (const [other, count] of others) {
     const meshing = ["a", "b"].map((body): Step => ["mesh.tet.generate", { body, size: 10 }]);
-    const { warnings } = await design([box("a", [0, 0, 0], [10, 10, 10]), other, ...meshing]);
+    const exporting: Step = ["result.export", { path: "mesh.vtu" }];
+    const { warnings } = await design([box("a", [0, 0, 0], [10, 10, 10]), other, ...meshing, exporting]);
     equal(warnings.filter((warning) => /"b" touches or overlaps/.test(warning)).length, count);
+  }
+});
+
+Deno.test("a solve warns once of bodies that touch, however little, unless they are tied", async () => {
+  const tie: Step = ["constraint.tie", { on: "b.x0", to: "a.x1" }];
+  const cases: [number, Step[], RegExp][] = [
+    [2, [], /^Solids touch[^|]*$/],
+    [9.5, [], /^"b" touches or overlaps[^|]*$/],
+    [2, [tie], /^$/],
+  ];
+  for (const [corner, joints, expected] of cases) {
+    const { warnings } = await design([
+      box("a", [0, 0, 0], [10, 10, 10]),
+      box("b", [10, corner, corner], [20, 20, 20]),
+      ["mesh.tet.generate", { body: "a", size: 10, type: "tet4" }],
+      ["mesh.tet.generate", { body: "b", size: 7, type: "tet4" }],
+      ["material.define", { name: "steel", conductivity: 50 }],
+      ["section.solid", { on: "all", material: "steel" }],
+      ["step.heat", { name: "Warm" }],
+      ["constraint.temperature", { on: ["a.x0", "b.x1"], value: "300 + x" }],
+      ...joints,
+      ["solve.run", {}],
+    ]);
+    match(warnings.join("|"), expected);
   }
 });
 

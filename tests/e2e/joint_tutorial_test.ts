@@ -1,5 +1,5 @@
 // Follows docs/bolted-joint.md.
-import { equal, ok } from "node:assert/strict";
+import { equal } from "node:assert/strict";
 import { join } from "node:path";
 import pointer from "jsonpointer";
 import { diskFiles, Engine, readScript } from "../../engine/mod.ts";
@@ -17,7 +17,7 @@ Deno.test("the bolted joint's pieces make up its recipe", () => {
   equal(squeezed(`[${pieces.join("")}]`), squeezed(Deno.readTextFileSync(RECIPE)));
 });
 
-Deno.test("the bolted joint gives what its tutorial says, and only the import warns", async () => {
+Deno.test("the bolted joint gives what its tutorial says, with no warning", async () => {
   const engine = new Engine({ files: diskFiles });
   const outputs = await engine.runScript(readScript(Deno.readTextFileSync(RECIPE), RECIPE));
   const rows = [...PAGE.matchAll(/^\| `(\w+\/[\w/]+)` \| (−?[\d.]+) \|/gm)];
@@ -26,5 +26,5 @@ Deno.test("the bolted joint gives what its tutorial says, and only the import wa
     const value = Number(text.replace("−", "-"));
     assertClose(pointer.get(outputs, `/${path}`), value, STATED * Math.abs(value), path);
   }
-  ok(engine.warnings.every((warning) => warning.includes("design.import")), engine.warnings.join("\n"));
+  equal(engine.warnings.join("\n"), "");
 });

@@ -24,7 +24,7 @@ export class NodeLinks {
   readonly #ties = lazy((): (readonly number[])[] => [
     ...this.constraints.flatMap(tiesOf),
     ...this.springs.filter(({ isGrounded }) => !isGrounded).flatMap(({ links }) => links.map(({ nodes }) => nodes)),
-...this.contacts.flatMap(({ links = [] }) => links.map(({ nodes }) => nodes).filter(({ length }) => length > 1)),
+    ...this.contacts.flatMap(({ links = [] }) => links.map(({ nodes }) => nodes).filter(({ length }) => length > 1)),
   ]);
   readonly #tied = lazy(() => new Set(this.#ties().flat()));
   readonly #groupsOnBodies = lazy(() =>
@@ -60,6 +60,10 @@ export class NodeLinks {
     const spans = (on: Set<number>, to: Set<number>): boolean =>
       one.some((a) => on.has(a) && !other.includes(a)) && other.some((b) => to.has(b) && !one.includes(b));
     return this.#contacting().some(([on, to]) => spans(on, to) || spans(to, on));
+  }
+
+  isInContact(node: number): boolean {
+    return this.#contacting().some((sides) => sides.some((side) => side.has(node)));
   }
 
   #tiedGroups(): Groups {

@@ -19,6 +19,7 @@ import { opposedNormalWarnings } from "./normals.ts";
 import { drillingDoubts, hingeDoubts } from "./shell_joints.ts";
 import { solidDoubts, unmergedDoubts } from "./solid_doubts.ts";
 import { surfaceGapDoubts } from "./surface_gaps.ts";
+import { touchingBodyWarnings } from "./touching_bodies.ts";
 import type { MeshDoubt } from "./wording.ts";
 
 /** Gives each warning once. If joints remove it in some of the steps, it names the first step in which it holds. */
@@ -31,8 +32,11 @@ export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
   const structural = steps.filter((step) => solves(step, "structure"));
   // A static step judges locking and drilling by its answer.
   const unchecked = structural.find((step) => traitsOf(step).axis !== "none");
+  let hasOpenSeam = false;
   for (const { step, joints } of cases) {
-    const doubts = [...duplicateDoubts(mesh), ...solidDoubts(mesh, joints), ...surfaceGapDoubts(mesh, joints)];
+    const seams = [...solidDoubts(mesh, joints), ...surfaceGapDoubts(mesh, joints)];
+    hasOpenSeam ||= seams.length > 0;
+    const doubts = [...duplicateDoubts(mesh), ...seams];
     if (solves(step, "structure")) {
       doubts.push(
         ...looseMassDoubts(model, joints),
@@ -54,6 +58,7 @@ export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
   );
   return [
     ...ofJoints,
+    ...hasOpenSeam ? [] : touchingBodyWarnings(model),
     ...opposedNormalWarnings(model, structural),
     ...structural.length > 0 ? wavinessWarnings(mesh) : [],
     ...structural.length > 0 ? bedWarnings(model) : [],

@@ -23,4 +23,6 @@ export interface Assembly {
   tolerance?: number;
   /** The length of a millimetre in the body's coordinates. */
   millimetre: number;
+  /** The warning for a command that takes the parts as one body. It says which of them that bonds. */
+  fusion?: string;
 }

@@ -2,7 +2,6 @@
 import { InputError } from "../../base/errors.ts";
 import { formatNumber, quote } from "../../base/text.ts";
 import { mergeBoundaries } from "../assemble.ts";
-import { ONLY_BY_PARTS } from "../body.ts";
 import { type Boundary, evaluateBoundary } from "../boundary.ts";
 import { nearPairs } from "../extent.ts";
 import { groupsOf } from "../groups.ts";
@@ -16,12 +15,10 @@ import type { ImportedSolid, ImportListener } from "./solids.ts";
 /** A tolerance above this share of a solid's thickness would merge the solid's own features. */
 const MOST_TOLERANCE = 0.05;
 const MOST_LISTED = 20;
-const TO_KEEP_PARTS = 'To keep them as parts, give mesh.tet.generate a "join"; what follows holds without one.';
 
 export interface Bonded {
   boundary: Boundary;
   size: BodySize;
-  message: string;
   assembly: Assembly;
   unionFailure?: string;
 }
@@ -41,7 +38,7 @@ export async function bondSolids(solids: ImportedSolid[], progress: ImportListen
     return {
       boundary: mergeBoundaries(solids.map(({ boundary }) => boundary)),
       size: totalSize(solids),
-      message: `${error.message} ${ONLY_BY_PARTS}`,
+
       assembly: assemblyOfSolids(solids, () => false, tolerance),
       unionFailure: error.message,
     };
@@ -54,8 +51,10 @@ export async function bondSolids(solids: ImportedSolid[], progress: ImportListen
   return {
     boundary,
     size: totalSize(united.pieces),
-    message: describeBonds(solids, bonds, tolerance) + united.doubt,
-    assembly: assemblyOfSolids(solids, (index) => !fused.has(index), tolerance),
+    assembly: {
+      ...assemblyOfSolids(solids, (index) => !fused.has(index), tolerance),
+      fusion: describeBonds(solids, bonds, tolerance) + united.doubt,
+    },
   };
 }
 
@@ -151,8 +150,7 @@ function describeBonds(solids: ImportedSolid[], { bonded, inside, apart }: Bonds
 
   const within = `within ${formatNumber(tolerance, 3)} mm`;
   const sentences = [
-    `The file holds ${solids.length} solids, which form one body.`,
-    ...apart.length < solids.length ? [TO_KEEP_PARTS] : [],
+    `The STEP file holds ${solids.length} solids, which are taken as one body here.`,
     ...bonded.length > 0
       ? [`These are bonded, as they touch to ${within}: ${list(bonded, (group) => list(group, label, " + "), "; ")}.`]
       : [],

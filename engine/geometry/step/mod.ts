@@ -72,7 +72,5 @@ async function readBody(
   const loose = sheets.reduce((sum, { item }) => sum + countFaces(item), 0);
   if (loose > 0) host.warn(`Left out ${plural(loose, "face")} that no solid of the file owns.`);
   if (solids.length === 1) return { ...solids[0], assembly: assemblyOfSolids(solids, () => true) };
-  const bonded = await bondSolids(solids, listener.progress);
-  host.warn(bonded.message);
-  return bonded;
+  return await bondSolids(solids, listener.progress);
 }

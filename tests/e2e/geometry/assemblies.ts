@@ -21,13 +21,12 @@ export function assemblyOf(parts: [string, Boundary][], z?: Vec3, x?: Vec3) {
   return writer.text();
 }
 
-/** An engine that has read the text as the body "p", with no warnings yet to be read. */
+/** An engine that has read the text as the body "p". */
 export async function opened(text: string, system = "mm-t-s") {
   const engine = new Engine({ files: memoryFiles({ "p.step": text }), threads: 1 });
   await engine.execute("model.units", { system });
   await engine.execute("design.import", { name: "p", path: "p.step" });
-  const said = engine.warnings.length;
-  return { engine, warnings: () => engine.warnings.slice(said) };
+  return { engine, warnings: () => engine.warnings };
 }
 
 /** Three primitives, each less those before it, so that they touch on flat and curved faces. */

@@ -5,7 +5,7 @@ import { IDENTITY } from "../../../engine/geometry/forms/transform.ts";
 import { placementAlong } from "../../../engine/geometry/placement.ts";
 import { combine, makeBox, makeCylinder } from "../../../engine/geometry/kernel/mod.ts";
 import { assertClose } from "../../unit/assert_close.ts";
-import { imported } from "../../unit/geometry/imported.ts";
+import { fusionWarning, imported } from "../../unit/geometry/imported.ts";
 import { asSplines } from "../../unit/geometry/restyle.ts";
 import { boxBoundary, MILLIMETRE, StepWriter } from "../../unit/geometry/step_writer.ts";
 
@@ -31,12 +31,13 @@ Deno.test("solids are bonded across a gap within the file's tolerance, and the m
   const metre = "(LENGTH_UNIT()NAMED_UNIT(*)SI_UNIT($,.METRE.))";
   for (const text of [assemblyOf(parts, 0.01), assemblyOf(parts, 1e-5, metre)]) {
     const body = await imported(text);
+    equal(body.warnings.join(), "");
+    equal(await partsOfMesh(body), 2);
     match(
-      body.warnings[0],
+      body.engine.warnings[0],
       /bonded, as they touch to within 0.01 mm: "left" \(p.f0 to f5\) \+ "right" \(p.f12 to f17\)\./,
     );
-    match(body.warnings[0], /stay apart: "far" \(p.f6 to f11\)\.$/);
-    equal(await partsOfMesh(body), 2);
+    match(body.engine.warnings[0], /stay apart: "far" \(p.f6 to f11\)\. To keep/);
   }
 });
 
@@ -45,7 +46,7 @@ Deno.test("the model's units have no say in what is bonded", async () => {
     for (const system of ["mm-t-s", "m-kg-s", "in-lbf-s"]) {
       const body = await imported(assemblyOf({ left: cubeAt(1), right: cubeAt(11.00005) }, tolerance), { system });
       equal(body.faces.length, count === 1 ? 10 : 12);
-      equal(body.warnings[0].includes("are bonded"), count === 1);
+      equal((await fusionWarning(body.engine)).includes("are bonded"), count === 1);
     }
   }
 });
@@ -56,11 +57,11 @@ Deno.test("only solids that come near each other reach the kernel", async () => 
 });
 
 Deno.test("a solid inside another adds nothing, and overlapping ones count their common part once", async () => {
-  const { volume, warnings } = await imported(
+  const { volume, engine } = await imported(
     assemblyOf({ a: cubeAt(1), core: boxBoundary([2, 4, 5], [4, 6, 7]), b: cubeAt(7) }),
   );
   assertClose(volume, 1600, 1e-9);
-  match(warnings[0], /"a" \(p.f0 to f5\) \+ "b" .* inside others, and add nothing: "core"/);
+  match(await fusionWarning(engine), /"a" \(p.f0 to f5\) \+ "b" .* inside others, and add nothing: "core"/);
 });
 
 Deno.test("a pin that is written as splines is bonded to its bore, and a loose one is not", async () => {
@@ -73,8 +74,21 @@ Deno.test("a pin that is written as splines is bonded to its bore, and a loose o
   ]);
   const parts = { plate, tight: await pin("tight", [10, 10, -5], 4), loose: await pin("loose", [30, 10, -5], 3.9) };
   const splines = Object.entries(parts).map(([name, { boundary }]) => [name, asSplines(boundary, IDENTITY)]);
-  const { volume, warnings, faces } = await imported(assemblyOf(Object.fromEntries(splines)));
+  const { volume, engine, faces } = await imported(assemblyOf(Object.fromEntries(splines)));
   assertClose(volume, 6400 + Math.PI * (16 * (20 - 16) + 3.9 ** 2 * 20), 1e-6);
-  match(warnings[0], /"plate" \(p.f0 to f7\) \+ "tight" .* stay apart: "loose"/);
+  match(await fusionWarning(engine), /"plate" \(p.f0 to f7\) \+ "tight" .* stay apart: "loose"/);
   ok(faces.every(({ type }) => type === "plane" || type === "cylinder"));
+});
+
+Deno.test("only a command that takes the parts as one warns of it", async () => {
+  const { engine } = await imported(assemblyOf({ left: cubeAt(1), right: cubeAt(11) }));
+  const count = () => engine.warnings.filter((warning) => warning.includes("taken as one body")).length;
+  await engine.execute("design.box", { name: "half", min: [0, 0, 0], max: [30, 7, 30] });
+  await engine.execute("design.intersect", { name: "cut", of: ["half", "p"] });
+  await engine.execute("mesh.tet.generate", { body: "p", join: "bonded", type: "tet4", size: 10 });
+  equal(engine.warnings.join(), "");
+  await engine.execute("design.union", { name: "all", of: ["half", "p"] });
+  equal(count(), 1);
+  await engine.execute("design.subtract", { name: "mould", of: ["half", "p"] });
+  equal(count(), 2);
 });

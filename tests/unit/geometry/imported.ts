@@ -21,6 +21,12 @@ export async function imported(text: Chunk, { system = "mm-t-s", beside }: Impor
   return { ...properties, warnings: [...engine.warnings], activities: [...activities], engine };
 }
 
+/** What a mesh of "p" without "join" says of its solids. */
+export async function fusionWarning(engine: Engine) {
+  await engine.execute("mesh.tet.generate", { body: "p", type: "tet4", size: 1000, elementsPerCircle: 8 });
+  return engine.warnings.find((warning) => warning.includes("taken as one body")) ?? "";
+}
+
 /** The whole message with which the file is refused. */
 export async function refusalOf(text: Chunk, options?: ImportOptions) {
   const error = await imported(text, options).then(({ volume }) => `a volume of ${volume}`, (thrown) => thrown);

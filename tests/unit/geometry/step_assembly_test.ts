@@ -1,7 +1,7 @@
 // No solids touch here, so the CAD kernel is not needed, and these tests could not load it.
 import { deepEqual, equal, match } from "node:assert/strict";
 import { assertAllClose, assertClose } from "../assert_close.ts";
-import { imported, refusalOf } from "./imported.ts";
+import { fusionWarning, imported, refusalOf } from "./imported.ts";
 import { boxBoundary, type Product, stepOf, StepWriter } from "./step_writer.ts";
 
 const BRICK = boxBoundary([1, 0, 0], [3, 4, 6]);
@@ -20,8 +20,11 @@ for (const isAssemblyFirst of [false, true]) {
     writer.use(whole, pair, writer.placement([0, 0, 100], [1, 0, 0], [0, 1, 0]), isAssemblyFirst);
     const body = await imported(writer.text());
     assertAllClose(centres(body), [3, 12, 102, 3, -2, 122], 1e-12);
-    equal(body.warnings.length, 1);
-    match(body.warnings[0], /2 solids.* stay apart: "Träger" \(p.f0 to f5\), "Träger" \(p.f6 to f11\)\.$/);
+    equal(body.warnings.length, 0);
+    match(
+      await fusionWarning(body.engine),
+      /2 solids.* stay apart: "Träger" \(p.f0 to f5\), "Träger" \(p.f6 to f11\)\. To keep/,
+    );
   });
 }
 

@@ -67,7 +67,9 @@ Deno.test("surfaces and blocks that touch stay apart, and are counted so", async
     const bench = await withBox();
     await block(bench, "below", -3);
     await bench.run("mesh.surface.generate", { body: "box", on: "box.f4", size: 2 });
-    match(bench.warnings, /"box" touches the earlier mesh/);
+    equal(bench.warnings, "");
+    await bench.run("result.export", { path: "mesh.vtu" });
+    match(bench.warnings, /"box" touches or overlaps the earlier mesh/);
     await bench.run("material.define", { name: "m", elastic: { E: 5, nu: 0 } });
     if (isPlane) await bench.run("section.plane", { on: "box", material: "m", kind: "stress", thickness: 0.5 });
     await block(bench, "above", 0);
