@@ -100,10 +100,13 @@ export class ModelMagnitudes {
     const inFrames = largest(({ nodal }) =>
       Math.max(this.#largestAtNodes(nodal.displacement), size * this.#largestAtNodes(nodal.rotation))
     );
-    const motion = Math.max(inFrames, peaks.displacement?.value ?? 0);
     const held = largest((frame) => Math.max(0, ...Object.values(frame.energy?.() ?? {}).map(Math.abs)));
+    const ofEnergy = Math.sqrt(2 * held / (this.#modulus * volume)) || 0;
+    // A heated body that is held all round moves only by the rounding of its free expansion.
+    const ofHeat = largest(({ nodal }) => nodal.temperature && nodal.displacement ? ofEnergy * this.shortestEdge : 0);
+    const motion = Math.max(inFrames, ofHeat, peaks.displacement?.value ?? 0);
     const strain = Math.max(
-      Math.sqrt(2 * held / (this.#modulus * volume)) || 0,
+      ofEnergy,
       (peaks.vonMises?.value ?? 0) / this.#modulus || 0,
       // A thermal stress is the difference of two strains, which may each be far larger.
       largest(({ nodal }) => nodal.thermalForce ? motion / size : 0),

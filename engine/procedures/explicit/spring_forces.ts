@@ -46,8 +46,11 @@ export class SpringForces {
   /** By Gershgorin's theorem. A block that the supports hold in full needs no mass. */
   #bounds(): [number, number] {
     const { inertia, inertia: { dofs } } = this;
-    const held =
-      new Reduction(dofs, constraintRows(dofs, this.step).filter(({ unknowns }) => unknowns.length === 1)).removed;
+    const ofOneBlock = constraintRows(dofs, this.step).filter(({ unknowns }) =>
+      unknowns.every((own) => (own / 3 | 0) === (unknowns[0] / 3 | 0))
+    );
+    const { removed, tied } = new Reduction(dofs, ofOneBlock);
+    const held = removed.map((isRemoved, unknown) => tied.has(unknown) ? 0 : isRemoved);
     const sums = [0, 1].map(() => new Float64Array(dofs.blockCount));
     for (const { strain: { blocks, factors, axis, stiffness, damping } } of this.#strains) {
       const reach = blocks.reduce((sum, _, a) => sum + Math.abs(factors[a]), 0);
