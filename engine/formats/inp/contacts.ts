@@ -90,7 +90,6 @@ export class ContactHistory {
         const law = pair.isTied ? TIED : this.lawOf(pair.interaction);
         if (step && !at(step.card, () => law.isTied ? checkTied(step, spells) : takesContact(this.deck, step))) return;
         const known = spells.find((spell) => spell.law === law);
-        if (step?.continued && !known && !law.isTied) checkStart(pair, law, step);
         if (known) known.steps.push(step!);
         else spells.push({ name: spells.length > 0 ? this.#freeName(name) : name, law, steps: step ? [step] : [] });
       });
@@ -170,16 +169,6 @@ const TIED: ContactLaw = { isTied: true };
 function checkTied(step: DeckStep, spells: readonly Spell[]): true {
   if (!step.continued || spells.some(({ law, steps }) => law.isTied && steps.includes(step.continued!))) return true;
   throw new InputError("Faces cannot be tied once an earlier step has moved them. Tie them from the first step on.");
-}
-
-/** A contact that starts late would measure its clearance from where the faces then are, and not from the mesh. */
-function checkStart({ clearance, adjust }: DeckPair, { stiffness }: ContactLaw, step: DeckStep): void {
-  if (clearance === undefined && (adjust === undefined || adjust === 0 && stiffness === undefined)) return;
-  throw new InputError(
-    `A pair with ADJUST or a *CLEARANCE cannot start, or change its law, in the later step ${
-      quote(step.name)
-    }. Mesh the gap that it is to have.`,
-  );
 }
 
 /** Whether contact acts in a structure's step. It throws where the deck's program would hold it as it stands. */

@@ -1,4 +1,5 @@
 // Slave nodes that make up no face. Each gets a gap to a new node, which equations hold at its foot on the master surface.
+import { BoxTree } from "../../base/box_tree.ts";
 import { InputError } from "../../base/errors.ts";
 import { add, addScaled, AXES, cross, dot, norm, normalize, scale, subtract, type Vec3 } from "../../base/vec3.ts";
 import { elementOfFace, FACE_STRIDE } from "../../model/topology.ts";
@@ -11,6 +12,8 @@ import type { ContactLaw } from "./keywords/interactions.ts";
 /** A foot may lie this far outside its face, in natural coordinates. */
 const MARGIN = 1e-3;
 const ITERATIONS = 8;
+/** Gaps within this factor of ADJUST are those round the edge of what it closes. */
+const NEAR = 10;
 /** For the tangents of a face, by central differences. They are exact for its polynomials. */
 const STRIDE = 0.5;
 
@@ -35,8 +38,8 @@ export function emitTouchingNodes(
   const { mesh } = deck;
   const { master, adjust = -Infinity } = pair;
   const first = `Node ${mesh.nodeIds.idOf(nodes[0])} of the slave surface lies on none of its faces`;
-  if (!isOfSolids(mesh, master) || Array.isArray(law.stiffness)) {
-    const limit = "such a node can touch only solids, with a hard or a linear law";
+  if (!isOfSolids(mesh, master)) {
+    const limit = "such a node can touch only solids";
     if (!hasFaces) throw new InputError(`${first}, and ${limit}. Give the slave as faces.`);
     return deck.report.warn(pair.place, `${first}. Only its faces touch, since ${limit}.`);
   }
@@ -71,10 +74,14 @@ export function emitTouchingNodes(
       direction: scale(foot.normal, -1),
       clearance: pair.clearance ?? (foot.gap <= adjust ? 0 : foot.gap),
       friction,
-      stiffness: typeof stiffness === "number" ? stiffness * (areaAt(mesh, node) || foot.area) : undefined,
+      stiffness: stiffness && overArea(stiffness, areaAt(mesh, node) || foot.area),
       step,
     });
   }
+}
+
+function overArea(law: NonNullable<ContactLaw["stiffness"]>, area: number): typeof law {
+  return typeof law === "number" ? law * area : law.map(([pressure, overlap]) => [pressure * area, overlap]);
 }
 
 /** As in CalculiX, a node's pressure acts on its share of all the outer faces at it, or else on the face under it. */
@@ -91,6 +98,25 @@ function areaAt(mesh: MeshFile, node: number): number {
 
 export function isOfSolids(mesh: MeshFile, { items }: DeckSurface): boolean {
   return items.every((face) => mesh.kinds[elementOfFace(face)].type!.family.fillsVolume);
+}
+
+/** Whether `adjust` closes the gaps of some nodes and leaves others near them open. The master must be one of solids. */
+export function adjustsPartly(
+  mesh: MeshFile,
+  { items }: DeckSurface,
+  nodes: readonly number[],
+  adjust: number,
+): boolean {
+  const boxes = items.flatMap((face) => {
+    const points = nodesOfFace(mesh, face).map((node) => mesh.position(node));
+    return [Math.min, Math.max].flatMap((end) => [0, 1, 2].map((i) => end(...points.map((point) => point[i]))));
+  });
+  const tree = new BoxTree(Float64Array.from(boxes));
+  const gaps = nodes.flatMap((node) => {
+    const near = tree.near(mesh.position(node), NEAR * adjust).map((place) => items[place]);
+    return nearestFoot(mesh, { holds: "faces", items: near }, node)?.gap ?? [];
+  });
+  return gaps.some((gap) => gap > adjust) && gaps.some((gap) => gap > adjust / NEAR && gap <= adjust);
 }
 
 /** The surface must be one of solids. */

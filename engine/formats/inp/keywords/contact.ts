@@ -8,7 +8,7 @@ import type { Deck, DeckSurface } from "../deck.ts";
 import type { KeywordRow } from "../keyword.ts";
 import { noted } from "../notes.ts";
 import { type DataLine, numberIn, parseNumber } from "../row.ts";
-import { isOfSolids, nearestFoot } from "../touching_nodes.ts";
+import { adjustsPartly, isOfSolids, nearestFoot } from "../touching_nodes.ts";
 import { Interactions, readBehavior, readFriction } from "./interactions.ts";
 
 const PAIR_TYPES = "SURFACE TO SURFACE|NODE TO SURFACE|MORTAR|LINMORTAR|PGLINMORTAR|MASSLESS";
@@ -92,7 +92,10 @@ function startOf(
   if (!card.has("ADJUST")) return card.has("CPSET") ? { adjust: 0 } : {};
   const adjust = numberIn(card.need("ADJUST"));
   if (adjust < 0) throw new InputError("ADJUST cannot be negative. For an interference, use *CLEARANCE.");
-  if (adjust >= 0) return { adjust };
+  if (adjust >= 0) {
+    warnOfPartialAdjust(card, deck, slave, master, adjust);
+    return { adjust };
+  }
   const closed = new Set(deck.namedTargets("node", card.need("ADJUST")).items);
   if (nodesOfSurface(deck, slave).every((node) => closed.has(node))) return { clearance: 0 };
   if (!isOfSolids(deck.mesh, master)) {
@@ -106,7 +109,18 @@ function startOf(
     card.place,
     `ADJUST closes every gap up to ${formatNumber(widest, 3)}, the widest in its set, and every overlap.`,
   );
+  warnOfPartialAdjust(card, deck, slave, master, widest);
   return { adjust: widest };
+}
+
+function warnOfPartialAdjust(card: Card, deck: Deck, slave: DeckSurface, master: DeckSurface, adjust: number): void {
+  if (adjust === 0 || card.note || !isOfSolids(deck.mesh, master)) return;
+  if (!adjustsPartly(deck.mesh, master, nodesOfSurface(deck, slave), adjust)) return;
+  deck.report.warn(
+    card.place,
+    "ADJUST closes only a part of this gap. The deck's own program moves those nodes, and so makes a flat on the slave. " +
+      "Here no node moves, and the contact is softer at the edge of that flat. For both, mesh the gap that it is to have.",
+  );
 }
 
 function readClearance(card: Card, deck: Deck): void {

@@ -45,7 +45,8 @@ export class Gaps {
     if (tension > 0 && !card.note) {
       deck.warnOfCalculix(
         row,
-        "An open gap carries nothing here. In CalculiX it pulls, with up to the last number of this line.",
+        "An open gap carries nothing here. In CalculiX it pulls, with up to the last number of this line, and a closed " +
+          "one is softer until its force is far above that.",
       );
     }
     for (const cell of cells) {

@@ -168,6 +168,25 @@ export const CONTACT_DECKS: Record<string, ContactDeck> = {
     unwritten: /two contacts between the same faces/,
     calculix: 1e-4,
   },
+  "a law that changes, with a clearance": {
+    deck: stack(0.004) + "*CLEARANCE, SLAVE=Upper, MASTER=Lower, VALUE=-0.003\n" + law("LINEAR", "3000.") + pair() +
+      lowered(0.002) +
+      lowered(
+        0.002,
+        "*CHANGE SURFACE BEHAVIOR, INTERACTION=Law\n*SURFACE BEHAVIOR, PRESSURE-OVERCLOSURE=LINEAR\n500.\n",
+      ),
+    forces: [forceOf(0.005, 3000), forceOf(0.005, 500)],
+    unwritten: /two contacts between the same faces/,
+    calculix: 1e-4,
+  },
+  "a table on slave nodes that make up no face": {
+    deck: `${stack()}*SURFACE, NAME=Left, TYPE=NODE\n11\n13\n*SURFACE, NAME=Right, TYPE=NODE\n12\n14\n` +
+      law("TABULAR", "0, 0\n1.2, 0.002\n7.2, 0.004") + pair("TYPE=NODE TO SURFACE", "Left") +
+      pair("TYPE=NODE TO SURFACE", "Right") + pressed(4.2 * 26 / AREA, 0.003),
+    forces: [4.2 * 26],
+    unwritten: /a gap with a table/,
+    calculix: 1e-3,
+  },
   "general contact": {
     deck: ABAQUS + stack(0.001) + "*CONTACT\n*CONTACT INCLUSIONS, ALL EXTERIOR\n" + lowered(0.011),
     forces: [forceOf(0.01)],

@@ -87,11 +87,16 @@ Deno.test("what is read otherwise than the deck's program reads it gets a warnin
     [SOFT + pair() + step("", "*FREQUENCY\n2") + PRESS, /vibrate apart/],
     [SOFT + pair() + step("", "*STATIC, STABILIZE=2e-4, ALLSDTOL=0.05"), /adds no damping/],
     [SOFT + pair() + step("*CONTACT CONTROLS, STABILIZE\n"), /No damping/],
+    [
+      stack(0.004).replace("11, 0, 0, 2.004", "11, 0, 0, 2.02") + law("HARD") + pair("ADJUST=0.005") + PRESS,
+      /closes only a part/,
+    ],
     [CONTACT_DECKS.gaps.deck, /linear springs/],
     [CONTACT_DECKS["a bolt whose normal points inward"].deck, /one of compression/],
   ];
   for (const [deck, expected] of rows) match((await importDeck(deck)).warnings, expected);
   deepEqual((await solveDeck(SOFT + pair() + PRESS)).warnings, "");
+  deepEqual((await importDeck(CONTACT_DECKS["a gap that is adjusted away"].deck)).warnings, "");
 });
 
 Deno.test("an interaction that no pair uses asks for nothing, and leaves the step linear", async () => {
