@@ -48,6 +48,29 @@ function bar(n: number, step = STATIC): Entry[] {
   ];
 }
 
+const NONLINEAR: Entry = ["step.nonlinear", { name: "Load", frames: 1 }];
+const underside = (i: number, n: number) => ({ faces: [[n + i + 1, 1]] });
+
+/** A second row of bricks is pressed on the first. */
+function twoBars(n: number, step = STATIC): Entry[] {
+  return [
+    ...bar(n, step),
+    ["mesh.block", {
+      name: "upper",
+      part: "upper",
+      type: "hex8",
+      corners: box([0, 0, 10], [10 * n, 10, 20]),
+      divisions: [n, 1, 1],
+    }],
+    ["section.solid", { on: "upper", material: "steel" }],
+    ["constraint.displacement", { on: "upper.k1", ux: 0, uy: 0, uz: -1e-3 }],
+  ];
+}
+
+const onTwoBars = (step: Entry, each: (i: number, n: number) => Entry): Repetition => ({
+  entries: (n) => [...twoBars(n, step), ...times(n, (i) => [each(i, n)]), SOLVE],
+});
+
 /** A row of n beams with every node held. */
 function rail(n: number): Entry[] {
   return [
@@ -299,6 +322,12 @@ export const REPETITIONS: Record<string, Repetition> = {
   "contact.wall": between((n) => [...bar(n, EXPLICIT), PRESS], (i) => [
     ["contact.wall", { point: [0, 0, 11], normal: DOWN, on: { at: [10 * i, 0, 10] } }],
   ], [SOLVE]),
+  "contact.pair": onTwoBars(NONLINEAR, (i, n) => ["contact.pair", { name: `c${i}`, on: underside(i, n), to: top(i) }]),
+  "contact.gap": onTwoBars(
+    NONLINEAR,
+    (i) => ["contact.gap", { name: `g${i}`, on: { at: [10 * i, 0, 20] }, direction: DOWN, clearance: 1 }],
+  ),
+  "constraint.tie": onTwoBars(STATIC, (i, n) => ["constraint.tie", { on: underside(i, n), to: top(i) }]),
   "mesh.patch": alone((i) => [sheet(`p${i}`, i, 1)]),
   "section.shell": onSheet((i) => ["section.shell", { on: element(i), material: "steel", thickness: 2 }]),
   "section.membrane": onSheet((i) => ["section.membrane", { on: element(i), material: "steel", thickness: 2 }]),

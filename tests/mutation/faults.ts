@@ -1,4 +1,5 @@
 // Mistakes that are easy to make in a finite-element code. `deno task mutate` checks that a case catches each.
+import { ASSEMBLIES, type Row } from "./assembly_faults.ts";
 
 export interface Fault {
   name: string;
@@ -9,9 +10,6 @@ export interface Fault {
   /** The quick case that is tried first. */
   caughtBy: string;
 }
-
-/** Name, path under engine/, sound text, faulty text, case. */
-type Row = [string, string, string, string, string];
 
 // deno-fmt-ignore
 const SOLIDS: Row[] = [
@@ -321,62 +319,6 @@ const NONLINEAR_BEAMS: Row[] = [
     "seen.z.scaled(-1)", "seen.z", "beam-crank-and-heat"],
 ];
 
-// deno-fmt-ignore
-const BOLTS: Row[] = [
-  ["a later static step forgets a bolt's length", "procedures/static/mod.ts",
-    "earlier.get(source.name)!.frames[0].unknowns![unknown] : value", "0 : value", "bolt-and-sleeve"],
-  ["a later nonlinear step lets a bolt's length fade", "procedures/nonlinear/schedule.ts",
-    "if (this.#rows[i].isKept) return this.#startValues[i];", "", "bolt-rings"],
-  ["a bolt's axis does not turn", "system/bolts/turning.ts",
-    "vec3At(values, node), weight)", "vec3At(values, node), 0)", "bolt-turned"],
-  ["a bolt's moment is about the origin", "results/bolts.ts",
-    "cross(subtract(place, middle), own)", "cross(place, own)", "bolt-sideways"],
-];
-
-// deno-fmt-ignore
-const CONTACT_DECKS: Row[] = [
-  ["CalculiX's exponential law falls to a tenth at its clearance", "formats/inp/keywords/interactions.ts",
-    "exponent / log(100)", "exponent / log(10)", "deck-contact"],
-  ["a pair that *MODEL CHANGE removes goes on acting", "formats/inp/contacts.ts",
-    "if (pair.isRemoved) continue;", "if (pair.isRemoved && false) continue;", "deck-abaqus-contact"],
-  ["the nodes of a PLANE have twice their shares", "formats/inp/keywords/mpcs.ts",
-    "scale(normal, -share)", "scale(normal, -2 * share)", "deck-links"],
-  ["a written bolt's normal points into its elements", "formats/inp_writer/bolts.ts",
-    "scale(axis, -1)", "scale(axis, 1)", "export-deck-contact"],
-];
-
-// deno-fmt-ignore
-const PARTS: Row[] = [
-  ["instances are numbered from the last", "geometry/parts/names.ts",
-    ".${counts.get(name)}", ".${uses.get(name)! + 1 - counts.get(name)!}", "parts-in-series"],
-  ["each part is given the volume of the whole", "geometry/parts/report.ts",
-    "parts.length === 1 ? whole", "parts.length > 0 ? whole", "parts-kept-apart"],
-  ["a part that only overlaps another floats", "geometry/parts/report.ts",
-    " + overlaps[k].length === 0", " === 0", "parts-kept-apart"],
-];
-
-// deno-fmt-ignore
-const TIES: Row[] = [
-  ["the mid-side node of a tied face takes too little of its corners", "system/constraints/ties/shares.ts",
-    "-SHARED / (1 - 2 * SHARED)", "-SHARED / (1 - SHARED)", "tie-stack"],
-  ["a tie's gap is read as half of what is given", "system/constraints/ties/seams.ts",
-    "sides.gap ?? suitable", "(sides.gap ?? 2 * suitable) / 2", "tie-stack"],
-  ["a tied temperature is measured from the wrong datum", "procedures/heat/tied.ts",
-    "isJoint ? 0 : 1", "isJoint ? 1 : 1", "tie-stack"],
-  ["a tie weighs the other side's functions by its own", "system/constraints/ties/moments.ts",
-    "weight * functions.N[j]", "weight * N[j % count]", "tie-stack"],
-];
-
-// deno-fmt-ignore
-const EXPLICIT_CONTACT: Row[] = [
-  ["the increment ignores the contacts", "procedures/explicit/contact/mod.ts",
-    "square(rate / 2) + squared +", "square(rate / 2) +", "explicit-bars-collide"],
-  ["friction is halved", "procedures/explicit/contact/pair_forces.ts",
-    "friction * pressure / sticking", "friction * pressure / sticking / 2", "explicit-sliding-block"],
-  ["the pressure of a contact counts one side's nodes", "procedures/explicit/contact/pressures.ts",
-    "3 * index + side] +=", "3 * index + side] =", "explicit-bars-collide"],
-];
-
 export const FAULTS: Fault[] = [
   ...SOLIDS,
   ...LOADS_AND_CONSTRAINTS,
@@ -387,16 +329,12 @@ export const FAULTS: Fault[] = [
   ...YIELDING_AND_RUBBER,
   ...REPORTS_OF_PATHS,
   ...NONLINEAR_DECKS,
-  ...CONTACT_DECKS,
   ...MESHING,
-  ...PARTS,
   ...HEAT,
   ...THERMAL_STRAIN_AND_DIRECTIONS,
   ...SURFACES_SPRINGS_AND_BUCKLING,
   ...NONLINEAR_WALLS,
   ...NONLINEAR_BEAMS,
-  ...BOLTS,
-  ...TIES,
-  ...EXPLICIT_CONTACT,
+  ...ASSEMBLIES,
 ]
   .map(([name, path, sound, faulty, caughtBy]) => ({ name, file: `engine/${path}`, sound, faulty, caughtBy }));

@@ -27,6 +27,8 @@ export interface EndState extends EndConditions {
 /** The force of a contact that no longer acts in a step fades there, as that of a support which is taken away does. */
 export function withEndedContacts(earlier: EndState, step: Step): EndState {
   const reactions = earlier.reactions.slice();
-  for (const [pair, forces] of earlier.contact?.forces ?? []) if (!actsIn(pair, step)) addScaled(reactions, 1, forces);
+  for (const [pair, forces] of earlier.contact?.forces ?? []) {
+    if (!actsIn(pair, step)) addScaled(reactions, 1, forces());
+  }
   return { ...earlier, reactions };
 }

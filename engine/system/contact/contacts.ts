@@ -1,4 +1,5 @@
 // The contacts of a nonlinear step, from one equilibrium to the next.
+import { lazy } from "../../base/memo.ts";
 import type { Undo } from "../../base/undo.ts";
 import { distance, type Vec3 } from "../../base/vec3.ts";
 import { addScaled, maxNorm } from "../../linalg/vectors.ts";
@@ -35,7 +36,7 @@ export interface ContactEnd {
   readonly frictionWork: number;
   readonly offsets: readonly [string, Offset][];
   /** The forces of each contact on the nodes. */
-  readonly forces: ReadonlyMap<ContactPair, Float64Array>;
+  readonly forces: ReadonlyMap<ContactPair, () => Float64Array>;
 }
 
 export interface ContactStart {
@@ -105,7 +106,8 @@ export class Contacts {
     this.#accepted = values.slice();
     this.#attempt = this.#freshAttempt();
     this.records = earlier?.records ?? new Map();
-    this.pairing.update(values, (pair) => ({ ...this.#past(values), isStart: isNew(pair) }));
+    const past = this.#past(values);
+    this.pairing.update(values, (pair) => ({ ...past, isStart: isNew(pair) }));
     for (const [pair, sites] of Map.groupBy(this.pairing.sites, ({ pair }) => pair)) {
       if (!isNew(pair)) continue;
       this.#offsets.setClearances(pair, () => maxNorm(this.pairing.at) > 0 ? this.pairing.sitesAtRest(pair) : sites);
@@ -140,11 +142,12 @@ export class Contacts {
   /** Finds which sites are closed at a state. `applied` gives all other forces that act from outside. */
   update(values: Float64Array, misfitShare: number, reduction: Reduction, applied: () => Float64Array): void {
     const { sites } = this.pairing;
+    const past = lazy(() => this.#past(values));
     const turns = this.start.isFinite && this.#arePressuresSound();
     const motion = this.motionSinceAccepted(values);
     if (maxNorm(motion) > 0) this.#attempt.predicted ??= motion;
     this.#misfitShare = misfitShare;
-    this.pairing.update(values, () => this.#past(values));
+    this.pairing.update(values, () => past());
     if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
 
     const before = this.#states;
@@ -283,7 +286,9 @@ export class Contacts {
   }
 
   end(): ContactEnd {
-    const forces = new Map(this.pairing.pairs.map((pair) => [pair, this.forces(this.#accepted, pair)]));
+    const forces = new Map(
+      this.pairing.pairs.map((pair) => [pair, (): Float64Array => this.forces(this.#accepted, pair)]),
+    );
     return {
       records: this.records,
       frictionWork: this.frictionWork,
@@ -311,7 +316,13 @@ export class Contacts {
       const record = this.records.get(key);
       return record && { raise: record.raise, isClosed: record.pressure > 0 };
     };
-    return { motion: this.start.isFinite ? this.motionSinceAccepted(values) : undefined, isStart: false, frontOf };
+    const motion = this.start.isFinite ? this.motionSinceAccepted(values) : undefined;
+    return {
+      motion,
+      largest: motion && largestMotion(this.start.reduction.dofs.model.mesh, motion),
+      isStart: false,
+      frontOf,
+    };
   }
 
   /** A gap between single nodes is linear in the motion from rest. */

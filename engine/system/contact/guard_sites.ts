@@ -2,7 +2,7 @@
 // of its own against the nearest face, which is called a guard. Where the two patches lie flat on each other it gives way to the mean sites.
 import { addAt, AXES, dot, vec3At } from "../../base/vec3.ts";
 import { TilePoint } from "../mortar/placed_tile.ts";
-import { deepestOverlap, gapTo, largestMotion, motionAlong, type PlacedSurface } from "./placed_surface.ts";
+import { deepestOverlap, gapTo, motionAlong, type PlacedSurface } from "./placed_surface.ts";
 import { isAcrossMaterial, keyOf, type Past } from "./search.ts";
 import { type ContactSite, SiteSums, SUM } from "./site.ts";
 import type { SurfaceTile } from "./surface.ts";
@@ -33,7 +33,7 @@ interface Guard {
 export function guardSites(placedSurface: PlacedSurface, past: Past, reach: number): ContactSite[] {
   const { spots } = placedSurface.surface;
   const borders = Map.groupBy([...spots.keys()].filter((spot) => spots[spot].isOnBorder), (spot) => spots[spot].node);
-  const motion = past.motion ? 2 * largestMotion(placedSurface.surface.mesh, past.motion) : 0;
+  const motion = 2 * (past.largest ?? 0);
   return [...borders].flatMap(([node, own]) => {
     const [{ tile }] = spots[own[0]].tiles;
     const near = placedSurface.near(

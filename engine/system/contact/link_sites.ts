@@ -2,14 +2,13 @@
 import { distance, perpendiculars, type Vec3, vec3At } from "../../base/vec3.ts";
 import { meanModulusOf } from "../../materials/material.ts";
 import type { ContactPair } from "../../model/contact.ts";
+import type { Mesh } from "../../model/mesh.ts";
 import type { Model } from "../../model/model.ts";
 import { elementsAt } from "../../model/topology.ts";
 import { type ContactSite, GIVE, type SiteRow } from "./site.ts";
 
 export function linkSites(model: Model, pair: ContactPair): ContactSite[] {
-  const { mesh } = model;
-  const box = mesh.boxOf([...Array(pair.links ? mesh.nodeCount : 0).keys()]);
-  const size = distance(vec3At(box, 0), vec3At(box, 1));
+  const size = model.mesh.derived(diagonalOf);
   return (pair.links ?? []).map(({ nodes, direction, clearance }, place) => {
     const rowOf = (axis: Vec3): SiteRow =>
       Float64Array.from(nodes.flatMap((_, end) => axis.map((part) => end === 0 ? part : -part)));
@@ -47,4 +46,9 @@ export function stiffnessAt({ mesh, sections, springs }: Model, nodes: readonly 
     ? []
     : springs.values().flatMap(({ stiffness }) => stiffness.slice(0, 3).map((value) => 1e3 * value));
   return [...ofElements, ...ofSprings].reduce((most, value) => Math.max(most, value), 0) || 1;
+}
+
+function diagonalOf(mesh: Mesh): number {
+  const box = mesh.boxOf([...Array(mesh.nodeCount).keys()]);
+  return distance(vec3At(box, 0), vec3At(box, 1));
 }

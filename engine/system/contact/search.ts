@@ -11,6 +11,8 @@ import { bodiesOf, type SurfaceTile } from "./surface.ts";
 export interface Past {
   /** The motion since then, if the faces are placed with it. */
   readonly motion?: Float64Array;
+  /** The greatest length in that. */
+  readonly largest?: number;
   /** True while there has been none, so that parts may overlap by any amount. */
   readonly isStart: boolean;
   /** Of a site that was in front of its face then: how far its gap is raised above the mesh's, and whether it pressed. */
