@@ -1,9 +1,9 @@
 import { InputError } from "../base/errors.ts";
-import { quote } from "../base/text.ts";
-import { distance, type Vec3 } from "../base/vec3.ts";
+import { formatPoint, quote } from "../base/text.ts";
+import { distance, dot, type Vec3 } from "../base/vec3.ts";
 import { type Bolt, boltNamed, boltsOf } from "../model/bolts/bolt.ts";
 import { type Cut, cutAcross, cutAlong, cutBeams, isRingCut, sectionOfCut } from "../model/bolts/cut.ts";
-import { type CuttingPlane, middleOfShank } from "../model/bolts/shank.ts";
+import { axisOfShank, type CuttingPlane, middleOfShank } from "../model/bolts/shank.ts";
 import { nodesOfConstraint, tiesAmong } from "../model/constraint_kinds.ts";
 import type { Mesh } from "../model/mesh.ts";
 import type { Selector } from "../model/selectors.ts";
@@ -17,6 +17,9 @@ import { pick, selector } from "./selector.ts";
 
 type Place = { on?: Selector; cut?: Selector; plane?: CuttingPlane; axis?: Vec3 };
 type BoltPlace = { name: string; position: Vec3; axis: Vec3; area?: number };
+
+/** The cosine of 5°. */
+const ALONG = 0.996;
 
 /** The elements of a shank, which are all of one family. */
 function checkShank(mesh: Mesh, elements: readonly number[]): void {
@@ -46,6 +49,18 @@ function cutOf(context: Context, shank: readonly number[], { cut, plane, axis }:
   }
   const joined = new Set(tiesAmong(constraints).flatMap(nodesOfConstraint));
   return cutAcross(mesh, shank, plane ?? middleOfShank(mesh, shank, joined, axis));
+}
+
+/** The normal of a `plane` is the direction of tightening, so one that is askew bends the shank. */
+function warnIfAskew({ model: { mesh }, warn }: Context, { shank, axis, beam }: Bolt): void {
+  const own = beam === undefined ? axisOfShank(mesh, shank) : undefined;
+  if (!own || Math.abs(dot(own, axis)) > ALONG) return;
+  warn(
+    `The bolt is tightened along the normal of its "plane", ${formatPoint(axis)}, but its shank seems to run along ${
+      formatPoint(own)
+    }. ` +
+      `Correct the normal. If it is meant, give it as "axis" in place of the plane.`,
+  );
 }
 
 /** A bolt that has this shank and this cut already, or else a new one. */
@@ -114,6 +129,7 @@ const load = command({
       ? known
       : boltAt(context, name, place);
     if (bolt !== known) model.bolts.define(name, bolt);
+    if (place.plane) warnIfAskew(context, bolt);
     const timing = condition(context, { step, amplitude }, "bolt");
     const steps = timing.steps === "all" ? undefined : timing.steps;
     model.tightenings.push({ ...timing, steps, name, bolt, force, shortening });

@@ -1,6 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import { formatPoint, quote } from "../base/text.ts";
 import { addScaled, type Vec3, vec3At } from "../base/vec3.ts";
+import { sideOf } from "../model/parts.ts";
 import { elementsTouching } from "../model/selection.ts";
 import { select, type Selector } from "../model/selectors.ts";
 import type { EnergyAccount } from "../procedures/reported.ts";
@@ -45,7 +46,7 @@ export const probeCommand = command({
     material: optional(name, "Picks the side of an interface between materials."),
     within: optional(
       selector,
-      "Where walls or zones meet, the elements to read. By default those of `on`, if it holds any.",
+      "Where walls or zones meet, the elements to read. By default the parts or the walls that `on` picks.",
     ),
     ...VIEW_OPTIONS,
     ...MOMENT,
@@ -61,9 +62,9 @@ export const probeCommand = command({
     const hasWalls = view.frame.walls !== undefined;
     const preferred = within !== undefined
       ? pick(context, within, "elements")
-      : on !== undefined && hasWalls
-      ? select(model, on)("elements")
-      : undefined;
+      : on === undefined
+      ? undefined
+      : (side ? undefined : sideOf(model, select(model, on))) ?? (hasWalls ? select(model, on)("elements") : undefined);
     const sites = at?.map((position) => siteOfPoint(model, position, side, preferred)) ??
       pickInOrder(context, on!).map((node) => siteOfNode(model, node, side, preferred));
     const ambiguous = sites.find((site) => site.isAmbiguous);
@@ -139,7 +140,7 @@ const extreme = command({
     const { model } = context;
     const [view, label] = viewOf(context, moment);
     const selection = on === undefined ? undefined : select(model, on);
-    const elements = selection?.("elements");
+    const elements = selection && (sideOf(model, selection) ?? selection("elements"));
     const quantity = QUANTITIES[field];
     requireSource(context, view, quantity.field.source);
     const nodes = selection && pickFrom(context, selection, "nodes");

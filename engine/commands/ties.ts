@@ -4,6 +4,7 @@ import { holds, selectElements, selectFaces, selectNodes, union } from "../model
 import type { Selector } from "../model/selectors.ts";
 import { elementOfFace, FACE_STRIDE, wallElements } from "../model/topology.ts";
 import { described, name, nonNegative, optional } from "../script/params.ts";
+import { clearanceWarnings } from "../system/constraints/ties/clearances.ts";
 import { tieLockingWarnings } from "../system/constraints/ties/locking.ts";
 import { nodesOfSide, nodesOfTie, searchTie, wallsOnEdge } from "../system/constraints/ties/seams.ts";
 import { nothingTied, untiedWarnings } from "../system/constraints/ties/untied.ts";
@@ -88,6 +89,7 @@ const tie = command({
     const nodes = nodesOfTie(mesh, found);
     if (nodes.length === 0) throw new InputError(nothingTied(mesh, sides));
     untiedWarnings(mesh, sides, found, own.hasSolids || other.hasSolids).forEach(context.warn);
+    if (gap === undefined && (own.hasSolids || other.hasSolids)) clearanceWarnings(mesh, seams).forEach(context.warn);
     tieLockingWarnings(mesh, seams).forEach(context.warn);
     const common = condition(context, { step }, "constraint", [], "structure", "heat");
     constraints.push({ ...common, kind: "tie", name, ...found, nodes });

@@ -19,6 +19,8 @@ export interface LoadTraits {
   readonly isPerMass?: boolean;
   /** Its `value` pushes against the normal of its faces, and so turns with them. */
   readonly followsSurface?: boolean;
+  /** It comes from the surroundings, which do not reach a face that is bonded to another. */
+  readonly isFromOutside?: boolean;
   /** Its formulas give a displacement, from which linear theory derives the force. */
   readonly isFromLinearTheory?: boolean;
   /** Its fields are different quantities, and not the components of one. */
@@ -30,17 +32,17 @@ export interface LoadTraits {
 const LOAD_TRAITS: Record<LoadData["kind"], LoadTraits> = {
   nodal: { actsOn: "nodes" },
   point: { actsOn: "elements" },
-  pressure: { actsOn: "faces", followsSurface: true },
+  pressure: { actsOn: "faces", isFromOutside: true, followsSurface: true },
   traction: { actsOn: "faces", isForceField: true },
   line: { actsOn: "edges", isForceField: true },
   body: { actsOn: "elements", isForceField: true },
   acceleration: { actsOn: "elements", isForceField: true, isPerMass: true },
   manufactured: { actsOn: "elements", isFromLinearTheory: true },
-  flux: { actsOn: "faces" },
+  flux: { actsOn: "faces", isFromOutside: true },
   heatSource: { actsOn: "elements" },
   nodalHeat: { actsOn: "nodes" },
-  convection: { actsOn: "faces", hasUnlikeFields: true },
-  radiation: { actsOn: "faces", hasUnlikeFields: true, isNonlinear: true },
+  convection: { actsOn: "faces", isFromOutside: true, hasUnlikeFields: true },
+  radiation: { actsOn: "faces", isFromOutside: true, hasUnlikeFields: true, isNonlinear: true },
 };
 
 export function loadTraitsOf({ kind }: LoadData): LoadTraits {

@@ -6,7 +6,7 @@ import type { Vec3 } from "../base/vec3.ts";
 import { locate } from "./locate.ts";
 import type { Mesh } from "./mesh.ts";
 import type { MeshedPart, Model } from "./model.ts";
-import { holds, type Selection } from "./selection.ts";
+import { elementsTouching, holds, selectElements, type Selection } from "./selection.ts";
 import { elementOfFace, FACE_STRIDE, faceTwins } from "./topology.ts";
 
 const MOST_NAMED = 8;
@@ -63,6 +63,23 @@ export function isWholeParts({ parts }: Model, selection: Selection): boolean {
   const held = parts.map((part) => part.selection("elements")).filter((own) => holds(elements, own[0]));
   return held.length > 0 && held.reduce((count, own) => count + own.length, 0) === elements.length &&
     held.every((own) => own.every((element) => holds(elements, element)));
+}
+
+/** The elements of the parts that a selection is, or was cut from. Results where they are bonded to others are read in them. */
+export function sideOf(model: Model, selection: Selection): readonly number[] | undefined {
+  if (!model.parts.some(({ name, body, fused }) => name !== body && !fused)) return undefined;
+  return selection.side?.() ?? (isWholeParts(model, selection) ? selection("elements") : undefined);
+}
+
+/** An intersection's own elements, and at its other nodes those of the parts among its operands. */
+export function sideOfCommon(model: Model, operands: Selection[], common: Selection): readonly number[] | undefined {
+  const sides = operands.map((operand) => sideOf(model, operand)).filter((side) => side !== undefined);
+  if (sides.length === 0) return undefined;
+  const own = common("elements");
+  const covered = selectElements(model.mesh, own)("nodes");
+  const touching = elementsTouching(model.mesh, common("nodes").filter((node) => !holds(covered, node)));
+  const added = touching.filter((element) => sides.every((side) => holds(side, element)));
+  return selectElements(model.mesh, [...own, ...added])("elements");
 }
 
 /** The elements that faces, other than the `barred` ones, join to the seeds. */

@@ -27,6 +27,8 @@ export interface Selection {
   (kind: Kind): readonly number[];
   /** Warnings about its selector. The first command that picks from it gives them, and empties the list. */
   doubts?: string[];
+  /** Of an intersection with whole parts: their elements, on whose side of an interface it lies. */
+  side?(): readonly number[] | undefined;
 }
 
 function sortedOnce(values: ArrayLike<number>): number[] {

@@ -8,7 +8,7 @@ import { farPointWarning, isFarFromFace } from "./far_point.ts";
 import type { Mesh } from "./mesh.ts";
 import type { Model } from "./model.ts";
 import { nearestNode, nodesAt, nodesWhere } from "./node_search.ts";
-import { isWholeParts, selectSolid } from "./parts.ts";
+import { isWholeParts, selectSolid, sideOfCommon } from "./parts.ts";
 import {
   intersection,
   type Kind,
@@ -85,7 +85,7 @@ function selectCommon(model: Model, parts: Selector[]): Selection {
   const solids = facePoints.length > 0 ? kept.find((selection) => isWholeParts(model, selection)) : undefined;
   for (const point of facePoints) kept.push(selectCadFace(model, point, solids?.("elements")));
   const common = intersection(model.mesh, kept.length > 0 ? kept : [selectAll(model.mesh)], excluded);
-  return withDoubtsOf([...kept, ...excluded], common);
+  return Object.assign(withDoubtsOf([...kept, ...excluded], common), { side: () => sideOfCommon(model, kept, common) });
 }
 
 /** Moves the doubts of the parts to a new whole. */
@@ -125,7 +125,7 @@ export function selectDefinition(model: Model, { on, nodes, faces }: SetDefiniti
   // Abaqus/CAE names a face's nodes and the solids behind it alike: the rest of those solids is not meant.
   const finer = own.faces ?? own.nodes;
   const rest = finer && main("elements").some((element) => !model.mesh.typeOf(element).family.hasAxis) ? finer : main;
-  return withDoubtsOf(Object.values(own), (kind) => (own[kind] ?? rest)(kind));
+  return Object.assign(withDoubtsOf(Object.values(own), (kind) => (own[kind] ?? rest)(kind)), { side: main.side });
 }
 
 /** An operand that picks nothing is a mistake that the rest of the selector would hide. */

@@ -8,6 +8,7 @@ import type { KernelBody } from "../geometry/body.ts";
 import { transformBody } from "../geometry/parts/assembly.ts";
 import { placementAlong } from "../geometry/placement.ts";
 import type { Constraint, PrescribedValue } from "../model/conditions.ts";
+import { sideOf } from "../model/parts.ts";
 import { Registry } from "../model/registry.ts";
 import { select, type Selector } from "../model/selectors.ts";
 import type { Raw } from "../results/fields.ts";
@@ -169,7 +170,14 @@ async function extremeTurned({ context, transformation, restated, run }: Call): 
   const size = alongTurnedAxes(quantity.name, transformation);
   const [view, label] = viewOf(context, params as Moment);
   const selection = params.on === undefined ? undefined : select(context.model, params.on as Selector);
-  return { ...label, ...await view.extremes({ ...quantity, size }, selection?.("nodes"), selection?.("elements")) };
+  return {
+    ...label,
+    ...await view.extremes(
+      { ...quantity, size },
+      selection?.("nodes"),
+      selection && (sideOf(context.model, selection) ?? selection("elements")),
+    ),
+  };
 }
 
 /** A value along the user's own axes does not turn. This turns it, so that the way back leaves it as it was. */

@@ -1,12 +1,13 @@
 import { Groups } from "../../base/groups.ts";
 import { lazy } from "../../base/memo.ts";
 import type { Constraint } from "../../model/conditions.ts";
-import { heldValuesOf, nodesOfConstraint, tiesOf } from "../../model/constraint_kinds.ts";
+import { heldValuesOf, nodesOfConstraint, tiesAmong, tiesOf } from "../../model/constraint_kinds.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Spring } from "../../model/springs.ts";
 import { elementsAt, faceOf } from "../../model/topology.ts";
 import { beamElements } from "../../system/beams/beam_of.ts";
+import { nodesOfSide } from "../../system/constraints/ties/seams.ts";
 
 const TRANSLATIONS = 0b000111;
 const ALL_FREEDOMS = 0b111111;
@@ -48,6 +49,19 @@ export class NodeLinks {
     )
   );
 
+  /** The nodes of the two sides of each tie. */
+  readonly #bonded = lazy(() =>
+    tiesAmong(this.constraints).map(({ on, to, onEdges, toEdges, onNodes }) =>
+      [nodesOfSide(this.mesh, on, onEdges, onNodes), nodesOfSide(this.mesh, to, toEdges)].map((nodes) => new Set(nodes))
+    )
+  );
+  /** The groups through beams, without the ties of faces and edges. */
+  readonly #withoutBonds = lazy((): Groups => {
+    const bonds = new Set<Constraint>(tiesAmong(this.constraints).filter(({ onNodes }) => onNodes.length === 0));
+    const others = this.constraints.filter((constraint) => !bonds.has(constraint));
+    return new NodeLinks(this.mesh, others, this.springs, this.contacts).throughBeams();
+  });
+
   constructor(
     readonly mesh: Mesh,
     readonly constraints: readonly Constraint[],
@@ -57,9 +71,14 @@ export class NodeLinks {
 
   /** Whether a contact lets one of some nodes press on one of some others. */
   mayPress(one: readonly number[], other: readonly number[]): boolean {
-    const spans = (on: Set<number>, to: Set<number>): boolean =>
-      one.some((a) => on.has(a) && !other.includes(a)) && other.some((b) => to.has(b) && !one.includes(b));
-    return this.#contacting().some(([on, to]) => spans(on, to) || spans(to, on));
+    return this.#contacting().some((sides) => spans(sides, one, other));
+  }
+
+  /** Whether something joins some nodes to others, and not only by way of a third part that both are tied to. */
+  joinsDirectly(one: readonly number[], other: readonly number[]): boolean {
+    const groups = this.#withoutBonds();
+    return this.mayPress(one, other) || this.#bonded().some((sides) => spans(sides, one, other)) ||
+      one.some((a) => other.some((b) => a !== b && groups.of(a) === groups.of(b)));
   }
 
   isInContact(node: number): boolean {
@@ -93,6 +112,13 @@ export class NodeLinks {
   isClamped(node: number): boolean {
     return this.#held()[node] === ALL_FREEDOMS;
   }
+}
+
+/** Whether two sides hold nodes of two lists, one each, besides those that the lists share. */
+function spans([on, to]: Set<number>[], one: readonly number[], other: readonly number[]): boolean {
+  const leads = (from: Set<number>, onto: Set<number>): boolean =>
+    one.some((a) => from.has(a) && !other.includes(a)) && other.some((b) => onto.has(b) && !one.includes(b));
+  return leads(on, to) || leads(to, on);
 }
 
 export function isBodyNode(mesh: Mesh, node: number): boolean {

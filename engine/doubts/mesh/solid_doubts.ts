@@ -1,5 +1,5 @@
-// Findings that share nodes are one seam. A seam that the user has joined anywhere is taken as meant; any other is told
-// by its gravest finding.
+// Findings that share nodes are one seam. A seam that the user has joined anywhere is taken as meant, but only between those
+// two parts. Any other is told by its gravest finding.
 import { Groups } from "../../base/groups.ts";
 import { formatNumber, formatPoint, plural } from "../../base/text.ts";
 import type { Mesh } from "../../model/mesh.ts";
@@ -7,6 +7,7 @@ import { elementOfFace, faceOf, solidElements, Tolerances } from "../../model/to
 import { type Coincidence, coincidentNodes } from "./coincident.ts";
 import { type Overlap, solidContacts, type Touch } from "./contacts.ts";
 import type { NodeLinks } from "./joints.ts";
+import { nodesByPart } from "./nearness.ts";
 import { andMore, elementAndOrigin, mergeCommand, type MeshDoubt } from "./wording.ts";
 
 const CONTACT_REMEDY = "If they only press on each other, give them a contact.pair in a nonlinear step.";
@@ -18,6 +19,13 @@ interface Seam {
   /** Touching faces with a node that has no counterpart. */
   readonly mismatches: Touch[];
   readonly coincidences: Coincidence[];
+  /** Where more than two parts meet in it: what lies between each two whose faces touch. */
+  readonly pieces?: Seam[];
+}
+
+interface Finding {
+  readonly sides: [number[], number[]];
+  addTo(seam: Seam): void;
 }
 
 export function seamsOf(mesh: Mesh): Seam[] {
@@ -26,7 +34,8 @@ export function seamsOf(mesh: Mesh): Seam[] {
   const coincidences = mesh.derived(coincidentNodes);
   if (overlaps.length + touches.length + coincidences.length === 0) return [];
   const paired = new Set(coincidences.flatMap(({ a, b }) => [a, b]));
-  const findings: { sides: [number[], number[]]; addTo(seam: Seam): void }[] = [];
+  const findings: Finding[] = [];
+  const parts = mesh.derived(nodesByPart);
   for (const overlap of overlaps) {
     const [a, b] = overlap.elements.map((element) => [...mesh.nodesOf(element)]);
     findings.push({ sides: [a, b], addTo: (seam) => seam.overlaps.push(overlap) });
@@ -41,14 +50,18 @@ export function seamsOf(mesh: Mesh): Seam[] {
   }
   const groups = new Groups(mesh.nodeCount);
   for (const { sides } of findings) groups.uniteAll(sides.flat());
-  const seams = new Map<number, Seam>();
-  for (const { sides, addTo } of findings) {
-    const group = groups.of(sides[0][0]);
-    if (!seams.has(group)) seams.set(group, { sides: [], overlaps: [], mismatches: [], coincidences: [] });
-    seams.get(group)!.sides.push(sides);
-    addTo(seams.get(group)!);
-  }
-  return [...seams.values()];
+  return [...Map.groupBy(findings, ({ sides }) => groups.of(sides[0][0])).values()].map((own) => {
+    const byParts = Map.groupBy(own, ({ sides }) => sides.map(([node]) => parts.of(node)).sort().join());
+    // Parts whose nodes alone coincide meet along a line, where a third one lies between them.
+    const pieces = [...byParts.values()].filter((piece) => piece.some(({ sides }) => sides[0].length > 1));
+    return { ...seamOf(own), pieces: byParts.size > 1 ? pieces.map(seamOf) : [] };
+  });
+}
+
+function seamOf(findings: readonly Finding[]): Seam {
+  const seam: Seam = { sides: findings.map(({ sides }) => sides), overlaps: [], mismatches: [], coincidences: [] };
+  for (const { addTo } of findings) addTo(seam);
+  return seam;
 }
 
 function isJoined({ sides }: Seam, joints: NodeLinks): boolean {
@@ -59,7 +72,11 @@ function isJoined({ sides }: Seam, joints: NodeLinks): boolean {
 }
 
 export function solidDoubts(mesh: Mesh, joints: NodeLinks): MeshDoubt[] {
-  const open = mesh.derived(seamsOf).filter((seam) => !isJoined(seam, joints));
+  const open = mesh.derived(seamsOf).flatMap((seam) =>
+    isJoined(seam, joints)
+      ? seam.pieces!.filter(({ sides }) => !sides.some((pair) => joints.joinsDirectly(...pair)))
+      : [seam]
+  );
   const overlapping = open.filter(({ overlaps }) => overlaps.length > 0);
   const touching = open.filter(({ overlaps }) => overlaps.length === 0);
   const mismatched = touching.filter(({ mismatches }) => mismatches.length > 0);

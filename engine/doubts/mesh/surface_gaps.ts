@@ -16,7 +16,7 @@ import { elementOfEdge, freeEdges, nodesOfEdge } from "../surface_edges.ts";
 import type { Coincidence } from "./coincident.ts";
 import type { NodeLinks } from "./joints.ts";
 import { greatestHalfThickness, halfThickness, solidNear } from "./near_bodies.ts";
-import { BETWEEN_PARTS, touchingShare } from "./nearness.ts";
+import { BETWEEN_PARTS, nodesByPart, touchingShare } from "./nearness.ts";
 import { unmergedDoubts } from "./solid_doubts.ts";
 import { andMore, elementAndOrigin, type MeshDoubt } from "./wording.ts";
 
@@ -124,6 +124,26 @@ function isMeant(mesh: Mesh, seam: EdgeContact[], joints: NodeLinks): boolean {
   return seam.some(isTied) || seam.every(({ nodes }) => nodes.every((node) => joints.isClamped(node)));
 }
 
+/** A seam between more than two parts may be joined between only some of them. Parts that meet at one point are left out. */
+function openPieces(mesh: Mesh, seam: EdgeContact[], joints: NodeLinks): EdgeContact[][] {
+  if (!isMeant(mesh, seam, joints)) return [seam];
+  const parts = mesh.derived(nodesByPart);
+  const pieces = Map.groupBy(
+    seam,
+    ({ nodes, other }) => [nodes[0], mesh.nodesOf(other)[0]].map((node) => parts.of(node)).sort().join(),
+  );
+  if (pieces.size === 1) return [];
+  // Where three walls meet along a line, an edge that is tied to one of the others may lie nearest to the third.
+  const isHeld = ({ nodes }: EdgeContact): boolean =>
+    nodes.every((node) => joints.isTied(node) || joints.isClamped(node));
+  return [...pieces.values()].filter((piece) =>
+    !piece.some(({ nodes, other }) => joints.joinsDirectly(nodes, [...mesh.nodesOf(other)])) &&
+    piece.some((contact) =>
+      !isHeld(contact) && distance(contact.point, piece[0].point) > BETWEEN_PARTS * widthOf(mesh, contact.other)
+    )
+  );
+}
+
 /** The other element's node at a contact, if it has one. */
 function counterpartOf(mesh: Mesh, { nodes, point, other, gap, stopsShort }: EdgeContact): Coincidence | undefined {
   const reach = Math.max(2 * gap, BETWEEN_PARTS * widthOf(mesh, other));
@@ -145,7 +165,7 @@ function matches(mesh: Mesh, seam: EdgeContact[]): boolean {
 export function surfaceGapDoubts(mesh: Mesh, joints: NodeLinks): MeshDoubt[] {
   const isOnSolid = ({ other }: EdgeContact): boolean => mesh.typeOf(other).family.fillsVolume;
   const { onSolids = [], unmerged = [], mismatched = [] } = Object.groupBy(
-    mesh.derived(surfaceSeams).filter((seam) => !isMeant(mesh, seam, joints)),
+    mesh.derived(surfaceSeams).flatMap((seam) => openPieces(mesh, seam, joints)),
     (seam) => seam.some(isOnSolid) ? "onSolids" : matches(mesh, seam) ? "unmerged" : "mismatched",
   );
   const pairs = unmerged.flat().flatMap((contact) => counterpartOf(mesh, contact) ?? []);

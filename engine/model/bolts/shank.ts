@@ -69,7 +69,17 @@ export function middleOfShank(
       `The elements picked are about as long in several directions, so their shape shows no axis. Give the "axis", or the "plane" across which to cut them.`,
     );
   }
-  const free = best && shankAmong(stretchesAlong(mesh, hull, best.normal));
+  // A cut in the thread beyond a nut would clamp nothing.
+  const waists = best ? stretchesAlong(mesh, shape, best.normal).filter(({ isWaist }) => isWaist) : [];
+  const isBetweenHeads = ({ from, to }: Stretch): boolean =>
+    waists.length === 0 || waists.some((waist) => waist.from < to && from < waist.to);
+  const free = best && shankAmong(stretchesAlong(mesh, hull, best.normal).filter(isBetweenHeads));
+  if (!free && waists.length > 0) {
+    throw new InputError(
+      `The shank is bonded or tied to its hole between its heads, so it cannot be tightened. Mesh the parts "separate", and tie only ` +
+        `the faces under the heads. If some of the shank is free, give the "plane" that cuts it there.`,
+    );
+  }
   if (!free) {
     throw new InputError(
       `The elements picked have no plain stretch of shank whose side is free. Give the "plane" across which to cut them.`,
@@ -77,6 +87,15 @@ export function middleOfShank(
   }
   const point = scale(best.normal, (free.from + free.to) / 2);
   return { point, normal: axis ?? awayFromFirst(mesh, elements, { point, normal: best.normal }) };
+}
+
+/** The axis of a shank, if its shape shows one. */
+export function axisOfShank(mesh: Mesh, elements: readonly number[]): Vec3 | undefined {
+  try {
+    return middleOfShank(mesh, elements, new Set()).normal;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
 }
 
 /** The sense in which the elements were made is the same however the model is turned or numbered. */

@@ -17,6 +17,8 @@ export interface CutSides {
   readonly beyond: readonly (readonly number[])[];
   /** The elements at those nodes that lie before the cut, and carry on the shank. */
   readonly before: readonly number[];
+  /** How many pieces the cut has, which share no node. */
+  readonly pieces: number;
 }
 
 const finderOf = new WeakMap<Bolt, (mesh: Mesh) => CutSides>();
@@ -31,7 +33,7 @@ export function sidesOf(mesh: Mesh, bolt: Bolt): CutSides {
 function ofBeam(mesh: Mesh, bolt: Bolt): CutSides {
   const node = mesh.nodesOf(bolt.beam!)[cutEndOf(mesh, bolt)];
   const before = [...elementsAt(mesh, node)].filter((element) => element !== bolt.beam && holds(bolt.shank, element));
-  return { nodes: [node], beyond: [[bolt.beam!]], before };
+  return { nodes: [node], beyond: [[bolt.beam!]], before, pieces: 1 };
 }
 
 /** Round each node, the elements of one side are those that can be reached through faces without crossing the cut. */
@@ -74,13 +76,14 @@ function ofFaces(mesh: Mesh, bolt: Bolt): CutSides {
     for (const element of others) before.add(element);
     return [...own];
   });
-  if (bolt.isFound && pieceCount(facesAt, bolt.faces) > 1) {
+  const pieces = pieceCount(facesAt, bolt.faces);
+  if (bolt.isFound && pieces > 1) {
     refuse(
       "falls into several pieces",
       `Give each bolt its own load.bolt, or join the parts of this one with mesh.merge`,
     );
   }
-  return { nodes, beyond, before: [...before].sort((a, b) => a - b) };
+  return { nodes, beyond, before: [...before].sort((a, b) => a - b), pieces };
 }
 
 /** Whether a skin or a beam at a node of the cut is also joined to the shank elsewhere, and so would carry load past it. */

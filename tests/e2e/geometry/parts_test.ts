@@ -160,3 +160,34 @@ for (const seed of [0, 4, 6, 13]) {
     await checkBonded((await opened(await randomAssembly(seed))).engine, { size: 4 });
   });
 }
+
+Deno.test("results on a bonded part, or on a piece of it, are those of its own side", async () => {
+  const layers = assemblyOf([["hard", boxBoundary([0, 0, 0], [12, 4, 2])], [
+    "soft",
+    boxBoundary([0, 0, 2], [12, 4, 4]),
+  ]]);
+  const { engine, warnings } = await opened(layers);
+  await engine.execute("mesh.tet.generate", { body: "p", join: "bonded", type: "tet4", size: 3 });
+  for (const [name, E] of [["hard", 2e5], ["soft", 7e4]]) {
+    await engine.execute("material.define", { name, elastic: { E, nu: 0 } });
+    await engine.execute("section.solid", { on: `p.${name}`, material: name });
+  }
+  await engine.execute("step.static", { name: "Pull" });
+  await engine.execute("constraint.fix", { on: { where: "x == 0" } });
+  await engine.execute("constraint.displacement", { on: { where: "x == 12" }, ux: 0.012 });
+  await engine.execute("solve.run");
+  const pieces = ["all", { where: "z == 2" }, { box: { min: [2, 0, 0], max: [9, 4, 4] } }, {
+    except: { where: "x > 7" },
+  }];
+  for (const [part, stress] of [["p.hard", 200], ["p.soft", 70]] as const) {
+    await engine.execute("set.define", { name: `${part} joint`, on: { intersect: [part, { face: [6, 2, 2] }] } });
+    for (const on of [part, `${part} joint`, ...pieces.map((piece) => ({ intersect: [piece, part] }))]) {
+      const { min, max } = await engine.execute("solve.extreme", { field: "sxx", on });
+      const { nodes } = await engine.execute("solve.probe", { on });
+      for (const value of [min.value, max.value, ...nodes.map((row) => row.stress![0])]) {
+        assertClose(value, stress, 1e-8);
+      }
+    }
+  }
+  deepEqual(warnings(), []);
+});

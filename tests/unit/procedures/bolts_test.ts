@@ -239,6 +239,37 @@ Deno.test("steps that would miss the preload are warned of", async () => {
   );
   match(await warningsOf(["step.explicit", { name: "X", duration: 1e-6 }], bolt()), /explicit step "X" has no preload/);
   match(await warningsOf(["load.pressure", { on: "b.i0", value: 2 }], bolt()), /just its given force/);
+  const pressure = (step: string): Entry => ["load.pressure", { on: "b.i0", value: 2, step }];
+  match(await warningsOf(...statics("T"), pressure("S"), pressure("T"), bolt()), /step "S" .* just its given force/);
+  deepEqual(await warningsOf(...statics("T"), pressure("all"), pressure("T"), bolt()), "");
+  const tightened = bolt({ step: ["S", "N"] });
+  match(await warningsOf(...chain("small", "N"), ...chain("small", "O"), tightened), /"O" has no preload.*"after"/);
+  deepEqual(await warningsOf(...chain("small", "N", "O"), tightened), "");
+});
+
+Deno.test("a plane that is askew, or cuts two bolts, is warned of", async () => {
+  const plane = (...normal: number[]): object => ({ plane: { point: [2, 3, 13], normal } });
+  match((await engineWith([prism(), bolt(plane(0.3, 0, 1))])).warnings.join(), /seems to run along \(0, 0, 1\)/);
+  const engine = await engineWith([
+    ...[prism(), block("c", box([7, 2, 3], [9, 5, 23]), [1, 1, 4]), metal(), SOLIDS, ...statics("S"), HELD],
+    ["constraint.fix", { on: ["c.k0", "c.k1"] }],
+    ...[bolt({ on: "all", ...plane(0, 0, 1) }), SOLVE],
+  ]);
+  match(engine.warnings.join(), /^[^,]* has 2 separate pieces/);
+  assertClose((await read(engine)).stress!, F / (2 * AREA), 1e-9);
+});
+
+Deno.test("a shank that is tied between its heads is not cut in the thread beyond them", async () => {
+  const layer = (name: string, low: number, high: number, from = 0, to = 2): Entry =>
+    block(name, box([from, 0, low], [to, 2, high]), [1, 1, 2]);
+  await assertRefused([
+    ...[layer("head", 0, 2), layer("shank", 2, 14), layer("nut", 14, 16), layer("tail", 16, 24)],
+    ...[layer("headRim", 0, 2, 2, 4), layer("nutRim", 14, 16, 2, 4)],
+    ["set.define", { name: "b", on: { box: { min: [0, 0, 0], max: [4, 2, 24] } } }],
+    block("plate", box([-2, 0, 2], [0, 2, 14]), [1, 1, 3], "hex8", { part: "plate" }),
+    ["constraint.tie", { on: "shank.i0", to: "plate.i1" }],
+    bolt({ on: { intersect: ["b", { except: "plate" }] } }),
+  ], /bonded or tied to its hole between its heads/);
 });
 
 Deno.test("a bolt that cannot work is refused with the remedy", async () => {

@@ -10,6 +10,7 @@ import { locksThisWay } from "./locking.ts";
 import {
   boxOfTile,
   DEFAULT_REACH,
+  type FacePair,
   isWall,
   LEAST_REACH,
   reachOfWall,
@@ -27,15 +28,6 @@ const ONCE = 1.1;
 const FINER = 2.1;
 /** The degree of rule for faces that are no parallelograms, whose functions are no polynomials of the position. */
 const HIGH_DEGREE = 14;
-
-export interface FacePair {
-  readonly own: PlacedTile;
-  readonly other: PlacedTile;
-  /** The share of `own` that `other` covers. */
-  readonly share: number;
-  /** The mean gap between their materials, or the depth of their overlap. */
-  readonly gap: number;
-}
 
 const POINT = new TilePoint();
 
@@ -81,7 +73,7 @@ function pairOf(own: PlacedTile, other: PlacedTile, reach: TieReach, isTwoSided:
   const gap = height < 0 ? -height : Math.max(0, height - reachOfWall(own, ahead) - reachOfWall(other, behind));
   // The backs of two thin parts look like faces that overlap deeply.
   if (gap > allowed || -height > 0.75 * depth) return undefined;
-  return { own, other, share: natural / naturalAreaOf(own), gap };
+  return { own, other, share: natural / naturalAreaOf(own), gap, isOpen: height > 0 };
 }
 
 function naturalAreaOf({ tile: { pieces: [piece], pieces } }: PlacedTile): number {
@@ -91,8 +83,12 @@ function naturalAreaOf({ tile: { pieces: [piece], pieces } }: PlacedTile): numbe
 
 /** The seam of some pairs, from the side that `own` is on unless the other one is much finer or would lock less. */
 export function seamOfFaces(pairs: readonly FacePair[]): Seam {
-  const forward: Seam = { patches: facePatches(pairs), reversed: () => backward() };
-  const backward = lazy((): Seam => ({ patches: facePatches(pairs.flatMap(reversedPair)), reversed: () => forward }));
+  const forward: Seam = { patches: facePatches(pairs), reversed: () => backward(), pairs };
+  const backward = lazy((): Seam => ({
+    patches: facePatches(pairs.flatMap(reversedPair)),
+    reversed: () => forward,
+    pairs,
+  }));
   const nodesIn = (nodesPerArea: (pair: FacePair) => number): number =>
     pairs.reduce((sum, pair) => sum + pair.share * areaOf(pair.own) * nodesPerArea(pair), 0);
   const areaOf = memoized((tile: PlacedTile) =>
@@ -110,10 +106,10 @@ function nodesPerFace({ dimension, cornerCount, nodeCount }: Shape): number {
     Math.max(0, nodeCount - 2 * cornerCount);
 }
 
-function reversedPair({ own, other, gap }: FacePair): FacePair[] {
+function reversedPair({ own, other, gap, isOpen }: FacePair): FacePair[] {
   let natural = 0;
   visitOverlap(other, own, 0, (weight) => natural += weight);
-  return natural > 0 ? [{ own: other, other: own, share: natural / naturalAreaOf(other), gap }] : [];
+  return natural > 0 ? [{ own: other, other: own, share: natural / naturalAreaOf(other), gap, isOpen }] : [];
 }
 
 export function facePatches(pairs: readonly FacePair[]): TiePatch[] {

@@ -37,11 +37,24 @@ export interface TiePatch {
   wholeIntegrals(): number[];
 }
 
+export interface FacePair {
+  readonly own: PlacedTile;
+  readonly other: PlacedTile;
+  /** The share of `own` that `other` covers. */
+  readonly share: number;
+  /** The mean gap between their materials, or the depth of their overlap. */
+  readonly gap: number;
+  /** False for an overlap. */
+  readonly isOpen: boolean;
+}
+
 /** Patches that share their multipliers. */
 export interface Seam {
   readonly patches: readonly TiePatch[];
   /** The same seam as seen from its other side, if that is possible. */
   readonly reversed?: () => Seam;
+  /** Of a seam of faces: those that lie opposite each other. */
+  readonly pairs?: readonly FacePair[];
 }
 
 /** How far apart two things may be, from the distance that suits their sizes. */

@@ -69,7 +69,7 @@ class KnownTie {
 
 const knownTies = (): WeakMap<Tie, KnownTie> => new WeakMap();
 
-function knownTie(model: Model, tie: Condition & Tie): KnownTie {
+export function knownTie(model: Model, tie: Condition & Tie): KnownTie {
   const known = model.mesh.derived(knownTies);
   if (!known.get(tie)?.isCurrent) known.set(tie, new KnownTie(model, tie));
   return known.get(tie)!;

@@ -8,10 +8,10 @@ import type { TieSides } from "../../../model/tie.ts";
 import { edgeKey, elementsAt, endsOfEdge, FACE_STRIDE } from "../../../model/topology.ts";
 import { PlacedTile } from "../../mortar/placed_tile.ts";
 import { Tile } from "../../mortar/tile.ts";
-import { type FacePair, pairFaces, seamOfFaces } from "./face_pairs.ts";
+import { pairFaces, seamOfFaces } from "./face_pairs.ts";
 import { locksThisWay } from "./locking.ts";
 import { type Target, Targets } from "./nearest.ts";
-import { isWall, type Seam, type TiePatch, type TieReach } from "./patch.ts";
+import { type FacePair, isWall, type Seam, type TiePatch, type TieReach } from "./patch.ts";
 import { cutPatches, edgesOfTile, type TileEdge } from "./wall_edges.ts";
 
 /** Walls that overlap by less than this share of any face only meet at their edges. */

@@ -37,7 +37,9 @@ export function untiedWarnings(mesh: Mesh, sides: TieSides, found: TieSides, are
   const joined = nodesOfTie(mesh, found);
   const isLeft = (key: number): boolean => endsOfEdge(key).every((node) => !holds(joined, node));
   const hasWalls = sides.onEdges.length > 0 && sides.on.length > 0;
-  const factor = areParts || hasWalls ? NEAR.parts : NEAR.faces;
+  // Between whole parts, a given gap is how a clearance is kept open.
+  const factor = areParts && sides.gap !== undefined ? 0 : areParts || hasWalls ? NEAR.parts : NEAR.faces;
+  const otherwise = areParts ? " If that is a clearance, give a much smaller one." : "";
   const wider = searchTie(
     mesh,
     {
@@ -58,7 +60,7 @@ export function untiedWarnings(mesh: Mesh, sides: TieSides, found: TieSides, are
     `The tie leaves ${plural(nodes.length, "node")} of "on" untied, such as ${mesh.describeNode(nodes[0])}`;
   return [
     ...missed.length > 0
-      ? [`${start(missed)}, where "to" lies opposite but too far away. To tie them, give a larger "gap".`]
+      ? [`${start(missed)}, where "to" lies opposite but too far away. To tie them, give a larger "gap".${otherwise}`]
       : [],
     ...loose.length > 0 ? [`${start(loose)}, in pieces that meet nothing of "to". Check both selectors.`] : [],
   ];

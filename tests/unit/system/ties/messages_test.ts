@@ -1,7 +1,7 @@
 import { deepEqual, match } from "node:assert/strict";
 import { meshWarnings } from "../../../../engine/doubts/mesh/mod.ts";
 import { assertRefused, engineWith, type Entry, outputOf } from "../../models.ts";
-import { brick, fix, flat, metal, patch, solid, Solved, stack, STATIC, tie } from "./models.ts";
+import { brick, fix, flat, metal, patch, shell, solid, Solved, stack, STATIC, tie } from "./models.ts";
 
 Deno.test("a part that is tied to nothing warm or cold has no steady temperature", () =>
   assertRefused(
@@ -77,4 +77,68 @@ Deno.test("a bolt's cut on tied faces is refused, and so is a tie that starts in
     tie("a", "b", { step: "Second" }),
     ["solve.run"],
   ], /a tie that acts in only one/);
+});
+
+Deno.test("where three parts meet, each two that touch need their own tie", async () => {
+  const solids = [
+    brick("a", "hex8", [0, 0, 0], [6, 5, 2], [3, 1, 1]),
+    brick("b", "hex8", [0, 0, 2], [3, 5, 4], [2, 2, 1]),
+    brick("c", "hex8", [3, 0, 2], [6, 5, 4], [1, 3, 1]),
+    metal(),
+    solid(),
+  ];
+  const walls = [
+    patch("a", "quad4", flat([0, 0], [6, 2]), [3, 1]),
+    patch("b", "quad4", flat([0, 2], [3, 6]), [2, 2]),
+    patch("c", "quad4", flat([3, 2], [6, 6]), [1, 3]),
+    metal(),
+    shell(0.1),
+  ];
+  const all = [tie("b", "a"), tie("c", "a"), tie("c", "b")];
+  for (const parts of [solids, walls]) {
+    for (const left of [-1, 0, 1, 2]) {
+      const { model } = await engineWith([...parts, ...all.filter((_, k) => k !== left), STATIC]);
+      match(meshWarnings(model, model.steps.values()).join(), left < 0 ? /^$/ : /not joined there/);
+    }
+  }
+});
+
+Deno.test("a load from outside is warned of where a tie covers some of it", async () => {
+  const parts = [
+    brick("a", "hex8", [0, 0, 0], [8, 5, 2], [3, 1, 1]),
+    brick("b", "hex8", [0, 0, 2], [2, 5, 4], [1, 2, 1]),
+    metal(),
+    solid(),
+  ];
+  const heat: Entry[] = [["step.heat", { name: "Heat" }], ["constraint.temperature", { on: "a.k0", value: 350 }]];
+  const air = (on: unknown): Entry => ["load.convection", { on, ambient: 300, coefficient: 0.02 }];
+  const pressed = (on: unknown): Entry[] => [STATIC, fix("a.k0"), ["load.pressure", { on, value: 0.3 }]];
+  const cases: [Entry[], RegExp][] = [
+    [[...heat, air("a.k1")], /covers 25% of the area of load.convection/],
+    [[...heat, air("b.k0")], /covers 100%/],
+    [[...heat, air("b.k1")], /^$/],
+    [[...heat, ["load.flux", { on: "b.k0", value: 3 }]], /^$/],
+    [pressed("a.k1"), /covers 25% of the area of load.pressure/],
+    [pressed("all"), /^$/],
+  ];
+  for (const joint of [tie("a.k1", "b.k0"), tie("b.k0", "a.k1")]) {
+    for (const [loads, expected] of cases) {
+      match((await Solved.of([...parts, joint, ...loads], true)).warnings.join(), expected);
+    }
+  }
+});
+
+Deno.test("a clearance between whole parts is neither tied silently, nor warned of once a gap keeps it open", async () => {
+  const parts = [
+    brick("a", "hex8", [0, 0, 0], [6, 5, 2], [1, 1, 1]),
+    brick("b", "hex8", [0, 0, 2], [2, 5, 4], [1, 1, 1]),
+    brick("c", "hex8", [4, 0, 2.3], [6, 5, 4], [1, 1, 1], { part: "b" }),
+    brick("d", "hex8", [0, 0, 4], [2, 5, 5], [1, 1, 1], { part: "b" }),
+    brick("e", "hex8", [2, 0, 4], [4, 5, 5], [1, 1, 1], { part: "b" }),
+    brick("f", "hex8", [4, 0, 4], [6, 5, 5], [1, 1, 1], { part: "b" }),
+  ];
+  const warningsOf = async (more: object): Promise<string> =>
+    (await engineWith([...parts, tie([..."bcdef"], "a", more)])).warnings.join();
+  match(await warningsOf({}), /also some that are 0.3 apart/);
+  deepEqual([await warningsOf({ gap: 0.01 }), await warningsOf({ gap: 0.4 })], ["", ""]);
 });
