@@ -27,6 +27,16 @@ export function isTruss(kind: FileCellKind): boolean {
   return kind === TRUSS || kind === PLANE_TRUSS;
 }
 
+/** A facet of a rigid tool. Its cell only marks its nodes, and tools/ puts an element behind it. */
+const RIGID_KINDS: ReadonlyMap<string, FileCellKind> = new Map(
+  ["R3D3", "R3D4", "R2D2", "RAX2"].map((label) => [label, markerKind(0, Number(label.at(-1)))]),
+);
+const RIGID = new Set(RIGID_KINDS.values());
+
+export function isRigid(kind?: FileCellKind): boolean {
+  return kind !== undefined && RIGID.has(kind);
+}
+
 /** A spring or a dashpot. Its cell only marks its nodes. */
 export interface LinkKind extends FileCellKind {
   readonly keyword: "SPRING" | "DASHPOT";
@@ -116,6 +126,7 @@ export const CELL_KINDS: ReadonlyMap<string, FileCellKind> = new Map<string, Fil
   ["T3D3", QUADRATIC_LINE],
   ...SURFACE_KINDS,
   ...LINKS,
+  ...RIGID_KINDS,
 ]);
 
 const REMEDIES: [RegExp, string][] = [
@@ -130,7 +141,7 @@ const REMEDIES: [RegExp, string][] = [
   [/^(SPRING|DASHPOT|CONN|JOINT)/, SPRINGS],
   [/^GAP/, "Use GAPUNI, which closes along one direction, or a *CONTACT PAIR."],
   [/^DCOUP/, SURFACE_COUPLING],
-  [/^(R[23]D|RB[23]D|RAX)/, "There are no rigid elements: use solids or shells, and tie their nodes with *RIGID BODY."],
+  [/^(R[23]D|RB[23]D|RAX)/, "The rigid elements are R3D3, R3D4, R2D2 and RAX2."],
   [/^(DC|DS)/, `Solids conduct, as ${[...CONDUCTING_ELEMENTS.keys()].join(", ")}; and so do DS, DC2D and DCAX.`],
   [/^C3D\d+[A-Z]*T$/, HEAT_THEN_STRESS],
   [/^(D$|F3D|FC3D|AC\d|EC3D)/, FLUIDS],

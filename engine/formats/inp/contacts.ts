@@ -12,6 +12,7 @@ import { Materials } from "./keywords/materials.ts";
 import { tieSides } from "./keywords/ties.ts";
 import { Missing } from "./report.ts";
 import { type DeckStep, followsMotion, vibrates } from "./step.ts";
+import { ToolBodies } from "./tools/bodies.ts";
 import { emitTouchingNodes } from "./touching_nodes.ts";
 
 export interface DeckPair {
@@ -126,7 +127,9 @@ export class ContactHistory {
     const common = { name, friction, adjust, clearance, stiffness, stickStiffness, step };
     const isHard = stiffness === undefined && stickStiffness === undefined;
     if (!slave) {
-      deck.emit(pair, isHard ? "contact.all" : "contact.pair", isHard ? common : { on: "all", to: "all", ...common });
+      const on = deck.state(ToolBodies).exterior();
+      if (isHard) deck.emit(pair, "contact.all", { on: on === "all" ? undefined : on, ...common });
+      else deck.emit(pair, "contact.pair", { on, to: on, ...common });
     } else if (pair.isGeneral && slave === master && isHard) {
       deck.emit(pair, "contact.all", { on: contactSide(deck, slave).on, ...common });
     } else {

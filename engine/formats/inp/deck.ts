@@ -13,8 +13,8 @@ const MAX_NAME_LENGTH = 200;
 /** Each suggestion compares a name with all the others. */
 const MAX_SUGGESTIONS = 20;
 
-/** What a deck solves. `heated structure` is one whose temperature changes. */
-export type Subject = Physics | "transient heat" | "heated structure";
+/** What a deck solves. `heated structure` is one whose temperature changes, and `motion` is that of an explicit step. */
+export type Subject = Physics | "transient heat" | "heated structure" | "motion";
 
 export type SetKind = "node" | "element";
 

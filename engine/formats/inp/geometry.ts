@@ -8,6 +8,7 @@ import { readPass } from "./keywords/mod.ts";
 import { settleElements } from "./markers.ts";
 import type { Outline } from "./outline.ts";
 import { instancePlacement } from "./placement.ts";
+import { ToolFaces } from "./tools/faces.ts";
 
 const MAX_INSTANCE_CARDS = 1_000_000;
 
@@ -33,6 +34,7 @@ export function readGeometry(deck: Deck, outline: Outline): void {
   readScope(deck, newScope(deck, "", outline.model));
   report.attempt({ place: 0 }, () => addSecondHalves(deck));
   settleElements(deck);
+  deck.state(ToolFaces).build();
   readPass(deck, "surface");
 }
 

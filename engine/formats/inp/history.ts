@@ -20,7 +20,10 @@ export function subjectsOf(groups: readonly CardGroup[]): Subject[] {
   const subjects = cards.flatMap((card): Subject[] => {
     const reader = procedureOf(card);
     if (!reader) return [];
-    return reader.isTransient?.(card) ? ["heat", "transient heat"] : [...traitsOf(reader).physics];
+    if (reader.isTransient?.(card)) return ["heat", "transient heat"];
+    return followsMotion({ procedure: reader })
+      ? [...traitsOf(reader).physics, "motion"]
+      : [...traitsOf(reader).physics];
   });
   if (subjects.length === 0) return ["structure"];
   const isHeated = subjects.includes("heat") || cards.some((card) => card.is("TEMPERATURE"));

@@ -9,6 +9,7 @@ import { KEYWORDS, readersOf } from "./keywords/mod.ts";
 import { type Family, isLevel, Ledger, physicsOf } from "./ledger.ts";
 import { LoadDifferences } from "./load_differences.ts";
 import { buckles, type DeckStep, followsMotion } from "./step.ts";
+import { ToolBodies } from "./tools/bodies.ts";
 
 /** Emits the commands of all supports, loads and initial values. */
 export function readConditions(deck: Deck, steps: readonly DeckStep[]): void {
@@ -24,6 +25,7 @@ export function readConditions(deck: Deck, steps: readonly DeckStep[]): void {
   for (const step of steps) {
     const own = step.isPerturbation ? ledger.boundariesOnly() : ledger;
     readInto(own, deck, step.cards, step);
+    if (followsMotion(step)) deck.state(ToolBodies).checkHeld(own);
     if (step.procedure) report.attempt(step.card, () => conditions.record(own, step));
     if (!deck.isAbaqus && buckles(step) && step.card.has("PERTURBATION")) ledger.renew("CLOAD");
   }

@@ -4,6 +4,7 @@ import type { Script } from "../../script/script.ts";
 import { settleMarkers } from "../groups.ts";
 import type { ImportedMesh } from "../mesh_file.ts";
 import type { Card } from "./card.ts";
+import { CELL_KINDS, isRigid } from "./cell_types.ts";
 import { ContactHistory } from "./contacts.ts";
 import { Deck } from "./deck.ts";
 import { warnOfDifferences } from "./differences.ts";
@@ -21,6 +22,7 @@ import { nameTester, type Outline, outlineOf } from "./outline.ts";
 import { Report } from "./report.ts";
 import type { DeckStep } from "./step.ts";
 import { readTemperatures } from "./temperatures.ts";
+import { isAnalytical } from "./tools/sweep.ts";
 
 export interface DeckMesh extends ImportedMesh {
   /** The keywords that were not read. */
@@ -96,13 +98,18 @@ async function readMeshCards(
   for (const { place, message } of lexer.unread) report.refuse(place, message);
   if (lexer.strayText !== undefined) report.warn(lexer.strayText, "The text before the first keyword is not read.");
   const outline = outlineOf(lexer.cards, report, meshOnly);
-  // CalculiX has none of these keywords.
-  const deck = new Deck(report, lexer.cards.some((card) => card.is("PART", "ASSEMBLY", "PREPRINT")));
+  const deck = new Deck(report, lexer.cards.some(isAbaqusOnly));
   readGeometry(deck, outline);
 
   if (!meshOnly) warnOfDifferences(deck, lexer.cards, outline);
   if (report.isClean) settleMarkers(deck.mesh, namedGroups(deck), report);
   return { deck, outline };
+}
+
+/** CalculiX has none of these. */
+function isAbaqusOnly(card: Card): boolean {
+  return card.is("PART", "ASSEMBLY", "PREPRINT") || isAnalytical(card) ||
+    card.is("ELEMENT") && isRigid(CELL_KINDS.get(card.word("TYPE")));
 }
 
 function takeScript({ commands, report }: Deck, file: string): Script {

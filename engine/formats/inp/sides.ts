@@ -3,9 +3,10 @@ import { InputError } from "../../base/errors.ts";
 import { BOTTOM_FACE, elementOfFace, FACE_STRIDE } from "../../model/topology.ts";
 import { FIRST_WALL_EDGE, isWallEdge, nodesOfFace } from "../groups.ts";
 import type { MeshFile } from "../mesh_file.ts";
-import { isPlane } from "./cell_types.ts";
+import { isPlane, isRigid } from "./cell_types.ts";
 import type { Deck } from "./deck.ts";
 import { Missing } from "./report.ts";
+import { ToolFaces } from "./tools/faces.ts";
 
 const TOP = 0;
 
@@ -27,10 +28,12 @@ const WALL_SIDES: Record<string, number | undefined> = {
  * One side of each cell: "1" to "6", or of a wall also "POS", "NEG" or "E1" to "E4". With no side: the free faces of a
  * solid or a plane element, or the face that a boundary element marks.
  */
-export function facesOf({ mesh }: Deck, cells: readonly number[], side: string): number[] {
+export function facesOf(deck: Deck, cells: readonly number[], side: string): number[] {
+  const { mesh } = deck;
   return cells.flatMap((cell) => {
     const { type } = mesh.kinds[cell];
     const id = mesh.cellIds.idOf(cell);
+    if (isRigid(mesh.kinds[cell])) return [deck.state(ToolFaces).faceOf(cell, side)];
     if (!type) return [markedFace(mesh, cell, side)];
     if (type.family.hasAxis) {
       throw new InputError(`Element ${id} is a beam, which has no faces here. Load it per length with PX, PY or PZ.`);

@@ -13,11 +13,13 @@ import type { Deck } from "./deck.ts";
 import { Amplitudes, finalFactor } from "./keywords/amplitudes.ts";
 import { givesInitialTemperatures, isByTemperature } from "./keywords/elasticity.ts";
 import { Materials } from "./keywords/materials.ts";
+import { nodesOfCells } from "./keywords/sets.ts";
 import { largestFactor, tableOnPath } from "./keywords/statics.ts";
 import type { AppliedAmplitude } from "./ledger.ts";
 import { Missing } from "./report.ts";
 import type { DataLine } from "./row.ts";
 import { buckles, type DeckStep, findsModes, followsArc, followsMotion, heatStepBefore, vibrates } from "./step.ts";
+import { ToolFaces } from "./tools/faces.ts";
 
 interface Temperature {
   readonly value: number;
@@ -269,7 +271,8 @@ class TemperatureHistory {
         }
       });
     }
-    const lacking = this.#nodes().filter((node) => !values.has(node));
+    const ofTools = new Set(nodesOfCells(deck, [...deck.state(ToolFaces).layers.keys()]));
+    const lacking = this.#nodes().filter((node) => !values.has(node) && !ofTools.has(node));
     if (lacking.length > 0) {
       const fault = `There is no initial temperature at ${plural(lacking.length, "node")}, such as node ` +
         `${deck.mesh.nodeIds.idOf(lacking[0])}`;

@@ -14,14 +14,14 @@ const RUBBER = "The laws of rubber are NEO HOOKE, MOONEY-RIVLIN, YEOH and OGDEN,
 const VIBRATION = "There is no response by modes or by frequency. *DYNAMIC, EXPLICIT follows motion in time.";
 const SUBROUTINES = "There are no user subroutines: give the values in the deck.";
 const SUBMODELS = "There are no submodels or substructures.";
-const RIGID_SURFACES =
-  "There are no rigid surfaces: mesh the part with solids or shells, and put them in a *RIGID BODY.";
+
 export const NO_REMEDY = "It could change the answer: remove it only if the model holds without it.";
 
 /** A remedy, and the keywords that it is for. */
 const KEYWORDS: [string, string][] = [
   [SPRINGS, "CONNECTOR SECTION, CONNECTOR BEHAVIOR, CONNECTOR ELASTICITY, CONNECTOR DAMPING"],
   ["Join the parts with *TIE, or their nodes with *EQUATION.", "EMBEDDED ELEMENT, FASTENER, COHESIVE BEHAVIOR"],
+  ["Use *SURFACE with its TYPE, and a *RIGID BODY with ANALYTICAL SURFACE.", "RIGID SURFACE"],
   ["Join the edge of the shell to the face with *TIE.", "SHELL TO SOLID COUPLING"],
   ["List the surfaces that may touch, under *CONTACT INCLUSIONS.", "CONTACT EXCLUSIONS"],
   [
@@ -82,7 +82,11 @@ const PARAMETERS: [string, string][] = [
   [SUBROUTINES, "USER, HARDENING=USER, DEFINITION=USER"],
   [SUBMODELS, "SUBMODEL, DATA SET"],
   ["Only a pressure turns with the model.", "FOLLOWER"],
-  [RIGID_SURFACES, "ANALYTICAL SURFACE, TYPE=SEGMENTS, TYPE=CYLINDER, TYPE=REVOLUTION"],
+  [
+    "Rigid elements have no mass and no thickness: give the REF NODE a *MASS.",
+    "RIGID BODY DENSITY, RIGID BODY NODAL THICKNESS",
+  ],
+  ["Put the REF NODE where it is to be.", "RIGID BODY POSITION"],
   ["Faces may always part. Join those that must not with a *TIE.", "NO SEPARATION"],
   ["Friction is Coulomb's, with one coefficient.", "TAUMAX, EXPONENTIAL DECAY, FRICTION ANISOTROPIC"],
   ["The mesh is the same in every step: use a deck for each.", "TYPE=ELEMENT"],

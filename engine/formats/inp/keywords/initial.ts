@@ -4,6 +4,7 @@ import { canonical, type Card } from "../card.ts";
 import type { Deck } from "../deck.ts";
 import { Freedoms, readDof } from "../freedoms.ts";
 import { type ConditionLine, type KeywordRow, LOADING_PARAMETERS } from "../keyword.ts";
+import { ToolBodies } from "../tools/bodies.ts";
 import { isByTemperature } from "./elasticity.ts";
 import { Materials } from "./materials.ts";
 
@@ -49,5 +50,7 @@ function readVelocity({ put, row }: ConditionLine, deck: Deck): void {
   if (value !== 0 && nodes.some((node) => freedoms.axes.has(node))) {
     throw new InputError("An initial velocity under *TRANSFORM is not supported. Take these nodes out of it.");
   }
-  put(`${dof}`, { kind: "start", dof }, value, nodes, set);
+  const ofTools = dof < 3 ? nodes.flatMap((node) => deck.state(ToolBodies).nodesOf(node)) : [];
+  const moved = [...nodes, ...ofTools.filter((node) => freedoms.has(node, dof))];
+  put(`${dof}`, { kind: "start", dof }, value, moved, set);
 }

@@ -9,7 +9,9 @@ import { warnOfReferenceUse } from "../distributing.ts";
 import { DeckEquations } from "../equations.ts";
 import { ALL_DOFS, dofRange, type DofShare, Freedoms, readDof } from "../freedoms.ts";
 import type { KeywordRow } from "../keyword.ts";
+import { Missing } from "../report.ts";
 import type { DataLine } from "../row.ts";
+import { ToolBodies } from "../tools/bodies.ts";
 import { nameOr, nodesOfCells } from "./sets.ts";
 
 export const JOINT_KEYWORDS: KeywordRow[] = [
@@ -50,8 +52,12 @@ export const JOINT_KEYWORDS: KeywordRow[] = [
   {
     name: "RIGID BODY",
     level: "part",
-    parameters: "NSET, TIE NSET, PIN NSET, ELSET, REF NODE, ROT NODE",
-    read: { joint: (card, deck, scope) => deck.state(Joints).readRigidBody(card, scope) },
+    parameters: "NSET, TIE NSET, PIN NSET, ELSET, ANALYTICAL SURFACE, REF NODE, ROT NODE",
+    read: {
+      state: (card, deck, scope) => deck.state(ToolBodies).read(card, scope),
+      joint: (card, deck, scope) => deck.state(Joints).readRigidBody(card, scope),
+    },
+    finish: (deck) => deck.state(ToolBodies).checkComplete(),
     passedOver: { applies: (card) => card.has("TIE NSET"), what: "TIE NSET", remedy: "write NSET" },
   },
   {
@@ -157,7 +163,8 @@ export class Joints {
       }
       freedoms.rotationNodes.set(node, reference);
     }
-    this.tie(card, scope, reference, nodes.filter((node) => !freedoms.rotationNodes.has(node)));
+    const members = [...nodes, ...deck.state(ToolBodies).nodesOf(reference, card)];
+    this.tie(card, scope, reference, members.filter((node) => !freedoms.rotationNodes.has(node)));
   }
 
   /** No line can name this node, so any place would serve. Amid the body, its motion is no greater than the body's. */
@@ -190,6 +197,7 @@ export class Joints {
   tie(card: Card, scope: IdScope, reference: number, members: readonly number[]): void {
     const { deck, freedoms: { coupled } } = this;
     const nodes = [...new Set(members)].filter((node) => node !== reference);
+    if (nodes.length === 0 && card.has("ANALYTICAL SURFACE")) throw new Missing("This *RIGID BODY has no surface.");
     if (nodes.length === 0) throw new InputError(`This ${card.label} ties no node to its reference node. Name some.`);
     for (const node of nodes) coupled.set(node, coupled.get(node) ?? false);
     coupled.set(reference, true);

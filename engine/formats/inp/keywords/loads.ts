@@ -17,6 +17,7 @@ import { Missing } from "../report.ts";
 import type { DataLine } from "../row.ts";
 import { facesOf, isInnerEdge } from "../sides.ts";
 import { followsMotion } from "../step.ts";
+import { ToolFaces } from "../tools/faces.ts";
 import { edgeForces } from "../wall_geometry.ts";
 import { Bolts } from "./bolts.ts";
 import { Sections } from "./sections.ts";
@@ -112,7 +113,7 @@ function readDistributed({ put, row, card, step }: ConditionLine, deck: Deck): v
     return put(faceLabel, onFaces(direction), value, others, set);
   }
   const set: Members = label === "GRAV" && row.isBlank(0)
-    ? { items: [...mesh.kinds.keys()] }
+    ? { items: [...mesh.kinds.keys()].filter((cell) => !deck.state(ToolFaces).layers.has(cell)) }
     : deck.targets("element", row.text(0));
   const takesMasses = label === "GRAV" || label === "CENTRIF";
   const cells = [...new Set(set.items)].filter((cell) =>

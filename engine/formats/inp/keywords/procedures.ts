@@ -1,5 +1,6 @@
 // The step, its modes of vibration and its explicit motion; and what all procedures of a structure share.
 import { InputError } from "../../../base/errors.ts";
+import { amplitudeAt } from "../../../model/amplitude.ts";
 import type { Amplitude } from "../../../model/conditions.ts";
 import { at, type Card } from "../card.ts";
 import type { Deck } from "../deck.ts";
@@ -66,6 +67,9 @@ export const PROCEDURE_KEYWORDS: KeywordRow[] = [
   },
 ];
 
+const SPEED_STEP = 1 / 256;
+const MOST_ROWS = 10_000;
+
 const NO_DURATION = "The step needs a duration above 0. Give it as the second field of the data line.";
 
 /** The duration of a step in which time only paces the loads. It is 1 where the card gives none, or gives 0. */
@@ -90,11 +94,32 @@ export function finalValue({ value, timing, step: given }: Applied, step: DeckSt
 
 function valueInTime({ action, value, timing }: Applied, step: DeckStep): [number, Amplitude?] {
   const ramp: Amplitude = [[0, 0], [step.duration, 1]];
-  if (action.kind === "move") return [value * step.duration, ramp];
+  if (action.kind === "move") return [value * step.duration, timing ? travelOf(timing.table, step.duration) : ramp];
   if (timing) return [value, timing.table];
   if (step.card.word("AMPLITUDE") === "RAMP") return [value, ramp];
   if (action.kind !== "hold") return [value];
   throw new InputError("In an explicit step a displacement cannot jump to its value. Give it an AMPLITUDE.");
+}
+
+/** The integral of a table of velocities, in units of the duration. Its slope changes by at most `SPEED_STEP` of the top speed. */
+function travelOf(speeds: Amplitude, duration: number): Amplitude {
+  const times = [0, ...speeds.map(([time]) => time).filter((time) => time > 0 && time < duration), duration];
+  const values = times.map((time) => amplitudeAt(speeds, time));
+  const top = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const variation = values.reduce((sum, value, k) => sum + Math.abs(value - values[Math.max(0, k - 1)]), 0);
+  const least = Math.max(SPEED_STEP * top, variation / MOST_ROWS);
+  const travel: Amplitude = [[0, 0]];
+  for (let k = 1; k < times.length; k++) {
+    const [start, before] = travel.at(-1)!;
+    const span = times[k] - start;
+    const rise = values[k] - values[k - 1];
+    const count = Math.ceil(Math.abs(rise) / least) || 1;
+    for (let row = 1; row <= count; row++) {
+      const share = row / count;
+      travel.push([start + share * span, before + share * span / duration * (values[k - 1] + share * rise / 2)]);
+    }
+  }
+  return travel;
 }
 
 export function motionQueries({ mesh }: Deck): Query[] {

@@ -10,6 +10,7 @@ import type { Deck, IdScope, Members } from "../deck.ts";
 import type { KeywordRow } from "../keyword.ts";
 import { isBare } from "../markers.ts";
 import { Missing } from "../report.ts";
+import { ToolBodies } from "../tools/bodies.ts";
 import { constantModuli } from "./elasticity.ts";
 import { type DeckMaterial, hasDirections, Materials } from "./materials.ts";
 import { Orientations } from "./orientations.ts";
@@ -160,6 +161,8 @@ function readMass(card: Card, deck: Deck, scope: IdScope): void {
   if (isMass) cells.forEach((cell) => sections.masses.set(cell, xx));
   const counts = new Map<number, number>();
   for (const [node] of cells.map((cell) => mesh.nodesOf(cell))) counts.set(node, (counts.get(node) ?? 0) + 1);
+  const tools = deck.state(ToolBodies);
+  for (const [node, count] of isMass ? counts : []) counts.set(node, count * tools.keptAt(node));
   for (const count of new Set(counts.values())) {
     const on = nodeSelector(mesh, [...counts.keys()].filter((node) => counts.get(node) === count));
     const inertia = [xx, yy, zz, xy, yz, zx].map((component) => count * component);
@@ -187,6 +190,11 @@ export class Sections {
         `Element ${mesh.cellIds.idOf(bare[0])} has no ${needs(mesh.kinds[bare[0]])}${others}. Add one.`,
       );
     });
+  }
+
+  /** For cells that the reader has made, and given their section. */
+  take(cells: readonly number[]): void {
+    for (const cell of cells) this.#taken[cell] = 1;
   }
 
   /** The cells of the card's set, each once. They must suit the card, and have no such card yet. */

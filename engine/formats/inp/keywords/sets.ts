@@ -8,6 +8,8 @@ import { type Deck, type DeckSurface, type IdScope, type Members, qualified, typ
 import type { KeywordRow } from "../keyword.ts";
 import type { DataLine } from "../row.ts";
 import { facesOf, isEdge } from "../sides.ts";
+import { ToolFaces } from "../tools/faces.ts";
+import { isAnalytical } from "../tools/sweep.ts";
 
 /** A set whose members stand in it more often than this, on average, was not meant to be loaded so many times. */
 const MAX_REPEATS = 100;
@@ -37,10 +39,10 @@ export const SET_KEYWORDS: KeywordRow[] = [
   {
     name: "SURFACE",
     level: "part",
-    parameters: "NAME, TYPE=ELEMENT|NODE, INTERNAL",
+    parameters: "NAME, TYPE=ELEMENT|NODE|SEGMENTS|CYLINDER|REVOLUTION, INTERNAL, FILLET RADIUS",
     read: { surface: readSurface },
-    words: WALL_LABELS,
-    wordsIn: (row) => [row.text(1)],
+    words: [...WALL_LABELS, "START", "LINE", "CIRCL"],
+    wordsIn: (row) => [row.text(1), row.text(0)],
     isMesh: true,
   },
 ];
@@ -154,10 +156,14 @@ function generated(deck: Deck, kind: SetKind, row: DataLine, scope: IdScope): Me
 }
 
 function readSurface(card: Card, deck: Deck, scope: IdScope): void {
+  if (isAnalytical(card)) return;
+  if (card.has("FILLET RADIUS")) throw new InputError("FILLET RADIUS rounds only an analytical surface. Remove it.");
   const name = qualified(scope, card.need("NAME"));
   const holds = card.word("TYPE") === "NODE" ? "nodes" : "faces";
   const surface: DeckSurface = deck.surfaces.find(name) ?? deck.surfaces.define(name, { name, holds, items: [] });
-  if (surface.holds !== holds) throw new InputError(`The surface ${quote(name)} has two types. Rename one.`);
+  if (surface.holds !== holds || deck.state(ToolFaces).analytical.has(surface)) {
+    throw new InputError(`The surface ${quote(name)} has two types. Rename one.`);
+  }
   deck.report.eachRow(card, (row) => {
     const { items } = deck.targets(holds === "nodes" ? "node" : "element", row.atMost(2).text(0), scope);
     const side = canonical(row.text(1));

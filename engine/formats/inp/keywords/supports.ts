@@ -61,9 +61,9 @@ function readBoundary({ put, row, card, step }: ConditionLine, deck: Deck): void
       "This holds nodes where an earlier step left them, and steps start undeformed. Give the displacement.",
     );
   }
-  if (isVelocity && value !== 0 && (!followsMotion(step) || card.has("AMPLITUDE"))) {
+  if (isVelocity && value !== 0 && !followsMotion(step)) {
     throw new InputError(
-      "A prescribed velocity must be constant, and in an explicit step. Give the displacement instead.",
+      "A prescribed velocity must be in an explicit step. Give the displacement instead.",
     );
   }
   for (const dof of dofs) {
