@@ -25,6 +25,12 @@ const CONTACT_DECKS: Row[] = [
     "scale(normal, -share)", "scale(normal, -2 * share)", "deck-links"],
   ["a written bolt's normal points into its elements", "formats/inp_writer/bolts.ts",
     "scale(axis, -1)", "scale(axis, 1)", "export-deck-contact"],
+  ["a fillet has half its radius", "formats/inp/tools/profile.ts",
+    "withFillets(curves, filletRadius)", "withFillets(curves, filletRadius / 2)", "deck-rigid-tools-plane"],
+  ["rigid elements touch with the side that is not named", "formats/inp/tools/faces.ts",
+    "corners.toReversed()", "corners", "deck-rigid-tools"],
+  ["a tool's layer is soft", "formats/inp/tools/bodies.ts",
+    "const STIFFER = 10;", "const STIFFER = 0.01;", "deck-rigid-tools"],
 ];
 
 // deno-fmt-ignore
