@@ -11,6 +11,7 @@ import type { KeywordRow } from "../keyword.ts";
 import { isBare } from "../markers.ts";
 import { Missing } from "../report.ts";
 import { ToolBodies } from "../tools/bodies.ts";
+import { ToolFaces } from "../tools/faces.ts";
 import { constantModuli } from "./elasticity.ts";
 import { type DeckMaterial, hasDirections, Materials } from "./materials.ts";
 import { Orientations } from "./orientations.ts";
@@ -178,6 +179,7 @@ export class Sections {
 
   constructor(private readonly deck: Deck) {
     this.#taken = new Uint8Array(deck.mesh.cellCount);
+    for (const cell of deck.state(ToolFaces).layers.keys()) this.#taken[cell] = 1;
   }
 
   checkComplete(): void {
@@ -190,11 +192,6 @@ export class Sections {
         `Element ${mesh.cellIds.idOf(bare[0])} has no ${needs(mesh.kinds[bare[0]])}${others}. Add one.`,
       );
     });
-  }
-
-  /** For cells that the reader has made, and given their section. */
-  take(cells: readonly number[]): void {
-    for (const cell of cells) this.#taken[cell] = 1;
   }
 
   /** The cells of the card's set, each once. They must suit the card, and have no such card yet. */

@@ -10,7 +10,6 @@ import { at, type Card } from "../card.ts";
 import { isRigid } from "../cell_types.ts";
 import { type Deck, type IdScope, qualified } from "../deck.ts";
 import { Materials } from "../keywords/materials.ts";
-import { Sections } from "../keywords/sections.ts";
 import { nodesOfCells } from "../keywords/sets.ts";
 import type { Ledger } from "../ledger.ts";
 import { Missing } from "../report.ts";
@@ -53,7 +52,7 @@ export class ToolBodies {
     if (cells.length === 0) return;
     const isTaken = cells.some((cell) => this.#claimed.has(cell));
     for (const cell of cells) this.#claimed.add(cell);
-    deck.state(Sections).take(cells);
+
     if (isTaken) throw new InputError("This rigid surface is already in a *RIGID BODY. Keep one.");
     if (deck.subjects.has("heat")) {
       throw new InputError("Rigid surfaces are not supported in a deck with a heat step. Mesh the part with solids.");
