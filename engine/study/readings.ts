@@ -165,7 +165,9 @@ async function readingsOfStep(
   if (traitsOf({ kind }).hasPseudoTime) {
     addNumbers(readings, `${step}: plastic work`, energy?.plastic, { family: "energy" });
   }
-  for (const field of fieldsFor("study")) {
+  // The peak displacement of a bolted model is mostly that beside a cut, whose place changes with the mesh.
+  const isBolted = engine.model.bolts.size > 0;
+  for (const field of fieldsFor("study").filter(({ name }) => !isBolted || name !== "displacement")) {
     for (const [word, found] of [["peak", largest?.[field.name]], ["least", least?.[field.name]]] as const) {
       const about = { ...aboutQuantity(field), position: found?.position };
       addNumbers(readings, `${step}: ${word} ${field.name}`, found?.value, about);
