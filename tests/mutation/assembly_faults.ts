@@ -76,7 +76,7 @@ const STATIC_CONTACT: Row[] = [
   ["an interference comes all at once", "system/contact/contacts.ts",
     "lasting + this.#misfitShare * misfit", "lasting", "contact-shrink-fit"],
   ["a clearance has the wrong sign", "system/contact/offsets.ts",
-    "lasting: (clearance ?? 0) - gap", "lasting: -(clearance ?? 0) - gap", "contact-shrink-fit"],
+    "(clearance ?? 0) - site.gap : 0", "-(clearance ?? 0) - site.gap : 0", "contact-shrink-fit"],
   ["the slip of earlier increments is forgotten", "system/contact/contacts.ts",
     "?.slipped ?? 0) + slip", "?.slipped ?? 0) * 0 + slip", "contact-sliding-block"],
   ["a ring's contact has a unit depth", "system/mortar/placed_tile.ts",

@@ -3,10 +3,14 @@ import { quote } from "../../base/text.ts";
 import { norm } from "../../base/vec3.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import type { Contacts } from "../../system/contact/contacts.ts";
+import { inner } from "../../system/contact/grip.ts";
 import { patchesOf } from "../../system/contact/guard_sites.ts";
+import { times } from "../../system/contact/site.ts";
 
 /** A contact whose friction is this share of all that it can give slides as a whole. */
 const USED_UP = 0.99;
+/** A site takes part in a mode if it slips by this share of the mode's largest motion. */
+const LOCKING = 0.05;
 
 /** `contacts` must be at the last equilibrium. */
 export function contactCause(contacts: Contacts, mesh: Mesh, changesForces: boolean): string | undefined {
@@ -25,6 +29,17 @@ export function contactCause(contacts: Contacts, mesh: Mesh, changesForces: bool
     mesh.describeNode(restless.nodes[0])
   }. ` +
     `A part may snap, jam or slip off an edge there. Refine the mesh or round the edge, swap "on" and "to", or lower its "friction".`;
+}
+
+/**
+ * The tangent takes a site that slips to go on slipping, whichever way it moves. So it may give way in a mode that friction
+ * in fact stops, since in either sense that turns the slip of some sites back. This gives such a contact's name.
+ */
+export function contactThatLocks({ linearised: { grips } }: Contacts, mode: Float64Array, largest: number): string | undefined {
+  const rates = grips.flatMap(({ site, direction }) =>
+    direction ? [{ site, rate: inner(direction, site.sliding.map((row) => times(row, site.nodes, mode))) / largest }] : []
+  );
+  return rates.some(({ rate }) => rate < -LOCKING) ? rates.find(({ rate }) => rate > LOCKING)?.site.pair.name : undefined;
 }
 
 function slidingContact({ pairing: { sites }, records, free }: Contacts): string | undefined {

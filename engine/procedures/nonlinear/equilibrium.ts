@@ -155,7 +155,8 @@ export class Equilibrium implements ArcEquations {
   get switches(): Switches | undefined {
     const { contacts } = this;
     return contacts &&
-      { areSettled: () => contacts.isSettled(this.values), haveJumped: () => contacts.hasFallen };
+      { areSettled: () => contacts.isSettled(this.values), haveJumped: () => contacts.hasFallen,
+ shorten: (correction) => this.isFinite || this.history ? contacts.shorten(correction) : 1 };
   }
 
   get isLinearInTime(): boolean {

@@ -4,7 +4,7 @@ import { Path } from "../../system/newton/path.ts";
 import type { Frame } from "../frame.ts";
 import type { Course, Followed } from "./course.ts";
 import { tauten } from "./slack.ts";
-import { doubtOfStability, passedInstability, stallCause } from "./stalls.ts";
+import { doubtOfStability, lockedInstability, passedInstability, stallCause } from "./stalls.ts";
 
 /** The share of the time gone by for which a doubt of stability is put to the test. */
 const TRIAL_SHARE = 0.05;
@@ -42,7 +42,7 @@ export async function followLoads(course: Course): Promise<Followed> {
  * whole tangent gives way there too, the step stops. If it does not, the step goes on with a warning.
  *
  * A yielding body that only motions and temperatures drive goes on too, since a flat hardening curve is enough to make a
- * uniform stretch unstable.
+ * uniform stretch unstable. So does such a body whose mode friction locks.
  */
 function stableAdvance(
   path: Path,
@@ -56,10 +56,10 @@ function stableAdvance(
       if (isOnTrial && path.time === trial!.end) warn(trial!.warning);
       if (!stall) continue;
       const hasYielded = equilibrium.yielded !== undefined;
-      if (
-        stall === "unstable" && hasYielded && !equilibrium.schedule.changesForces && !equilibrium.toleratesInstability
-      ) {
-        warn(passedInstability(equilibrium, step, path.time));
+      const mayPass = stall === "unstable" && !equilibrium.schedule.changesForces && !equilibrium.toleratesInstability;
+      const passing = mayPass && (hasYielded ? passedInstability : lockedInstability)(equilibrium, step, path.time);
+      if (passing) {
+        warn(passing);
         equilibrium.toleratesInstability = true;
         continue;
       }

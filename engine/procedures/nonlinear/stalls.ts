@@ -6,7 +6,8 @@ import { elementArrays, ElementCursor, historyOf } from "../../system/element_cu
 import { artificialEnergies, elasticEnergy } from "../../system/energy.ts";
 import type { Stall } from "../../system/newton/equations.ts";
 import { MAX_INCREMENTS } from "../../system/newton/path.ts";
-import { contactCause } from "./contact_stalls.ts";
+import { largestMotion } from "../../system/contact/placed_surface.ts";
+import { contactCause, contactThatLocks } from "./contact_stalls.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { isOnMembranesAlone } from "./false_tension.ts";
 
@@ -89,6 +90,16 @@ export function passedInstability(equilibrium: Equilibrium, step: NonlinearStep,
     describeTime(time).replace(/^at /, "")
   }, where it flows most in ` +
     `${place}. A real part would neck or buckle from there, and carry less. To follow that, taper the part slightly or give it an "imperfection".`;
+}
+
+/** The warning for an instability that sliding friction alone brings about, if it is one. */
+export function lockedInstability(equilibrium: Equilibrium, step: NonlinearStep, time: number): string | undefined {
+  if (!equilibrium.contacts) return undefined;
+  const mode = equilibrium.softestMode();
+  const name = contactThatLocks(equilibrium.contacts, mode, largestMotion(equilibrium.reduction.dofs.model.mesh, mode));
+  return name && `From ${describeTime(time).replace(/^at /, "")} only the friction of the contact ${quote(name)} keeps step ${
+    quote(step.name)
+  } stable, most of all in ${weakestPlace(equilibrium)}. It goes on, but no longer tests for buckling. To see whether that matters, give it an "imperfection".`;
 }
 
 const CAUSES: Record<Stall, (equilibrium: Equilibrium) => string> = {

@@ -28,6 +28,8 @@ export interface SiteRecord extends SiteState {
   readonly raise: number;
   /** The way that it has slipped while closed, in all steps so far. */
   readonly slipped: number;
+  /** True for a guard that presses without having sunk. */
+  readonly isHolding?: boolean;
 }
 
 /** What the next step takes over. */
@@ -56,6 +58,8 @@ interface AttemptState {
   readonly fallen: Float64Array;
   hasFallen: boolean;
   retries: number;
+  /** The share of the next correction that is taken. */
+  share: number;
   readonly sinking: Sinking;
   readonly softening: Softening;
   /** By what share the last correction, and the one before, changed the forces of contact. */
@@ -70,6 +74,8 @@ const FORCE_ROUNDING = 1e-3;
 const RETRIES = 2;
 /** The most that a closed site may slide in one increment, in sizes of its face. */
 const MOST_SLIP = 2;
+/** The most that one correction may drive an open site into a face, likewise. */
+const MOST_OVERRUN = 0.25;
 
 /** The share of the forces that may act along a loose motion, beyond what the roughness explains. The faces' places lag a little. */
 const UNBALANCED = { small: 1e-7, finite: 1e-4 };
@@ -90,6 +96,8 @@ export class Contacts {
   frictionWork: number;
   readonly #offsets: Offsets;
   #states = new Map<string, SiteState>();
+  /** The open sites on faces, as of the last `update`. */
+  #open: SiteReading[] = [];
   #accepted: Float64Array;
   /** The share of each misfit that is left. */
   #misfitShare = 1;
@@ -180,8 +188,10 @@ export class Contacts {
       const forceSize = grips.reduce((sum, { site, state }) => sum + site.area * Math.max(0, state.pressure), size);
       const ofLoads = this.free.workOf(forces);
       for (const grip of grips) grip.addForce(forces);
+      const { sinking } = this.#attempt;
+      const sunk = readings.map(({ site }) => sinking.of(site));
       this.settled = settle({
-        free: this.free,
+        free: this.free, sinking,
         readings,
         states,
         work: this.free.workOf(forces),
@@ -193,11 +203,13 @@ export class Contacts {
         mayRetry: () => this.#attempt.retries++ < RETRIES,
       });
       this.#attempt.hasFallen ||= this.settled.hasFallen;
+      readings.forEach((own, k) => readings[k] = { ...own, gap: own.gap + (sinking.of(own.site) - sunk[k]) });
     }
     const loose = this.settled?.loose.length
       ? { free: this.free!, mixes: this.settled.loose, stiffness: this.#typicalStiffness() }
       : undefined;
     this.linearised = new Linearised(gripsNow(), turns, loose);
+    this.#open = readings.filter(({ site }) => site.faces && states.get(site.key)!.status === "open");
   }
 
   /** The forces of contact on the nodes at a state, which is that of the last `update` or a correction of it. */
@@ -209,16 +221,26 @@ export class Contacts {
     return difference(values, this.#accepted);
   }
 
+  /** The share of a correction from the last `update` that drives no open site far into a face. The next `correct` takes that. */
+  shorten(correction: Float64Array): number {
+    if (this.settled?.hasFallen) return 1;
+    return this.#attempt.share = this.#open.reduce((share, { site: { opening, nodes, size }, gap }) => {
+      const closing = -times(opening, nodes, correction);
+      return closing > 0 ? Math.min(share, (Math.max(0, gap) + MOST_OVERRUN * size) / closing) : share;
+    }, 1);
+  }
+
   /** Takes on the pressures and shears that go with a correction from the last `update`. */
   correct(change: Float64Array): void {
     const sums = { changed: 0, whole: 1e-3 * this.#forceSize };
     for (const grip of this.linearised.grips) {
       const { state, site: { key, area, size, elasticity } } = grip;
-      const moved = grip.movedBy(change);
+      const moved = grip.movedBy(change, this.#attempt.share);
       this.#states.set(key, moved);
       sums.changed += area * (Math.abs(moved.pressure - state.pressure) + distance(moved.shear, state.shear));
       sums.whole += area * (Math.abs(moved.pressure) + 1e-10 * size * elasticity);
     }
+    this.#attempt.share = 1;
     this.#attempt.forceChanges = [sums.changed / sums.whole || 0, this.#attempt.forceChanges[0]];
   }
 
@@ -272,7 +294,8 @@ export class Contacts {
         this.frictionWork += site.area * slip * site.pair.friction *
           (pressure + (this.records.get(site.key)?.pressure ?? 0)) / 2;
         const slipped = (this.records.get(site.key)?.slipped ?? 0) + slip;
-        return [site.key, { status, pressure, shear, flips: 0, raise: this.#raiseOf(site), slipped }];
+        const isHolding = isGuard(site) && pressure > 0 && this.#attempt.sinking.of(site) === 0;
+        return [site.key, { status, pressure, shear, flips: 0, raise: this.#raiseOf(site), slipped, isHolding }];
       }),
     );
     this.#states = new Map(this.records);
@@ -386,7 +409,7 @@ export class Contacts {
   #freeSlipOf(site: ContactSite): Vec3 {
     const { nodes, opening, sliding } = site;
     const { fallen, predicted = fallen, hasFallen } = this.#attempt;
-    const gapBefore = this.#gapInMesh(site, this.#accepted) + (this.records.get(site.key)?.raise ?? 0);
+    const gapBefore = this.#gapInMesh(site, this.#accepted) + (this.records.get(site.key)?.raise ?? this.#raiseOf(site));
     const closed = -times(opening, nodes, predicted);
     const wasOpen = gapBefore > 0 && (this.records.get(site.key)?.pressure ?? 0) <= 0;
     const share = !wasOpen ? 0 : hasFallen ? 1 : gapBefore / Math.max(gapBefore, closed);
@@ -399,7 +422,8 @@ export class Contacts {
       fallen,
       hasFallen: false,
       retries: 0,
-      sinking: new Sinking(),
+      sinking: new Sinking((key) => this.records.get(key)?.isHolding === true),
+ share: 1,
       softening: new Softening(),
       forceChanges: [Infinity, Infinity],
     };

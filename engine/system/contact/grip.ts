@@ -158,9 +158,10 @@ export class Grip {
     };
   }
 
-  /** The state after a change that Newton's method has found. */
-  movedBy(change: Float64Array): SiteState {
-    const { pressure, shear } = this.changesBy(change, 0, this.imbalance);
+  /** The state after a change, which is some share of the one that Newton's method has found. */
+  movedBy(change: Float64Array, share: number): SiteState {
+    const asked = { pressure: share * this.imbalance.pressure, shear: this.imbalance.shear.map((own) => share * own) };
+    const { pressure, shear } = this.changesBy(change, 0, asked);
     const dragged = this.drag(pressure).shear;
     return {
       ...this.state,

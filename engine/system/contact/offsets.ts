@@ -1,6 +1,6 @@
 // What is added to the gaps of the mesh: for good, to set a clearance; and for a while, to bring in an interference by degrees.
 import type { ContactPair } from "../../model/contact.ts";
-import { isGuard } from "./guard_sites.ts";
+import { isGuard, patchesOf } from "./guard_sites.ts";
 import type { ContactSite } from "./site.ts";
 
 export interface Offset {
@@ -26,9 +26,14 @@ export class Offsets {
     const means = atRest.filter((site) => !isGuard(site));
     const nearest = means.reduce((least, { gap }) => Math.min(least, gap), Infinity);
     const onset = softness?.[0][1] ?? 0;
-    for (const { key, gap, size } of means) {
-      const isSet = gap <= (adjust ?? Math.max(size, 2 * nearest));
-      if (isSet) this.#byKey.set(key, { lasting: (clearance ?? 0) - gap + onset, misfit: 0 });
+    const isSet = ({ gap, size }: ContactSite): boolean => gap <= (adjust ?? Math.max(size, 2 * nearest));
+    const lastingOf = (site: ContactSite): number => onset + (isSet(site) ? (clearance ?? 0) - site.gap : 0);
+    for (const site of means) this.#byKey.set(site.key, { lasting: lastingOf(site), misfit: 0 });
+    // Faces that come opposite later get the mean of their two patches, so that a shaft keeps its fit as it slides.
+    for (const [patches, sites] of Map.groupBy(means.filter(({ faces }) => faces), patchesOf)) {
+      const sumOf = (valueOf: (site: ContactSite) => number): number =>
+        sites.reduce((sum, site) => sum + site.area * valueOf(site), 0);
+      this.#byKey.set(keyOfPatches(patches), { lasting: sumOf(lastingOf) / sumOf(() => 1), misfit: 0 });
     }
     for (const site of atRest.filter(isGuard)) {
       const least = (clearance ?? 0) - site.gap + onset;
@@ -45,13 +50,15 @@ export class Offsets {
     }
   }
 
-  /** A guard has no less than the sites round it. A site that is found later has only what its contact's law gives. */
-  of({ key, faces, pair }: ContactSite): Offset {
+  /** A guard has no less than the sites round it. A site that is found later has what its patches have, or its contact's law. */
+  of(site: ContactSite): Offset {
+    const { key, faces, pair } = site;
     const own = this.#byKey.get(key);
     if (own) return own;
     const related = faces?.guard?.related.flatMap((key) => this.#byKey.get(key) ?? []) ?? [];
     return {
-      lasting: related.length > 0 ? Math.max(...related.map(({ lasting }) => lasting)) : pair.softness?.[0][1] ?? 0,
+      lasting: related.length > 0 ? Math.max(...related.map(({ lasting }) => lasting))
+ : this.#byKey.get(keyOfPatches(patchesOf(site)))?.lasting ?? pair.softness?.[0][1] ?? 0,
       misfit: Math.max(0, ...related.map(({ misfit }) => misfit)),
     };
   }
@@ -60,4 +67,8 @@ export class Offsets {
   leaving(share: number): [string, Offset][] {
     return [...this.#byKey].map(([key, { lasting, misfit }]) => [key, { lasting, misfit: share * misfit }]);
   }
+}
+
+function keyOfPatches(patches: string): string {
+  return `patches ${patches}`;
 }

@@ -19,6 +19,8 @@ import { ContactSurface } from "./surface.ts";
 const STILL = 1e-5;
 /** The matrix has room for the sites whose gap is under this share of their size. */
 const NEAR = 0.25;
+/** A motion of this share of a face's size may bring it opposite another. */
+const FAR = 0.5;
 
 export class Pairing {
   readonly pairs: readonly ContactPair[];
@@ -57,6 +59,17 @@ export class Pairing {
 
   sitesAtRest(pair: ContactPair): ContactSite[] {
     return sitesOf(new PlacedSurface(this.surfaces.get(pair)!), { isStart: true, frontOf: () => undefined }, 0);
+  }
+
+  /** With small kinematics: the sites that the faces would have at a state, and lack since they did not lie opposite at rest. */
+  missedAt(values: Float64Array): ContactSite[] {
+    const known = new Set(this.sites.map(({ key }) => key));
+    const past = { motion: values, isStart: false, frontOf: () => undefined };
+    return [...this.surfaces.values()].flatMap((surface) => {
+      const largest = largestMotion(surface.mesh, values);
+      const hasMoved = surface.tiles.some(({ tile }) => largest > FAR * tile.size);
+      return hasMoved ? mortarSites(new PlacedSurface(surface, values), past).filter(({ key }) => !known.has(key)) : [];
+    });
   }
 
   #serves(values: Float64Array): boolean {

@@ -73,6 +73,7 @@ function totalsOf(
   means: readonly SpotMeans[],
 ): Omit<ContactAction, "peakPressure" | "penetration"> {
   const totals = { force: [0, 0, 0] as Vec3, normalForce: 0, frictionForce: 0, area: 0, slippingArea: 0 };
+  let pressedArea = 0;
   for (const site of sites) {
     const { area, opening, nodes, faces, pair } = site;
     const { pressure, shear, status } = contacts.records.get(site.key)!;
@@ -89,8 +90,12 @@ function totalsOf(
     totals.normalForce += area * pressure;
     totals.frictionForce += area * norm(shear);
     totals.area += touching;
+    if (!(pressure > 0)) continue;
+    pressedArea += touching;
     if (status === "slip" || pair.friction === 0) totals.slippingArea += touching;
   }
+  // The open sites that count in the area slip in the same share as the others.
+  totals.slippingArea *= totals.area / pressedArea || 0;
   return totals;
 }
 
@@ -125,7 +130,8 @@ function meansAtSpots(contacts: Contacts, { spots }: ContactSurface, sites: read
   return sums.map(({ force, area, presentArea, slip, gap, raise }, spot) => {
     const covered = Math.max(LEAST_COVER * spots[spot].area, Math.min(area, spots[spot].area));
     return {
-      pressure: force / (covered * (presentArea / area || 1)),
+      // A spot on the axis of a ring may have no area.
+      pressure: force / (covered * (presentArea / area || 1)) || 0,
       slip: slip / area || 0,
       gap: gap / area,
       raise: raise / area,
@@ -156,7 +162,8 @@ function gapsAtNodes(surface: ContactSurface, means: readonly SpotMeans[], displ
       return outside <= 0.02 && gap >= -deepest ? [{ gap, score: Math.abs(gap) + outside * own.tile.size }] : [];
     }).sort((a, b) => a.score - b.score);
     const gap = found[0]?.gap ?? means[spot].gap - onset;
-    if (!Number.isNaN(gap)) gaps.set(node, Math.min(gap, gaps.get(node) ?? Infinity));
+    // A node on an edge is no deeper in a part than the nearest of its faces says.
+    if (Math.abs(gap) < Math.abs(gaps.get(node) ?? Infinity)) gaps.set(node, gap);
   });
   return gaps;
 }

@@ -1,10 +1,10 @@
 // Which faces lie opposite one another.
-import { addScaled, cross, distance, dot, norm, subtract, type Vec3 } from "../../base/vec3.ts";
+import { addScaled, cross, distance, dot, norm, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
 import { locate } from "../../model/locate.ts";
 import { locateOnSurface } from "../../model/locate_on_surface.ts";
 import { visitOverlap } from "../mortar/overlap.ts";
 import { TilePoint } from "../mortar/placed_tile.ts";
-import { deepestOverlap, gapTo, motionAlong, type PlacedSurface } from "./placed_surface.ts";
+import { deepestOverlap, gapTo, type PlacedSurface } from "./placed_surface.ts";
 import { bodiesOf, type SurfaceTile } from "./surface.ts";
 
 /** What is known of the last equilibrium. */
@@ -32,6 +32,12 @@ export interface Opposite {
 
 /** Tiles whose normals at their centres have a greater cosine do not face each other anywhere. */
 const FACING = -0.1;
+
+/** An overlap under this share of a face's size is not looked into. */
+const SHALLOW = 1e-3;
+/** A point lies beside a face if its foot misses that by under this share. Normals with a lesser cosine lie across each other. */
+const BESIDE = 0.1;
+const ACROSS = 0.9;
 
 const OWN = new TilePoint();
 const OTHER = new TilePoint();
@@ -77,30 +83,65 @@ function overlapWith(
   other: SurfaceTile,
   past: Past,
 ): Opposite | undefined {
-  const sums = { weight: 0, gap: 0, opened: 0 };
+  const sums = { weight: 0, gap: 0, opened: 0, ahead: 0, moved: 0 };
   const middle = { weight: 0, naturals: [0, 0, 0, 0] };
   visitOverlap(placedSurface.of(own), placedSurface.of(other), 0, (weight, a, b) => {
     sums.weight += weight;
     sums.gap += weight * gapTo(a.position, a.lift, b);
     if (weight > middle.weight) Object.assign(middle, { weight, naturals: [a.r, a.s, b.r, b.s] });
+    sums.ahead += weight * gapTo(b.position, b.lift, a);
     if (!past.motion) return;
-    sums.opened += weight * (motionAlong(b.normal, past.motion, own.tile.nodes, a.functions.N) -
-      motionAlong(b.normal, past.motion, other.tile.nodes, b.functions.N));
+    const moved = subtract(motionAt(past.motion, own, a), motionAt(past.motion, other, b));
+    sums.opened += weight * dot(b.normal, moved);
+    sums.moved += weight * norm(moved);
   });
   if (sums.weight === 0) return undefined;
   const gap = sums.gap / sums.weight;
   const gapBefore = gap - sums.opened / sums.weight;
   const opposite = { other, gap, gapBefore, cover: sums.weight / own.tile.shape.rule(0)[0].weight };
   const roughness = own.roughness + other.roughness;
-  const excess = -Math.max(gap, gapBefore) - deepestOverlap(own, other);
+  // The gap to a face that is seen at a slant is small, however far behind that lies.
+  const depth = -Math.min(Math.max(gap, gapBefore), (sums.ahead + sums.moved) / sums.weight);
+  const excess = depth - deepestOverlap(own, other);
   const [near, far] = pointsAtRest(own, other, middle.naturals);
   if (own.body === other.body && isAcrossMaterial(own, near, other, far)) return undefined;
+  if (isBesideFit(placedSurface, own, other, middle.naturals, -Math.max(gap, gapBefore))) return undefined;
   if (excess <= 0) return opposite;
   if (past.isStart && isInBoth(placedSurface, own, other, middle.naturals)) {
     return { ...opposite, isInterference: true };
   }
   const raise = Math.max(0, ...own.spots.map((spot) => past.frontOf(keyOf(placedSurface, spot, other))?.raise ?? 0));
   return excess <= (own.tile.lifts || other.tile.lifts ? roughness : 0) + raise ? opposite : undefined;
+}
+
+function motionAt(motion: Float64Array, { tile }: SurfaceTile, { functions: { N } }: TilePoint): Vec3 {
+  return tile.nodes.reduce<Vec3>((sum, node, a) => addScaled(sum, vec3At(motion, node), N[a]), [0, 0, 0]);
+}
+
+/**
+ * Whether two faces lie behind each other only because two others do, by far less than `depth`. The top of a hub overlaps the
+ * bottom of its shaft in a thin ring, which is as wide as the fit.
+ */
+function isBesideFit(
+  placedSurface: PlacedSurface,
+  own: SurfaceTile,
+  other: SurfaceTile,
+  [r, s, p, q]: number[],
+  depth: number,
+): boolean {
+  if (!(depth > SHALLOW * own.tile.size)) return false;
+  const from: Vec3 = [...OWN.moveTo(placedSurface.of(own), r, s).position];
+  const to = OTHER.moveTo(placedSurface.of(other), p, q).position;
+  const middle = addScaled(from, subtract(to, from), 0.5);
+  const across = [...OWN.normal] as Vec3;
+  const sides = placedSurface.near(middle, depth / 4).flatMap((side) => {
+    const isNear = !side.tile.lifts && placedSurface.of(side).project(OTHER, middle) <= BESIDE &&
+      Math.abs(gapTo(middle, 0, OTHER)) < depth / 4 && Math.abs(dot(OTHER.normal, across)) < ACROSS;
+    return isNear ? [{ body: side.body, normal: [...OTHER.normal] as Vec3 }] : [];
+  });
+  return sides.some((a) =>
+    a.body === own.body && sides.some((b) => b.body === other.body && dot(a.normal, b.normal) < -ACROSS)
+  );
 }
 
 /** Two points of two tiles at rest, by their natural coordinates. */
@@ -126,22 +167,26 @@ export function isAcrossMaterial(
     gapTo(position, lift, foot) < -1e-6 * own.tile.size;
 }
 
-/** Whether the way between two points of two tiles runs through both of their bodies, at rest. */
+/**
+ * Whether the way between two points of two tiles runs through both of their bodies, at rest. A wall has no inside. It must lie
+ * in the other body, and no nearer to that body's opposite side.
+ */
 function isInBoth(
   { surface: { mesh } }: PlacedSurface,
   own: SurfaceTile,
   other: SurfaceTile,
   naturals: number[],
 ): boolean {
-  if (own.body === other.body) return false;
+  const solids = [own, other].filter(({ tile }) => !tile.lifts);
+  if (own.body === other.body || solids.length === 0) return false;
   const [{ position: from }, { position: to }] = pointsAtRest(own, other, naturals);
   const way = subtract(to, from);
   const bodiesAt = (point: Vec3): number[] =>
     (own.tile.sense === 0 ? locate : locateOnSurface)(mesh, point).map(({ element }) =>
       mesh.derived(bodiesOf)[element]
     );
-  return [0.3, 0.7].every((share) => {
+  return [0.3, 0.7, ...own.tile.lifts ? [-1] : [], ...other.tile.lifts ? [2] : []].every((share) => {
     const bodies = bodiesAt(addScaled(from, way, share));
-    return [own, other].every(({ body, tile }) => tile.lifts || bodies.includes(body)) && bodies.length > 0;
+    return solids.every(({ body }) => bodies.includes(body));
   });
 }

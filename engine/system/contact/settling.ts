@@ -6,6 +6,7 @@ import { addScaled, dot, norm } from "../../linalg/vectors.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
 import { closing, Grip, inner, inSpace, lengthOf, OPEN, type SiteReading, type SiteState } from "./grip.ts";
 import { isGuard, patchesOf } from "./guard_sites.ts";
+import type { Sinking } from "./sinking.ts";
 import { type ContactSite, type SiteRow, times } from "./site.ts";
 
 /** A motion is loose if the mean square of what it opens or slides the closed sites by is under this. Meshes are that rough. */
@@ -27,6 +28,7 @@ export interface Settled {
 export interface SettlingParts {
   readonly free: FreeMotions;
   readonly readings: readonly SiteReading[];
+  readonly sinking: Sinking;
   /** It is changed in place, by the sites' keys. */
   readonly states: Map<string, SiteState>;
   /** The work of all the forces that act from outside, contact's included, in each free motion; and their size. */
@@ -116,7 +118,7 @@ interface Fall {
 
 /** Changes the status of the sites that first stop a motion. It returns false if none does. */
 function stop(
-  { free, fallen, states, reach, mayRetry }: SettlingParts,
+  { free, fallen, states, sinking, reach, mayRetry }: SettlingParts,
   { movable, grips, direction, gone, mixOf }: Fall,
 ): boolean {
   const slipIn = (site: ContactSite, motion: Mix): number[] => site.sliding.map((row) => dot(mixOf(site, row), motion));
@@ -138,7 +140,11 @@ function stop(
   const nearing = movable.filter(({ site }) => (states.get(site.key) ?? OPEN).status === "open")
     .map((reading) => ({ reading, opening: mixOf(reading.site, reading.site.opening) }))
     .filter(({ opening }) => dot(opening, direction) < -1e-6);
-  const gapOf = ({ reading, opening }: typeof nearing[number]): number => Math.max(0, reading.gap + dot(opening, gone));
+  // A part that tips on a face must find that face's edge, and not sink into it first.
+  const resting = new Set(grips.map(({ site }) => patchesOf(site)));
+  const spared = (site: ContactSite): number => resting.has(patchesOf(site)) ? sinking.sparedAtPivot(site) : 0;
+  const gapOf = ({ reading: { site, gap }, opening }: typeof nearing[number]): number =>
+    Math.max(0, gap - spared(site) + dot(opening, gone));
   const way = nearing.reduce((least, own) => Math.min(least, -gapOf(own) / dot(own.opening, direction)), Infinity);
   if (!(way <= reach)) return false;
   addScaled(gone, way, direction);
@@ -153,6 +159,7 @@ function stop(
       closing(states.get(site.key) ?? OPEN, inSpace(site, site.sliding.map((row) => times(row, site.nodes, fallen)))),
     );
     if (!isGuard(site)) flat.add(patchesOf(site));
+    if (spared(site) > 0) sinking.makePivot(site);
   }
   return true;
 }

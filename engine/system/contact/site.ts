@@ -44,8 +44,9 @@ export interface SiteFaces {
   readonly stretch: number;
   /** Only a site of a single node on the border of a patch has this. */
   readonly guard?: Guarding;
-  /** Whether its spot lies inside its patch, or in a patch that has no inside. */
+  /** Whether it lies away from the borders of both patches; and whether its own patch is all border. */
   readonly isInner: boolean;
+  readonly isNarrow: boolean;
   /** For each node, whether it lies on the site's own side. */
   readonly isOwn: readonly boolean[];
   /** True where the force that a contact reports is that on the other side. */
@@ -69,6 +70,8 @@ export interface Guarding {
 export const GIVE = 1e-4;
 /** A site whose spot is covered by less than this share softens, so that it lets go smoothly at the edge of the other face. */
 const FULL_COVER = 0.2;
+/** A spot that is covered by less than this share lies at the edge of the other face. */
+const INNER_COVER = 0.95;
 
 export function times(row: SiteRow, nodes: readonly number[], motion: Float64Array): number {
   let sum = 0;
@@ -161,7 +164,8 @@ export class SiteSums {
         shares: spots.map((_, a) => sums[SUM.size * a + SUM.share]),
         stretch: this.presentArea / area,
         isOwn: this.isOwn,
-        isInner: !surface.spots[spot].isOnBorder || !surface.wide.has(own.patch),
+        isInner: !surface.spots[spot].isOnBorder && area > INNER_COVER * surface.spots[spot].area,
+        isNarrow: !surface.wide.has(own.patch),
         isReversed: surface.isReversed(own, other),
         tilting: tangents.map((e) => rowOf((at, i) => along(at + SUM.gradient, e) * normal[i])),
         curvature: [bend(first, first), (bend(first, second) + bend(second, first)) / 2, bend(second, second)],

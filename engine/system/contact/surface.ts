@@ -2,7 +2,7 @@
 // on the two sides of a sharp edge share no pressure and no normal.
 import { Groups } from "../../base/groups.ts";
 import { listUnder } from "../../base/list_map.ts";
-import { addAt, dot, normalize, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
+import { addAt, dot, norm, normalize, subtract, type Vec3, vec3At } from "../../base/vec3.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { edgeKey } from "../../model/topology.ts";
@@ -11,7 +11,7 @@ import { Tile } from "../mortar/tile.ts";
 
 /** The cosine of 33°. Faces that turn by less at their common edge lie in one patch, as those of a circle of twelve do. */
 const SMOOTH = 0.84;
-/** Patches whose areas differ by under this factor are alike, and so are sizes. */
+/** Patches whose coarseness differs by under this factor are alike. */
 const ALIKE = 1.25;
 
 export interface SurfaceTile {
@@ -114,18 +114,22 @@ export class ContactSurface {
         const area = weight * placed[place].restArea(POINT.moveTo(placed[place], r, s));
         spots.forEach((spot, a) => this.spots[spot].area += area * POINT.functions.positive[a]);
       }
+      let isFlat = false;
       // A chord of length h that turns by θ to the next lies h θ / 8 under its arc.
       shape.nodes.slice(0, shape.cornerCount).forEach(([r, s], a) => {
         const turn = subtract(vec3At(normals, spots[a]), POINT.moveTo(placed[place], r, s).normal);
         const height = dot(turn, subtract(vec3At(rest, a), placed[place].centre)) / 2;
         own.bulge += height / shape.cornerCount;
         own.roughness = Math.max(own.roughness, Math.abs(height));
+        isFlat ||= !this.spots[spots[a]].isOnBorder && norm(turn) < 1e-9;
       });
+      // A flat face beside a chamfer misses no curve.
+      if (isFlat) own.bulge = 0;
     });
   }
 
   /**
-   * The smaller patch comes first, since it is more likely to be covered wholly; then the finer. Within a patch the ranks spread
+   * A fine patch comes first, and less so a small one, which is more likely to be covered wholly. Within a patch the ranks spread
    * from one face, so that a patch that folds onto itself has its pressure on one side of the fold.
    */
   #rank(neighbours: readonly number[][]): void {
@@ -137,11 +141,10 @@ export class ContactSurface {
     const patches = [...members.values()].map((places) => {
       const spots = new Set(places.flatMap((place) => this.tiles[place].spots));
       const area = [...spots].reduce((sum, spot) => sum + this.spots[spot].area, 0);
-      return { seed: places[0], area, fineness: spots.size / area, areaClass: 0, finenessClass: 0 };
+      return { seed: places[0], coarseness: area / spots.size * Math.sqrt(area), rank: 0 };
     });
-    classify(patches, ({ area }) => area, (patch, rank) => patch.areaClass = rank);
-    classify(patches, ({ fineness }) => 1 / fineness, (patch, rank) => patch.finenessClass = rank);
-    patches.sort((a, b) => a.areaClass - b.areaClass || a.finenessClass - b.finenessClass || byOrder(b.seed, a.seed));
+    classify(patches, ({ coarseness }) => coarseness, (patch, rank) => patch.rank = rank);
+    patches.sort((a, b) => a.rank - b.rank || byOrder(b.seed, a.seed));
     let rank = 0;
     for (const { seed } of patches) {
       const reached = new Set([seed]);

@@ -6,11 +6,13 @@ export interface Switches {
   areSettled(): boolean;
   /** Whether they have let a part move freely in this increment, so that no tangent could predict the change. */
   haveJumped(): boolean;
+  /** The share of a correction that overruns none of them by much. The next move must be by that share. */
+  shorten(correction: Float64Array): number;
 }
 
 /** Equations that depend on a time, together with a present state. A change is a vector over all the unknowns. */
 export interface Equations {
-  /** Conditions that each iteration turns on or off, as contact's. Their forces are unknowns too, so a correction is taken whole. */
+  /** Conditions that each iteration turns on or off, as contact's. Their forces are unknowns too, so a correction is not searched along. */
   readonly switches?: Switches;
   /** Whether the answer depends on the path, and may turn at a corner, as it does where a material yields. */
   readonly remembers: boolean;

@@ -62,11 +62,11 @@ export class Attempt {
       const isRounding = size > lastSize / 2 && !keepsTangent;
       const isDone = size <= (isRounding ? ROUNDING_TOLERANCE : TOLERANCE) * reach;
       const searches = remembers && !steer && !switches && !isDone && size > Math.min(lastSize, OVERSHOOT * expected);
-      const share = searches ? await this.#search(correction) : 1;
+      const share = searches ? await this.#search(correction) : steer ? 1 : switches?.shorten(correction) ?? 1;
       addScaled(change, share, correction);
       if (!(share > 0 && equations.sizeOf(change) <= limit + ROUNDING_TOLERANCE * reach)) break;
       keepsTangent = remembers && size <= SMALL * equations.sizeOf(change) && size <= FAST * lastSize;
-      if (!searches) equations.move(correction, keepsTangent || isDone ? 0 : 1);
+      if (!searches) equations.move(correction.map((value) => share * value), keepsTangent || isDone ? 0 : 1);
       if (isDone && (switches?.areSettled() ?? true)) return undefined;
       lastSize = size;
     }

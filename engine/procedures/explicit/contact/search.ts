@@ -1,8 +1,9 @@
 // Finds the faces that lie near each sensor, in n log n.
 import { boxAround, BoxTree } from "../../../base/box_tree.ts";
 import { memoized } from "../../../base/memo.ts";
-import type { Vec3 } from "../../../base/vec3.ts";
+import { norm, subtract, type Vec3 } from "../../../base/vec3.ts";
 import { elementsAt } from "../../../model/topology.ts";
+import { TilePoint } from "../../../system/mortar/placed_tile.ts";
 import { Foot, type MovingSurface } from "./moving_surface.ts";
 import type { ContactFace, Sensor, SensorPlace } from "./surface.ts";
 import { inner } from "./vectors.ts";
@@ -70,10 +71,11 @@ export class NearFaces {
     const { sensors, node, isBlade, rims } = place;
     const own = node === undefined ? [sensors[0].faces[0].tile.element] : elementsAt(mesh, node);
     const reach = further + Math.max(...sensors.map(({ lift }) => lift));
-    const found: ContactFace[] = [];
+    const atRest = node === undefined ? mesh.centreOf(sensors[0].faces[0].tile.nodes) : mesh.position(node);
+ const found: ContactFace[] = [];
     this.#tree.visit(Float64Array.from(boxAround(moving.positionOf(place), reach)), (k) => {
       const face = faces[k];
-      if (own.includes(face.tile.element)) return;
+      if (own.includes(face.tile.element) || isAcrossMaterial(atRest, sensors[0].faces[0], face)) return;
       const mayTouch = (sensor: Sensor): boolean =>
         pairing(sensor, face) &&
         (isBlade || rims !== undefined || inner(moving.normalOf(sensor), this.#normalOf(face)) < ALIKE);
@@ -107,6 +109,16 @@ export class NearFaces {
 }
 
 const FOOT = new Foot();
+const POINT = new TilePoint();
+
+/** Whether a place on the face `own` lies near and behind a face of the same solid at rest, as it does across a blade. */
+function isAcrossMaterial(atRest: Vec3, own: ContactFace, { body, tile }: ContactFace): boolean {
+  if (body !== own.body || tile.lifts) return false;
+  const [r, s] = tile.shape.centre;
+  const { position, normal } = POINT.moveTo({ tile, x: tile.rest }, r, s);
+  const arm = subtract(atRest, position);
+  return inner(arm, normal) < -1e-6 * tile.size && norm(arm) < own.tile.size + tile.size;
+}
 
 /** A gap is known up to this many times the size of the face that lies opposite. */
 const SURVEYED = 2;
