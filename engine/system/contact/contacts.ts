@@ -18,7 +18,7 @@ import { largestMotion } from "./placed_surface.ts";
 import type { Past } from "./search.ts";
 import { settle, type Settled, TOUCHING } from "./settling.ts";
 import { Sinking } from "./sinking.ts";
-import { type ContactSite, times } from "./site.ts";
+import { type ContactSite, GRAZING, times } from "./site.ts";
 import { iterateOf, RESTLESS_FLIPS, Softening } from "./softening.ts";
 import { unloadedSites } from "./unloaded.ts";
 
@@ -80,6 +80,7 @@ const MOST_OVERRUN = 0.25;
 /** The share of the forces that may act along a loose motion, beyond what the roughness explains. The faces' places lag a little. */
 const UNBALANCED = { small: 1e-7, finite: 1e-4 };
 
+const MOST_FREE = 0.99;
 const TOLERATED_PULL = 0.05;
 
 export class Contacts {
@@ -191,7 +192,8 @@ export class Contacts {
       const { sinking } = this.#attempt;
       const sunk = readings.map(({ site }) => sinking.of(site));
       this.settled = settle({
-        free: this.free, sinking,
+        free: this.free,
+        sinking,
         readings,
         states,
         work: this.free.workOf(forces),
@@ -409,10 +411,13 @@ export class Contacts {
   #freeSlipOf(site: ContactSite): Vec3 {
     const { nodes, opening, sliding } = site;
     const { fallen, predicted = fallen, hasFallen } = this.#attempt;
-    const gapBefore = this.#gapInMesh(site, this.#accepted) + (this.records.get(site.key)?.raise ?? this.#raiseOf(site));
+    const gapBefore = this.#gapInMesh(site, this.#accepted) +
+      (this.records.get(site.key)?.raise ?? this.#raiseOf(site));
     const closed = -times(opening, nodes, predicted);
-    const wasOpen = gapBefore > 0 && (this.records.get(site.key)?.pressure ?? 0) <= 0;
-    const share = !wasOpen ? 0 : hasFallen ? 1 : gapBefore / Math.max(gapBefore, closed);
+    // A site that only grazed was in touch all along. Any other keeps a little of its slip, which tells a sliding one its direction.
+    const wasOpen = gapBefore * site.elasticity > GRAZING * this.#peak &&
+      (this.records.get(site.key)?.pressure ?? 0) <= 0;
+    const share = !wasOpen ? 0 : hasFallen ? 1 : Math.min(MOST_FREE, gapBefore / Math.max(gapBefore, closed));
     return inSpace(site, sliding.map((row) => share * times(row, nodes, hasFallen ? fallen : predicted)));
   }
 
@@ -423,7 +428,7 @@ export class Contacts {
       hasFallen: false,
       retries: 0,
       sinking: new Sinking((key) => this.records.get(key)?.isHolding === true),
- share: 1,
+      share: 1,
       softening: new Softening(),
       forceChanges: [Infinity, Infinity],
     };

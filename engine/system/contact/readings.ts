@@ -7,7 +7,7 @@ import type { Contacts, SiteRecord } from "./contacts.ts";
 import { lawAt, stickStiffnessOf } from "./grip.ts";
 import { liftAt, SINKING } from "./guard_sites.ts";
 import { deepestOverlap, gapTo, PlacedSurface } from "./placed_surface.ts";
-import type { ContactSite } from "./site.ts";
+import { type ContactSite, GRAZING } from "./site.ts";
 import type { ContactSurface } from "./surface.ts";
 
 /** By node. */
@@ -24,8 +24,6 @@ export interface ContactReadings {
 
 /** A spot's pressure is spread over no less than this share of its area, however little of that is covered. */
 const LEAST_COVER = 0.25;
-/** An open site counts in the area if its gap is under this share of what the pressure round it compresses an element by. */
-const GRAZING = 0.2;
 
 /** `displacement` must stay as it is, since the gaps are worked out when they are asked for. */
 export function readingsOf(contacts: Contacts, displacement: Float64Array): ContactReadings {

@@ -68,6 +68,8 @@ export interface Guarding {
 
 /** A hard contact overlaps by this share of what its pressure compresses one element by. */
 export const GIVE = 1e-4;
+/** An open site grazes, and counts as touching, if its gap is under this share of what the pressure near it compresses an element by. */
+export const GRAZING = 0.2;
 /** A site whose spot is covered by less than this share softens, so that it lets go smoothly at the edge of the other face. */
 const FULL_COVER = 0.2;
 /** A spot that is covered by less than this share lies at the edge of the other face. */
