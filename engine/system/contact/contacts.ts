@@ -7,29 +7,29 @@ import type { Step } from "../../model/conditions.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Reduction } from "../constraints/reduction.ts";
 import { Dofs } from "../dofs.ts";
+import { AttemptState } from "./attempt_state.ts";
 import { FreeMotions } from "./free_motions.ts";
 import { Grip, inSpace, lengthOf, OPEN, type SiteReading, type SiteState } from "./grip.ts";
 import { isGuard } from "./guard_sites.ts";
-import { Linearised } from "./linearised.ts";
+import { arePressuresSound, Linearised } from "./linearised.ts";
 import { stiffnessAt } from "./link_sites.ts";
 import { type Offset, Offsets } from "./offsets.ts";
 import { Pairing } from "./pairing.ts";
 import { largestMotion } from "./placed_surface.ts";
 import type { Past } from "./search.ts";
 import { settle, type Settled, TOUCHING } from "./settling.ts";
-import { Sinking } from "./sinking.ts";
+import { type GuardPast, Sinking } from "./sinking.ts";
 import { type ContactSite, GRAZING, times } from "./site.ts";
-import { iterateOf, RESTLESS_FLIPS, Softening } from "./softening.ts";
+import { iterateOf, RESTLESS_FLIPS } from "./softening.ts";
 import { unloadedSites } from "./unloaded.ts";
 
 /** A site at an equilibrium. */
-export interface SiteRecord extends SiteState {
+export interface SiteRecord extends SiteState, GuardPast {
   /** How far its gap is raised above the mesh's. */
   readonly raise: number;
   /** The way that it has slipped while closed, in all steps so far. */
   readonly slipped: number;
-  /** True for a guard that presses without having sunk. */
-  readonly isHolding?: boolean;
+  
 }
 
 /** What the next step takes over. */
@@ -51,37 +51,13 @@ export interface ContactStart {
   readonly earlier?: ContactEnd;
 }
 
-/** What is kept over the iterations of one attempt at an increment. */
-interface AttemptState {
-  /** The motion of its first iteration, and that of the parts that have moved as rigid bodies. */
-  predicted?: Float64Array;
-  readonly fallen: Float64Array;
-  hasFallen: boolean;
-  retries: number;
-  /** The share of the next correction that is taken. */
-  share: number;
-  readonly sinking: Sinking;
-  readonly softening: Softening;
-  /** By what share the last correction, and the one before, changed the forces of contact. */
-  forceChanges: [number, number];
-}
-
-/** A part that has slid far hides the error of its forces in its motion, so they must settle to this share too. */
-const FORCE_TOLERANCE = 1e-6;
-/** A change of the forces that has stopped shrinking is rounding, up to this share. */
-const FORCE_ROUNDING = 1e-3;
-/** How often in one increment a part that slides wholly is tried again with a site that sticks. */
-const RETRIES = 2;
 /** The most that a closed site may slide in one increment, in sizes of its face. */
 const MOST_SLIP = 2;
-/** The most that one correction may drive an open site into a face, likewise. */
-const MOST_OVERRUN = 0.25;
+
 
 /** The share of the forces that may act along a loose motion, beyond what the roughness explains. The faces' places lag a little. */
 const UNBALANCED = { small: 1e-7, finite: 1e-4 };
 
-const MOST_FREE = 0.99;
-const TOLERATED_PULL = 0.05;
 
 export class Contacts {
   readonly pairing: Pairing;
@@ -96,6 +72,7 @@ export class Contacts {
   /** The work that friction has done, in all steps so far. */
   frictionWork: number;
   readonly #offsets: Offsets;
+ readonly #movable: Float64Array;
   #states = new Map<string, SiteState>();
   /** The open sites on faces, as of the last `update`. */
   #open: SiteReading[] = [];
@@ -111,6 +88,7 @@ export class Contacts {
     const isNew = (pair: ContactPair): boolean => !earlier?.forces.has(pair);
     this.pairing = new Pairing(reduction.dofs.model, step, values.length, isFinite);
     this.#offsets = new Offsets(earlier?.offsets);
+    this.#movable = reduction.expand(values.map((_, i) => reduction.removed[i] ? 0 : Math.sqrt(2 + i)));
     this.frictionWork = earlier?.frictionWork ?? 0;
     this.#accepted = values.slice();
     this.#attempt = this.#freshAttempt();
@@ -152,16 +130,17 @@ export class Contacts {
   update(values: Float64Array, misfitShare: number, reduction: Reduction, applied: () => Float64Array): void {
     const { sites } = this.pairing;
     const past = lazy(() => this.#past(values));
-    const turns = this.start.isFinite && this.#arePressuresSound();
+    const turns = this.start.isFinite && arePressuresSound(sites, this.#states);
     const motion = this.motionSinceAccepted(values);
-    if (maxNorm(motion) > 0) this.#attempt.predicted ??= motion;
+    this.#attempt.seeMotion(motion, reduction.dofs.model.mesh);
     this.#misfitShare = misfitShare;
     this.pairing.update(values, () => past());
     if (this.free && this.start.isFinite && sites !== this.pairing.sites) this.#findFreeMotions(reduction, values);
 
     const before = this.#states;
     const { readings, states } = this.#judged(values, this.#attempt.sinking);
-    const iterate = iterateOf(this.pairing.sites, before, states, largestMotion(reduction.dofs.model.mesh, motion));
+    this.#attempt.breakCycles(before, states);
+ const iterate = iterateOf(this.pairing.sites, before, states, largestMotion(reduction.dofs.model.mesh, motion));
     this.#states = states;
     if (this.#attempt.softening.see(iterate)) {
       for (const [key, state] of states) states.set(key, { ...state, flips: 0 });
@@ -202,7 +181,7 @@ export class Contacts {
         fallen: this.#attempt.fallen,
         reach: 2 * this.start.lever,
         tolerance: UNBALANCED[this.start.isFinite ? "finite" : "small"],
-        mayRetry: () => this.#attempt.retries++ < RETRIES,
+        mayRetry: () => this.#attempt.mayRetry(),
       });
       this.#attempt.hasFallen ||= this.settled.hasFallen;
       readings.forEach((own, k) => readings[k] = { ...own, gap: own.gap + (sinking.of(own.site) - sunk[k]) });
@@ -225,11 +204,7 @@ export class Contacts {
 
   /** The share of a correction from the last `update` that drives no open site far into a face. The next `correct` takes that. */
   shorten(correction: Float64Array): number {
-    if (this.settled?.hasFallen) return 1;
-    return this.#attempt.share = this.#open.reduce((share, { site: { opening, nodes, size }, gap }) => {
-      const closing = -times(opening, nodes, correction);
-      return closing > 0 ? Math.min(share, (Math.max(0, gap) + MOST_OVERRUN * size) / closing) : share;
-    }, 1);
+    return this.settled?.hasFallen ? 1 : this.#attempt.shorten(correction, this.#open);
   }
 
   /** Takes on the pressures and shears that go with a correction from the last `update`. */
@@ -242,16 +217,12 @@ export class Contacts {
       sums.changed += area * (Math.abs(moved.pressure - state.pressure) + distance(moved.shear, state.shear));
       sums.whole += area * (Math.abs(moved.pressure) + 1e-10 * size * elasticity);
     }
-    this.#attempt.share = 1;
-    this.#attempt.forceChanges = [sums.changed / sums.whole || 0, this.#attempt.forceChanges[0]];
+    this.#attempt.seeCorrection(sums.changed / sums.whole || 0);
   }
 
   /** Whether every site would stay as it is at a state. */
   isSettled(values: Float64Array): boolean {
-    const [last, before] = this.#attempt.forceChanges;
-    if (this.#attempt.softening.compliance > 0 || last > (last > before / 2 ? FORCE_ROUNDING : FORCE_TOLERANCE)) {
-      return false;
-    }
+    if (!this.#attempt.haveForcesSettled()) return false;
     const sinking = this.#attempt.sinking.copy();
     const { readings, states } = this.#judged(values, sinking);
     return readings.every(({ site }) => {
@@ -296,8 +267,8 @@ export class Contacts {
         this.frictionWork += site.area * slip * site.pair.friction *
           (pressure + (this.records.get(site.key)?.pressure ?? 0)) / 2;
         const slipped = (this.records.get(site.key)?.slipped ?? 0) + slip;
-        const isHolding = isGuard(site) && pressure > 0 && this.#attempt.sinking.of(site) === 0;
-        return [site.key, { status, pressure, shear, flips: 0, raise: this.#raiseOf(site), slipped, isHolding }];
+        const ofGuard = isGuard(site) ? this.#attempt.sinking.pastAt(reading, pressure) : {};
+        return [site.key, { status, pressure, shear, flips: 0, raise: this.#raiseOf(site), slipped, ...ofGuard }];
       }),
     );
     this.#states = new Map(this.records);
@@ -400,38 +371,16 @@ export class Contacts {
     return { readings: [...means, ...guards], states };
   }
 
-  /** While sites are closed that should be open, they pull, and the others push far too hard to shape the tangent by. */
-  #arePressuresSound(): boolean {
-    const forces = this.pairing.sites.map(({ key, area }) => area * (this.#states.get(key)?.pressure ?? 0));
-    const sumOf = (sign: number): number => forces.reduce((sum, force) => sum + Math.max(0, sign * force), 0);
-    return sumOf(-1) <= TOLERATED_PULL * sumOf(1);
-  }
-
-  /** Later iterations stray too far to tell when a site touches, so the motion that was predicted does. */
   #freeSlipOf(site: ContactSite): Vec3 {
-    const { nodes, opening, sliding } = site;
-    const { fallen, predicted = fallen, hasFallen } = this.#attempt;
-    const gapBefore = this.#gapInMesh(site, this.#accepted) +
-      (this.records.get(site.key)?.raise ?? this.#raiseOf(site));
-    const closed = -times(opening, nodes, predicted);
-    // A site that only grazed was in touch all along. Any other keeps a little of its slip, which tells a sliding one its direction.
-    const wasOpen = gapBefore * site.elasticity > GRAZING * this.#peak &&
-      (this.records.get(site.key)?.pressure ?? 0) <= 0;
-    const share = !wasOpen ? 0 : hasFallen ? 1 : Math.min(MOST_FREE, gapBefore / Math.max(gapBefore, closed));
-    return inSpace(site, sliding.map((row) => share * times(row, nodes, hasFallen ? fallen : predicted)));
+    const record = this.records.get(site.key);
+    const gapBefore = this.#gapInMesh(site, this.#accepted) + (record?.raise ?? this.#raiseOf(site));
+    // A site that only grazed was in touch all along.
+    const wasOpen = gapBefore * site.elasticity > GRAZING * this.#peak && (record?.pressure ?? 0) <= 0;
+    return this.#attempt.freeSlipOf(site, wasOpen ? gapBefore : 0);
   }
 
   #freshAttempt(): AttemptState {
-    const fallen = new Float64Array(this.#accepted.length);
-    return {
-      fallen,
-      hasFallen: false,
-      retries: 0,
-      sinking: new Sinking((key) => this.records.get(key)?.isHolding === true),
-      share: 1,
-      softening: new Softening(),
-      forceChanges: [Infinity, Infinity],
-    };
+    return new AttemptState(this.#accepted.length, new Sinking((key) => this.records.get(key), this.#movable));
   }
 
   #peakOf(states: ReadonlyMap<string, SiteState>): number {

@@ -28,6 +28,15 @@ const LEFT_OUT_TOLERANCE = 1e-6;
 /** A factor serves again while the stiffness of each site's friction is within this share of the one in it. */
 const SAME_STIFFNESS = 0.2;
 
+const TOLERATED_PULL = 0.05;
+
+/** While sites are closed that should be open, they pull, and the others push far too hard to shape the tangent by. */
+export function arePressuresSound(sites: readonly ContactSite[], states: ReadonlyMap<string, SiteState>): boolean {
+  const forces = sites.map(({ key, area }) => area * (states.get(key)?.pressure ?? 0));
+  const sumOf = (sign: number): number => forces.reduce((sum, force) => sum + Math.max(0, sign * force), 0);
+  return sumOf(-1) <= TOLERATED_PULL * sumOf(1);
+}
+
 export class Linearised {
   readonly #mooring?: Mooring;
 

@@ -89,11 +89,11 @@ function totalsOf(
     totals.frictionForce += area * norm(shear);
     totals.area += touching;
     if (!(pressure > 0)) continue;
-    pressedArea += touching;
-    if (status === "slip" || pair.friction === 0) totals.slippingArea += touching;
+    pressedArea += area * (faces?.stretch ?? 0);
+    if (status === "slip" || pair.friction === 0) totals.slippingArea += area * (faces?.stretch ?? 0);
   }
   // The open sites that count in the area slip in the same share as the others.
-  totals.slippingArea *= totals.area / pressedArea || 0;
+  if (pressedArea > 0) totals.slippingArea *= totals.area / pressedArea;
   return totals;
 }
 

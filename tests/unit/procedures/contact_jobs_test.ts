@@ -134,6 +134,35 @@ Deno.test("a beam rests on the very edge of its support", async () => {
   assertClose((await extremesOf(engine, "uy"))[0], -10 * 50 ** 3 / (3 * E * 80 / 12), 1e-3);
 });
 
+Deno.test("two leaves that are clamped together press only at the tip of the shorter", async () => {
+  const engine = await engineWith([
+    rectangle("a", [0, 0], [100, 10], [10, 2], "quad4"),
+    rectangle("b", [0, -1, 1], [90, 11], [7, 3], "quad4"),
+    ["material.define", { name: "m", elastic: { E, nu: 0.3 } }],
+    ["section.shell", { on: "all", material: "m", thickness: 1 }],
+    step({ frames: 5 }),
+    fix(["a.i0", "b.i0"]),
+    ["load.force", { on: "a.i1", force: [0, 0, 12] }],
+    ["contact.all", { friction: 0.1 }],
+    SOLVE,
+  ]);
+  // A rigid prop at a would take P (3 L − a) / 2 a, and the leaves share that by their widths.
+  assertClose((await actionOf(engine)).normalForce, 12 * 210 / 180 * 12 / 22, 0.2);
+});
+
+Deno.test("a fit that only friction holds finds its neutral point in one increment", async () => {
+  const engine = await engineWith([
+    rectangle("shaft", [0, -5], [10.01, 25], [2, 8]),
+    rectangle("hub", [10, 0], [20, 20], [2, 5]),
+    ["material.define", { name: "m", elastic: { E, nu: 0.3 } }],
+    planes("axisymmetric"),
+    step(),
+    fix("hub.j0", "uy"),
+    ["contact.all", { friction: 0.1 }],
+  ]);
+  deepEqual((await engine.execute("solve.run", {})).steps[0].increments, 1);
+});
+
 Deno.test("two loose rollers settle in a channel, and press its walls as statics says", async () => {
   const roller = (name: string, centre: number[], count: number): Entry[] =>
     [0, 1, 2, 3].map((k) => quarter(`${name}${k}`, centre, [2, 5], k, count));

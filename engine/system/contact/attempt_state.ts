@@ -1,0 +1,93 @@
+// What contact keeps over the iterations of one attempt at an increment.
+import { seededRandom } from "../../base/math.ts";
+import type { Vec3 } from "../../base/vec3.ts";
+import { maxNorm } from "../../linalg/vectors.ts";
+import type { Mesh } from "../../model/mesh.ts";
+import { inSpace, OPEN, type SiteReading, type SiteState } from "./grip.ts";
+import { largestMotion } from "./placed_surface.ts";
+import type { Sinking } from "./sinking.ts";
+import { type ContactSite, times } from "./site.ts";
+import { RESTLESS_FLIPS, Softening } from "./softening.ts";
+
+/** A part that has slid far hides the error of its forces in its motion, so they must settle to this share too. */
+const FORCE_TOLERANCE = 1e-6;
+/** A change of the forces that has stopped shrinking is rounding, up to this share. */
+const FORCE_ROUNDING = 1e-3;
+/** How often in one increment a part that slides wholly is tried again with a site that sticks. */
+const RETRIES = 2;
+/** The most that one correction may drive an open site into a face, in sizes of its own. */
+const MOST_OVERRUN = 0.25;
+/** The share of the predicted motion by which a guard may rise or sink. The next prediction holds that, so it must die away. */
+const STRIDE = 0.2;
+const MOST_FREE = 0.99;
+
+
+export class AttemptState {
+  readonly softening = new Softening();
+  /** The motion of the parts that have moved as rigid bodies. */
+  readonly fallen: Float64Array;
+  hasFallen = false;
+  /** The share of the next correction that is taken. */
+  share = 1;
+  /** The motion of its first iteration. */
+  #predicted?: Float64Array;
+  #retries = 0;
+  /** By what share the last correction, and the one before, changed the forces of contact. */
+  #forceChanges = [Infinity, Infinity];
+  readonly #random = seededRandom(1);
+
+  /** `size` is the number of unknowns. */
+  constructor(size: number, readonly sinking: Sinking) {
+    this.fallen = new Float64Array(size);
+  }
+
+  seeMotion(motion: Float64Array, mesh: Mesh): void {
+    if (this.#predicted || maxNorm(motion) === 0) return;
+    this.#predicted = motion;
+    this.sinking.stride = STRIDE * largestMotion(mesh, motion);
+  }
+
+  seeCorrection(forceChange: number): void {
+    this.share = 1;
+    this.#forceChanges = [forceChange, this.#forceChanges[0]];
+  }
+
+  haveForcesSettled(): boolean {
+    const [last, before] = this.#forceChanges;
+    return !(this.softening.compliance > 0 || last > (last > before / 2 ? FORCE_ROUNDING : FORCE_TOLERANCE));
+  }
+
+  mayRetry(): boolean {
+    return this.#retries++ < RETRIES;
+  }
+
+  /** Finds the share of a correction that drives none of the `open` sites far into a face. */
+  shorten(correction: Float64Array, open: readonly SiteReading[]): number {
+    return this.share = open.reduce((share, { site: { opening, nodes, size }, gap }) => {
+      const closing = -times(opening, nodes, correction);
+      return closing > 0 ? Math.min(share, (Math.max(0, gap) + MOST_OVERRUN * size) / closing) : share;
+    }, 1);
+  }
+
+  /** Restless sites that all change at once between sticking and slipping may go round in a circle. So some must wait. */
+  breakCycles(before: ReadonlyMap<string, SiteState>, next: Map<string, SiteState>): void {
+    // A part that slides as a whole has no equilibrium to be helped to.
+    if (this.#retries > 0) return;
+    const changing = [...next].filter(([key, { status }]) => {
+      const last = before.get(key) ?? OPEN;
+      return last.flips > RESTLESS_FLIPS && last.status !== status && last.status !== "open" && status !== "open";
+    });
+    const chosen = Math.floor(this.#random() * changing.length);
+    changing.forEach(([key], k) => k !== chosen && this.#random() < 0.5 && next.set(key, before.get(key)!));
+  }
+
+  /** The slip of a site before it touches. Later iterations stray too far to tell when that is, so the motion that was predicted does. */
+  freeSlipOf(site: ContactSite, gapBefore: number): Vec3 {
+    const { nodes, opening, sliding } = site;
+    const motion = this.hasFallen ? this.fallen : this.#predicted ?? this.fallen;
+    const closed = -times(opening, nodes, motion);
+    // It keeps a little of its slip, which tells it its direction if it slides.
+    const share = !(gapBefore > 0) ? 0 : this.hasFallen ? 1 : Math.min(MOST_FREE, gapBefore / Math.max(gapBefore, closed));
+    return inSpace(site, sliding.map((row) => share * times(row, nodes, motion)));
+  }
+}
