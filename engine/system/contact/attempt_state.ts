@@ -1,6 +1,6 @@
 // What contact keeps over the iterations of one attempt at an increment.
 import { seededRandom } from "../../base/math.ts";
-import type { Vec3 } from "../../base/vec3.ts";
+import { addScaled, norm, type Vec3 } from "../../base/vec3.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { inSpace, OPEN, type SiteReading, type SiteState } from "./grip.ts";
@@ -15,6 +15,8 @@ const FORCE_TOLERANCE = 1e-6;
 const FORCE_ROUNDING = 1e-3;
 /** How often in one increment a part that slides wholly is tried again with a site that sticks. */
 const RETRIES = 2;
+/** The share by which the whole friction may pass its limit. */
+const MOST_EXCESS = 1e-5;
 /** The most that one correction may drive an open site into a face, in sizes of its own. */
 const MOST_OVERRUN = 0.25;
 /** The share of the predicted motion by which a guard may rise or sink. The next prediction holds that, so it must die away. */
@@ -52,8 +54,10 @@ export class AttemptState {
     this.#forceChanges = [forceChange, this.#forceChanges[0]];
   }
 
-  haveForcesSettled(): boolean {
+  haveForcesSettled(sites: readonly ContactSite[], states: ReadonlyMap<string, SiteState>): boolean {
     const [last, before] = this.#forceChanges;
+    // A restless site may stick a little beyond its limit, but not if that is what holds a part.
+    if (excessOfFriction(sites, states) > MOST_EXCESS) return false;
     return !(this.softening.compliance > 0 || last > (last > before / 2 ? FORCE_ROUNDING : FORCE_TOLERANCE));
   }
 
@@ -71,8 +75,7 @@ export class AttemptState {
 
   /** Restless sites that all change at once between sticking and slipping may go round in a circle. So some must wait. */
   breakCycles(before: ReadonlyMap<string, SiteState>, next: Map<string, SiteState>): void {
-    // A part that slides as a whole has no equilibrium to be helped to.
-    if (this.#retries > 0) return;
+    
     const changing = [...next].filter(([key, { status }]) => {
       const last = before.get(key) ?? OPEN;
       return last.flips > RESTLESS_FLIPS && last.status !== status && last.status !== "open" && status !== "open";
@@ -90,4 +93,16 @@ export class AttemptState {
     const share = !(gapBefore > 0) ? 0 : this.hasFallen ? 1 : Math.min(MOST_FREE, gapBefore / Math.max(gapBefore, closed));
     return inSpace(site, sliding.map((row) => share * times(row, nodes, motion)));
   }
+}
+
+/** By what share the sum of the friction passes all that the pressure allows, where a restless site sticks. */
+function excessOfFriction(sites: readonly ContactSite[], states: ReadonlyMap<string, SiteState>): number {
+  const sums = { friction: [0, 0, 0] as Vec3, limit: 0, sticks: false };
+  for (const { key, area, pair: { friction } } of sites) {
+    const { status, pressure, shear } = states.get(key) ?? OPEN;
+    sums.friction = addScaled(sums.friction, shear, area);
+    sums.limit += area * friction * Math.max(0, pressure);
+    sums.sticks ||= status === "stick" && states.get(key)!.flips > RESTLESS_FLIPS;
+  }
+  return sums.sticks && sums.limit > 0 ? norm(sums.friction) / sums.limit - 1 : 0;
 }

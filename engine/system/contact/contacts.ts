@@ -222,7 +222,7 @@ export class Contacts {
 
   /** Whether every site would stay as it is at a state. */
   isSettled(values: Float64Array): boolean {
-    if (!this.#attempt.haveForcesSettled()) return false;
+    if (!this.#attempt.haveForcesSettled(this.pairing.sites, this.#states)) return false;
     const sinking = this.#attempt.sinking.copy();
     const { readings, states } = this.#judged(values, sinking);
     return readings.every(({ site }) => {

@@ -63,6 +63,8 @@ function guardOf(placedSurface: PlacedSurface, past: Past, own: number[], other:
   const spot = own.reduce((best, next) => cosineOf(next) < cosineOf(best) ? next : best);
   const { node, tiles } = spots[spot];
   if (cosineOf(spot) > AVERTED || !tiles.every((tile) => surface.mayTouch(tile, other))) return undefined;
+  // Where two parts have flush sides, an edge of one does not press on the side of the other.
+  if (cosineOf(spot) + Math.max(...own.map(cosineOf)) > 2 * AVERTED) return undefined;
   const position = placedSurface.positionOf(node);
   const key = keyOf(placedSurface, `node ${node}`, other);
   const front = past.frontOf(key);

@@ -49,6 +49,8 @@ export class ContactSurface {
   /** The patches that have spots off their border. */
   readonly wide: ReadonlySet<number>;
   readonly #joined: (readonly [Set<number>, Set<number>])[];
+ /** For each patch, the least place of its elements in the order in which they were made. */
+ readonly #firstMade = new Map<number, number>();
 
   constructor(readonly mesh: Mesh, readonly pair: ContactPair, joined: readonly Joined[]) {
     const on = new Set(pair.on);
@@ -88,7 +90,10 @@ export class ContactSurface {
   isReversed(own: SurfaceTile, other: SurfaceTile): boolean {
     const made = this.mesh.derived(creationOrder);
     if (!(own.isOn && other.isTo && other.isOn && own.isTo)) return !(own.isOn && other.isTo);
-    return own.body === other.body ? made[other.tile.element] > made[own.tile.element] : other.body > own.body;
+    if (own.body !== other.body) return other.body > own.body;
+    // Elements of a free mesh come in no order, so within one body each patch counts as made with its first.
+    const [first, second] = [own, other].map(({ patch }) => this.#firstMade.get(patch)!);
+    return first === second ? made[other.tile.element] > made[own.tile.element] : second > first;
   }
 
   mayTouch(a: SurfaceTile, b: SurfaceTile): boolean {
@@ -138,7 +143,8 @@ export class ContactSurface {
     const byOrder = (a: number, b: number): number => orderOf(a) - orderOf(b);
     const members = new Map<number, number[]>();
     for (const place of [...this.tiles.keys()].sort(byOrder)) listUnder(members, this.tiles[place].patch).push(place);
-    const patches = [...members.values()].map((places) => {
+    for (const [patch, [first]] of members) this.#firstMade.set(patch, orderOf(first));
+ const patches = [...members.values()].map((places) => {
       const spots = new Set(places.flatMap((place) => this.tiles[place].spots));
       const area = [...spots].reduce((sum, spot) => sum + this.spots[spot].area, 0);
       return { seed: places[0], coarseness: area / spots.size * Math.sqrt(area), rank: 0 };
