@@ -13,6 +13,8 @@ import { Tile } from "../mortar/tile.ts";
 const SMOOTH = 0.84;
 /** Patches whose coarseness differs by under this factor are alike. */
 const ALIKE = 1.25;
+/** A quadratic face lies beside a chamfer if it turns at some corner by under this share of what it does at another. */
+const CHAMFER = 0.05;
 
 export interface SurfaceTile {
   readonly tile: Tile;
@@ -49,8 +51,8 @@ export class ContactSurface {
   /** The patches that have spots off their border. */
   readonly wide: ReadonlySet<number>;
   readonly #joined: (readonly [Set<number>, Set<number>])[];
- /** For each patch, the least place of its elements in the order in which they were made. */
- readonly #firstMade = new Map<number, number>();
+  /** For each patch, the least place of its elements in the order in which they were made. */
+  readonly #firstMade = new Map<number, number>();
 
   constructor(readonly mesh: Mesh, readonly pair: ContactPair, joined: readonly Joined[]) {
     const on = new Set(pair.on);
@@ -119,17 +121,18 @@ export class ContactSurface {
         const area = weight * placed[place].restArea(POINT.moveTo(placed[place], r, s));
         spots.forEach((spot, a) => this.spots[spot].area += area * POINT.functions.positive[a]);
       }
-      let isFlat = false;
+      const turns = { least: Infinity, most: 0 };
       // A chord of length h that turns by θ to the next lies h θ / 8 under its arc.
       shape.nodes.slice(0, shape.cornerCount).forEach(([r, s], a) => {
         const turn = subtract(vec3At(normals, spots[a]), POINT.moveTo(placed[place], r, s).normal);
         const height = dot(turn, subtract(vec3At(rest, a), placed[place].centre)) / 2;
         own.bulge += height / shape.cornerCount;
         own.roughness = Math.max(own.roughness, Math.abs(height));
-        isFlat ||= !this.spots[spots[a]].isOnBorder && norm(turn) < 1e-9;
+        turns.most = Math.max(turns.most, norm(turn));
+        if (!this.spots[spots[a]].isOnBorder) turns.least = Math.min(turns.least, norm(turn));
       });
-      // A flat face beside a chamfer misses no curve.
-      if (isFlat) own.bulge = 0;
+      // A face that turns only at a chamfer misses no curve.
+      if (turns.least < (shape.order === 1 ? 1e-9 : CHAMFER * turns.most)) own.bulge = 0;
     });
   }
 
@@ -144,7 +147,7 @@ export class ContactSurface {
     const members = new Map<number, number[]>();
     for (const place of [...this.tiles.keys()].sort(byOrder)) listUnder(members, this.tiles[place].patch).push(place);
     for (const [patch, [first]] of members) this.#firstMade.set(patch, orderOf(first));
- const patches = [...members.values()].map((places) => {
+    const patches = [...members.values()].map((places) => {
       const spots = new Set(places.flatMap((place) => this.tiles[place].spots));
       const area = [...spots].reduce((sum, spot) => sum + this.spots[spot].area, 0);
       return { seed: places[0], coarseness: area / spots.size * Math.sqrt(area), rank: 0 };
