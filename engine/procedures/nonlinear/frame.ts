@@ -50,7 +50,11 @@ function withContacts(frame: Frame, contacts: Contacts): Frame {
     values().has(node) ? Float64Array.of(values().get(node)!) : undefined;
   return {
     ...frame,
-    nodal: { ...frame.nodal, contactPressure: source(() => pressures), gap: source(gaps), slip: source(() => slips) },
+    nodal: {
+      ...frame.nodal,
+      gap: source(gaps),
+      ...pressures.size > 0 && { contactPressure: source(() => pressures), slip: source(() => slips) },
+    },
     contacts: actions,
     energy: lazy(() => ({
       ...frame.energy!(),

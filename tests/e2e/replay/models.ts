@@ -327,6 +327,33 @@ const TIED: Entry[] = [
   ["solve.reactions", { on: "b.j0" }],
 ];
 
+const PRESSED: Entry[] = [
+  UNITS,
+  ["material.define", STEEL],
+  ...[["base", 3, 9, 3], ["block", 9.01, 14, 2], ["lid", 14.02, 16, 1]].map(([name, low, high, count]): Entry => [
+    "mesh.block",
+    { name, part: name, type: "hex8", divisions: [count, 2, 1], corners: box([10, 3, +low], [40, 19, +high]) },
+  ]),
+  ["section.solid", { on: "all", material: "steel" }],
+  ["step.nonlinear", { name: "Load", frames: 1, kinematics: "small" }],
+  ["constraint.fix", { on: "base.k0" }],
+  ["load.force", { on: "lid.k1", force: [20, -30, -9000] }],
+  ["contact.pair", {
+    name: "Pad",
+    on: "block.k0",
+    to: "base.k1",
+    friction: 0.3,
+    clearance: 0.004,
+    stiffness: 9e3,
+    stickStiffness: 4e3,
+  }],
+  ["contact.all", { friction: 0.4, adjust: 0.03 }],
+  ["contact.gap", { name: "Stop", on: "lid.i0j0k1", direction: [0.1, 0.2, -1], clearance: 0.002, stiffness: 7e4 }],
+  ["solve.run", {}],
+  ["solve.contact", { name: "Pad" }],
+  ["solve.contact", { name: "Stop" }],
+];
+
 export const MODELS: Record<string, Entry[]> = {
   "a solid under every load": SOLID,
   "a frame": FRAME,
@@ -336,6 +363,7 @@ export const MODELS: Record<string, Entry[]> = {
   "a large deflection": LARGE_DEFLECTION,
   "a bolt": BOLTED,
   "tied parts": TIED,
+  "parts in contact": PRESSED,
   "a design": CAD,
   "a Gmsh mesh": MESH,
   "a deck": DECK,

@@ -42,6 +42,9 @@ const HINTS: Record<string, object> = {
   "load.radiation": { emissivity: 0.7 },
   "load.temperature": { value: "FIELD", reference: -3 },
   "contact.wall": { point: [7, 2, 3], normal: [0, 0, 1] },
+  "contact.gap": { direction: [0, 0, -1] },
+  "constraint.tie": { to: "stop.i0" },
+  "load.bolt": { on: "bar", shortening: 0.01 },
 };
 
 function example(schema: Schema, size: number, field: string): unknown {
@@ -82,6 +85,21 @@ const ROD: Entry[] = [
   ["constraint.fix", { on: "rod.start" }],
 ];
 
+/** A tie needs a second part. */
+const STOP: Entry[] = [
+  block("stop", box([7, 2, 3], [9, 4, 5]), [1, 1, 1], "hex8", { part: "stop" }),
+  ["section.solid", { on: "stop", material: "soft" }],
+  ["constraint.fix", { on: "stop.i1" }],
+  ["constraint.temperature", { on: "stop.i1", value: 12 }],
+];
+
+/** What a command needs besides the bar. */
+const PARTNERS: Record<string, Entry[]> = {
+  "load.point": ROD,
+  "constraint.tie": STOP,
+  "contact.gap": [["step.nonlinear", { name: "Far", frames: 1 }]],
+};
+
 /** The tested step's answer and the warnings about it, or the refusal. */
 async function outcomeOf(entries: Entry[]) {
   try {
@@ -105,7 +123,7 @@ for (const condition of CONDITIONS) {
       // step takes nothing that a static one does not, and refuses some of that.
       const others = STEPS.filter((other) => other !== step && other.name !== "step.nonlinear")
         .map((other) => stepEntry(other, other.label));
-      const model = [...BAR, stepEntry(step, "Tested"), ...others, ...condition.name === "load.point" ? ROD : []];
+      const model = [...BAR, stepEntry(step, "Tested"), ...others, ...PARTNERS[condition.name] ?? []];
       const named = (test: (command: string) => boolean) =>
         model.filter(([command]) => command.startsWith("step.") && test(command))
           .map(([, params]) => (params as { name: string }).name);
@@ -128,7 +146,9 @@ for (const condition of CONDITIONS) {
           ]);
           acted ||= answer !== undefined || /does not support/.test(refusal!);
           if (refusal !== undefined) match(refusal, /cannot take|time t|"Tested" does not support/);
-          else if (scope.step !== "Tested" && isThermal(condition) !== isThermal(step)) equal(answer, plain.answer);
+          else if (
+            scope.step !== "Tested" && isThermal(condition) !== isThermal(step) && condition.name !== "constraint.tie"
+          ) equal(answer, plain.answer);
           else ok(answer !== plain.answer || warnings!.some((warning) => warning.includes(condition.name)), field);
         }
       }

@@ -1,5 +1,6 @@
 // Exports a model, reads the deck back, solves both and compares their results.
 import { deepEqual, equal } from "node:assert/strict";
+import { maxNorm } from "../../../engine/linalg/vectors.ts";
 import { meanModulusOf } from "../../../engine/materials/material.ts";
 import { type Engine, type Files, readText } from "../../../engine/mod.ts";
 import { assertAllClose } from "../assert_close.ts";
@@ -70,7 +71,7 @@ async function assertSameHeat(
 
 /**
  * Loads that balance one another leave reactions of rounding errors alone, so the scale comes from the work too. A free
- * expansion does no work either, so there it is a small share of the force that would hold the body.
+ * expansion or a free flight does no work either, so there it is a small share of the force that would hold the body.
  */
 async function typicalForce({ model: { mesh, sections } }: Engine, run: Run, step: string): Promise<number> {
   if (sections.length === 0) return (await run("solve.extreme", { field: "reaction", step })).max.value;
@@ -80,7 +81,7 @@ async function typicalForce({ model: { mesh, sections } }: Engine, run: Run, ste
   const reach = mesh.coordinates.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
   const holding = meanModulusOf(sections[0].material) * moved * reach;
   const isHeated = sections.some(({ material }) => material.expansion !== undefined);
-  return Math.max(await largest("reaction"), strain / moved || 0, isHeated ? SAME * holding : 0);
+  return Math.max(await largest("reaction"), strain / moved || 0, (isHeated ? SAME : SAME / 1000) * holding);
 }
 
 async function assertSameResults(
@@ -102,8 +103,9 @@ async function assertSameResults(
     if (elements.length === 0) continue;
     const [found, expected] = (await both("solve.field", { field, on: { elements } })).map(oneRowPerNode);
     deepEqual(found.ids, expected.ids, label);
-    // A body that falls freely has a stress of rounding errors alone.
-    const noise = field === "vonMises" ? 1e-9 * meanModulusOf(sections[0].material) * SAME : 0;
+    // A body that falls freely has a stress of rounding errors alone, and one that is held all round such a motion.
+    const noise = 1e-9 * SAME *
+      (field === "vonMises" ? meanModulusOf(sections[0].material) : maxNorm(mesh.coordinates));
     assertSame(found.values.flat(), expected.values.flat(), `${label}: ${field}`, noise);
   }
   const beams = keepsBeamLoads ? elementsOf(({ kind }) => kind === "beam") : [];
