@@ -32,7 +32,6 @@ jobs:
       - run: deno task check
       - run: deno task schemas --check
       - run: actionlint
-      - run: deno test
       - run: deno task test
       - run: deno task compile
       - run: MODELCRAFT_EXECUTABLE=$PWD/modelcraft deno test -A tests/e2e/process tests/e2e/run_test.ts

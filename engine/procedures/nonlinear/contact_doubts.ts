@@ -24,8 +24,8 @@ const NOTICEABLE_FORCE = 1e-4;
 export class ContactDoubts {
   readonly #warnings = new Map<string, string>();
   readonly #met = new Set<ContactPair>();
- /** That of the last frame. */
- #motion?: Float64Array;
+  /** That of the last frame. */
+  #motion?: Float64Array;
   /** The most that the bodies of each contact have given way by, since the step started. */
   readonly #gives = new Map<ContactPair, number>();
 
@@ -87,7 +87,9 @@ export class ContactDoubts {
     );
     if (!site) return [];
     return [
-      `In ${this.where} the faces of the contact ${quote(site.pair.name)} pass through each other at ${this.#placeOf(site)}. ` +
+      `In ${this.where} the faces of the contact ${quote(site.pair.name)} pass through each other at ${
+        this.#placeOf(site)
+      }. ` +
       `With small kinematics only faces that start opposite can touch. Give the step finite "kinematics".`,
     ];
   }

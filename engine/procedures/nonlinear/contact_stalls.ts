@@ -35,11 +35,19 @@ export function contactCause(contacts: Contacts, mesh: Mesh, changesForces: bool
  * The tangent takes a site that slips to go on slipping, whichever way it moves. So it may give way in a mode that friction
  * in fact stops, since in either sense that turns the slip of some sites back. This gives such a contact's name.
  */
-export function contactThatLocks({ linearised: { grips } }: Contacts, mode: Float64Array, largest: number): string | undefined {
+export function contactThatLocks(
+  { linearised: { grips } }: Contacts,
+  mode: Float64Array,
+  largest: number,
+): string | undefined {
   const rates = grips.flatMap(({ site, direction }) =>
-    direction ? [{ site, rate: inner(direction, site.sliding.map((row) => times(row, site.nodes, mode))) / largest }] : []
+    direction
+      ? [{ site, rate: inner(direction, site.sliding.map((row) => times(row, site.nodes, mode))) / largest }]
+      : []
   );
-  return rates.some(({ rate }) => rate < -LOCKING) ? rates.find(({ rate }) => rate > LOCKING)?.site.pair.name : undefined;
+  return rates.some(({ rate }) => rate < -LOCKING)
+    ? rates.find(({ rate }) => rate > LOCKING)?.site.pair.name
+    : undefined;
 }
 
 function slidingContact({ pairing: { sites }, records, free }: Contacts): string | undefined {

@@ -1,12 +1,11 @@
 // The balance of a structure under large motions, as equations for Newton's method.
 //
 // A change of a node's rotation is a spin about fixed axes, and the force that belongs to it is the true moment. whole_tangent.ts has the tangent.
-import { seededRandom } from "../../base/math.ts";
 import { spun, withWholeTurns } from "../../base/rotation.ts";
 import type { Undo } from "../../base/undo.ts";
 import { vec3At } from "../../base/vec3.ts";
 import { Breakdown, type Solver } from "../../linalg/solve.ts";
-import { addScaled, dot, maxNorm, scale } from "../../linalg/vectors.ts";
+import { addScaled, dot, maxNorm } from "../../linalg/vectors.ts";
 import { actingIn } from "../../model/conditions.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
 import type { Pool } from "../../parallel/pool.ts";
@@ -26,16 +25,16 @@ import { type EndState, withEndedContacts } from "./end_state.ts";
 import { FalseTension } from "./false_tension.ts";
 import { inexactnessOf, mostYielded } from "./flow.ts";
 import type { Drive } from "./heading.ts";
+import { forceOfHeating } from "./heating_force.ts";
 import type { HeatingRamp } from "./heating_ramp.ts";
 import { PresentLoads } from "./loading.ts";
 import { MotionSizes } from "./motion_sizes.ts";
 import { Schedule } from "./schedule.ts";
+import { softestMode } from "./softest_mode.ts";
 import { TangentSystem } from "./tangent_system.ts";
 import { jointForces, TurningCouplings } from "./turning_couplings.ts";
 import { spinParts, WholeTangent } from "./whole_tangent.ts";
 
-/** The share of an increment by which the temperatures are moved to find their forces. */
-const NUDGE = 1e-5;
 /** Each site that closes turns the flow under it at once, so with contact an increment of this share of the step is fine enough. */
 const SHORT_WITH_CONTACT = 0.0251;
 const MAX_RESTORATIONS = 8;
@@ -155,8 +154,11 @@ export class Equilibrium implements ArcEquations {
   get switches(): Switches | undefined {
     const { contacts } = this;
     return contacts &&
-      { areSettled: () => contacts.isSettled(this.values), haveJumped: () => contacts.hasFallen,
- shorten: (correction) => this.isFinite || this.history ? contacts.shorten(correction) : 1 };
+      {
+        areSettled: () => contacts.isSettled(this.values),
+        haveJumped: () => contacts.hasFallen,
+        shorten: (correction) => this.isFinite || this.history ? contacts.shorten(correction) : 1,
+      };
   }
 
   get isLinearInTime(): boolean {
@@ -223,7 +225,7 @@ export class Equilibrium implements ArcEquations {
   /** How the conditions on the present state change between two times. */
   drive(from: number, to: number): Drive {
     const { schedule, loading, values } = this;
-    const load = this.#forceOfHeating(from, to);
+    const load = forceOfHeating(loading, this.#system.response, { from, to, now: this.#time });
     for (const [time, sign] of [[from, -1], [to, 1]]) {
       loading.setTime(time);
       addScaled(load, sign, loading.applied(values));
@@ -255,7 +257,7 @@ export class Equilibrium implements ArcEquations {
    * resists that mode, which only the skew part can bring about. After that time every state counts as stable.
    */
   doubtStability(until: number): void {
-    this.#doubt = { mode: this.softestMode(), until };
+    this.#doubt = { mode: softestMode(this), until };
   }
 
   inexactness(): number {
@@ -338,17 +340,6 @@ export class Equilibrium implements ArcEquations {
   /** The internal forces less the applied ones at the last equilibrium, which the constraints carry. */
   carried(): Float64Array {
     return this.#imbalance();
-  }
-
-  /** The motion that K resists least, by inverse iteration. Next to a singular K that converges at once. */
-  softestMode(): Float64Array {
-    const random = seededRandom(1);
-    const mode = new Float64Array(this.values.length).map(() => random() - 0.5);
-    for (let iteration = 0; iteration < 3; iteration++) {
-      this.solver.approximate(this.reduction.project(mode));
-      scale(mode, 1 / this.sizeOf(this.reduction.expand(mode)));
-    }
-    return mode;
   }
 
   /** A change meets the couplings only to first order. This moves the state back to them, and takes their rows there. */
@@ -434,22 +425,6 @@ export class Equilibrium implements ArcEquations {
     const force = this.#system.response.times(motion);
     const ofCouplings = this.#couplings?.matrices(this.reduction, this.#imbalance(), this.values).narrow ?? [];
     for (const part of [...this.#otherParts, ...ofCouplings]) addProduct(force, this.reduction.dofs, part, motion);
-    return force;
-  }
-
-  /** Minus what the change of temperature, or of the loads on yielding beams, between two times adds to the internal forces, by a small difference. */
-  #forceOfHeating(from: number, to: number): Float64Array {
-    const { loading, values } = this;
-    const { response } = this.#system;
-    const force = new Float64Array(values.length);
-    // The difference is taken within the increment, from the end at which the state is.
-    const nudge = NUDGE * (this.#time === to ? from - to : to - from);
-    for (const [time, sign] of loading.heating ?? loading.spans ? [[this.#time + nudge, -1], [this.#time, 1]] : []) {
-      loading.setTime(this.#time);
-      loading.setInElements(time);
-      response.update({ withTangent: false });
-      addScaled(force, sign * (to - from) / nudge, response.force);
-    }
     return force;
   }
 

@@ -2,14 +2,15 @@
 import { formatNumber, quote } from "../../base/text.ts";
 import type { Plasticity } from "../../materials/plasticity.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
+import { largestMotion } from "../../system/contact/placed_surface.ts";
 import { elementArrays, ElementCursor, historyOf } from "../../system/element_cursor.ts";
 import { artificialEnergies, elasticEnergy } from "../../system/energy.ts";
 import type { Stall } from "../../system/newton/equations.ts";
 import { MAX_INCREMENTS } from "../../system/newton/path.ts";
-import { largestMotion } from "../../system/contact/placed_surface.ts";
 import { contactCause, contactThatLocks } from "./contact_stalls.ts";
 import type { Equilibrium } from "./equilibrium.ts";
 import { isOnMembranesAlone } from "./false_tension.ts";
+import { softestMode } from "./softest_mode.ts";
 
 /** A mode may be false if these shares of its energy lie in a stabilisation. That of hex20r is 1e-4 of a real stiffness. */
 const FALSE_SHARES: Record<string, number> = { hourglass: 0.2, stabilisation: 2e-6 };
@@ -24,7 +25,7 @@ export function stallCause(stall: Stall, equilibrium: Equilibrium, step: Nonline
 /** A mode that a reduced rule misses has little stiffness, which a compression can use up. */
 function falseBuckling(equilibrium: Equilibrium): string {
   const { dofs } = equilibrium.reduction;
-  const mode = equilibrium.softestMode();
+  const mode = softestMode(equilibrium);
   const [artificial] = artificialEnergies(dofs, [mode]);
   const total = elasticEnergy(dofs, mode);
   if (
@@ -95,11 +96,14 @@ export function passedInstability(equilibrium: Equilibrium, step: NonlinearStep,
 /** The warning for an instability that sliding friction alone brings about, if it is one. */
 export function lockedInstability(equilibrium: Equilibrium, step: NonlinearStep, time: number): string | undefined {
   if (!equilibrium.contacts) return undefined;
-  const mode = equilibrium.softestMode();
+  const mode = softestMode(equilibrium);
   const name = contactThatLocks(equilibrium.contacts, mode, largestMotion(equilibrium.reduction.dofs.model.mesh, mode));
-  return name && `From ${describeTime(time).replace(/^at /, "")} only the friction of the contact ${quote(name)} keeps step ${
-    quote(step.name)
-  } stable, most of all in ${weakestPlace(equilibrium)}. It goes on, but no longer tests for buckling. To see whether that matters, give it an "imperfection".`;
+  return name &&
+    `From ${describeTime(time).replace(/^at /, "")} only the friction of the contact ${quote(name)} keeps step ${
+      quote(step.name)
+    } stable, most of all in ${
+      weakestPlace(equilibrium)
+    }. It goes on, but no longer tests for buckling. To see whether that matters, give it an "imperfection".`;
 }
 
 const CAUSES: Record<Stall, (equilibrium: Equilibrium) => string> = {
@@ -143,7 +147,7 @@ function weakestUnknown(equilibrium: Equilibrium): number {
   const { dofs } = equilibrium.reduction;
   // At rest a yielded body has the stiffness of unloading, so its last motion shows more.
   const mode =
-    (equilibrium.yielded === undefined ? equilibrium.softestMode() : equilibrium.lastChange ?? equilibrium.travel)
+    (equilibrium.yielded === undefined ? softestMode(equilibrium) : equilibrium.lastChange ?? equilibrium.travel)
       .map(Math.abs);
   const largestOf = (end: number): number =>
     mode.subarray(0, end).reduce((best, size, unknown) => size > mode[best] ? unknown : best, 0);

@@ -23,7 +23,6 @@ const MOST_OVERRUN = 0.25;
 const STRIDE = 0.2;
 const MOST_FREE = 0.99;
 
-
 export class AttemptState {
   readonly softening = new Softening();
   /** The motion of the parts that have moved as rigid bodies. */
@@ -75,7 +74,6 @@ export class AttemptState {
 
   /** Restless sites that all change at once between sticking and slipping may go round in a circle. So some must wait. */
   breakCycles(before: ReadonlyMap<string, SiteState>, next: Map<string, SiteState>): void {
-    
     const changing = [...next].filter(([key, { status }]) => {
       const last = before.get(key) ?? OPEN;
       return last.flips > RESTLESS_FLIPS && last.status !== status && last.status !== "open" && status !== "open";
@@ -90,7 +88,11 @@ export class AttemptState {
     const motion = this.hasFallen ? this.fallen : this.#predicted ?? this.fallen;
     const closed = -times(opening, nodes, motion);
     // It keeps a little of its slip, which tells it its direction if it slides.
-    const share = !(gapBefore > 0) ? 0 : this.hasFallen ? 1 : Math.min(MOST_FREE, gapBefore / Math.max(gapBefore, closed));
+    const share = !(gapBefore > 0)
+      ? 0
+      : this.hasFallen
+      ? 1
+      : Math.min(MOST_FREE, gapBefore / Math.max(gapBefore, closed));
     return inSpace(site, sliding.map((row) => share * times(row, nodes, motion)));
   }
 }

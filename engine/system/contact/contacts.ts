@@ -29,7 +29,6 @@ export interface SiteRecord extends SiteState, GuardPast {
   readonly raise: number;
   /** The way that it has slipped while closed, in all steps so far. */
   readonly slipped: number;
-  
 }
 
 /** What the next step takes over. */
@@ -54,10 +53,8 @@ export interface ContactStart {
 /** The most that a closed site may slide in one increment, in sizes of its face. */
 const MOST_SLIP = 2;
 
-
 /** The share of the forces that may act along a loose motion, beyond what the roughness explains. The faces' places lag a little. */
 const UNBALANCED = { small: 1e-7, finite: 1e-4 };
-
 
 export class Contacts {
   readonly pairing: Pairing;
@@ -72,7 +69,7 @@ export class Contacts {
   /** The work that friction has done, in all steps so far. */
   frictionWork: number;
   readonly #offsets: Offsets;
- readonly #movable: Float64Array;
+  readonly #movable: Float64Array;
   #states = new Map<string, SiteState>();
   /** The open sites on faces, as of the last `update`. */
   #open: SiteReading[] = [];
@@ -140,7 +137,7 @@ export class Contacts {
     const before = this.#states;
     const { readings, states } = this.#judged(values, this.#attempt.sinking);
     this.#attempt.breakCycles(before, states);
- const iterate = iterateOf(this.pairing.sites, before, states, largestMotion(reduction.dofs.model.mesh, motion));
+    const iterate = iterateOf(this.pairing.sites, before, states, largestMotion(reduction.dofs.model.mesh, motion));
     this.#states = states;
     if (this.#attempt.softening.see(iterate)) {
       for (const [key, state] of states) states.set(key, { ...state, flips: 0 });

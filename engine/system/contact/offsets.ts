@@ -57,8 +57,9 @@ export class Offsets {
     if (own) return own;
     const related = faces?.guard?.related.flatMap((key) => this.#byKey.get(key) ?? []) ?? [];
     return {
-      lasting: related.length > 0 ? Math.max(...related.map(({ lasting }) => lasting))
- : this.#byKey.get(keyOfPatches(patchesOf(site)))?.lasting ?? pair.softness?.[0][1] ?? 0,
+      lasting: related.length > 0
+        ? Math.max(...related.map(({ lasting }) => lasting))
+        : this.#byKey.get(keyOfPatches(patchesOf(site)))?.lasting ?? pair.softness?.[0][1] ?? 0,
       misfit: Math.max(0, ...related.map(({ misfit }) => misfit)),
     };
   }

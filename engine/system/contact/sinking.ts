@@ -13,7 +13,7 @@ const LEAST_MOVABLE = 0.1;
 
 /** A guard at the last equilibrium. */
 export interface GuardPast {
- readonly pressure: number;
+  readonly pressure: number;
   /** True if it pressed and did not give way. To let it go would be a jump. */
   readonly isHolding?: boolean;
   /** How far it had sunk. */
@@ -30,11 +30,14 @@ export class Sinking {
   stride = 0;
 
   /** `movable` is 0 for each unknown that the supports fix. */
-  constructor(private readonly pastOf: (key: string) => GuardPast | undefined, private readonly movable: Float64Array) {}
+  constructor(
+    private readonly pastOf: (key: string) => GuardPast | undefined,
+    private readonly movable: Float64Array,
+  ) {}
 
   copy(): Sinking {
     const copy = new Sinking(this.pastOf, this.movable);
- copy.stride = this.stride;
+    copy.stride = this.stride;
     copy.#yielding = this.#yielding;
     copy.#pivots = this.#pivots;
     copy.#times = new Map(this.#times);
@@ -73,7 +76,11 @@ export class Sinking {
 
   /** What the next increment must know of a guard that has a gap and a pressure at an equilibrium. */
   pastAt({ site, gap }: SiteReading, pressure: number): GuardPast {
-    return { pressure, isHolding: pressure > 0 && !this.#yielding.has(site.key), depth: Math.min(this.of(site), Math.max(0, -gap)) };
+    return {
+      pressure,
+      isHolding: pressure > 0 && !this.#yielding.has(site.key),
+      depth: Math.min(this.of(site), Math.max(0, -gap)),
+    };
   }
 
   /** How much of a guard's sinking is taken back if a part tips onto it. That is done once. */

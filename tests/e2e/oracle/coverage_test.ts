@@ -54,7 +54,7 @@ Deno.test("the keywords that count as written are those in the source of the wri
   const folder = new URL("../../../engine/formats/inp_writer/", import.meta.url);
   const source = [...Deno.readDirSync(folder)].filter(({ isFile }) => isFile)
     .map(({ name }) => Deno.readTextFileSync(new URL(name, folder))).join("\n");
-  const inSource = new Set([...source.matchAll(/["`](\*[A-Z]+(?: [A-Z]+)*)[,"`$]/g)].map(([, keyword]) => keyword));
+  const inSource = new Set([...source.matchAll(/["`](\*[A-Z]+(?:[ -][A-Z]+)*)[,"`$]/g)].map(([, keyword]) => keyword));
   // Only the decks of `oracle --solver` ask for totals of energy, and no recipe can export one.
   inSource.delete("*EL PRINT");
   const listed = (await surveyFeatures([])).flatMap(({ feature }) =>

@@ -15,7 +15,7 @@ const TOTALS_LOST = /a total of forces over the whole model/;
 const MOTION_LOST = /do not turn with the faces|those at the centre of each element/;
 /** A deck of ours is told only of what CalculiX would not follow. */
 const DESERVED =
-  /This note .* CalculiX does not read it|CalculiX puts 200 evenly|The order is 11, 22, 33|With an OFFSET|for a sector|preloaded buckling step|ignores RIKS|far too low a stress|a D1 under/;
+  /This note .* CalculiX does not read it|CalculiX puts 200 evenly|The order is 11, 22, 33|With an OFFSET|for a sector|preloaded buckling step|Without PERTURBATION|ignores RIKS|far too low a stress|a D1 under/;
 
 type Run = (command: string, params?: object) => Promise<Loose>;
 

@@ -18,7 +18,13 @@ const fix = (on: unknown, ...dofs: string[]): Entry => ["constraint.fix", { on, 
 const move = (on: string, values: object): Entry => ["constraint.displacement", { on, ...values }];
 const part = (name: string, min: number[], max: number[], divisions: number[]): Entry =>
   block(name, box(min, max), divisions, "hex8", { part: name });
-const rectangle = (name: string, [x, y, z = 0]: number[], [X, Y]: number[], divisions: number[], type = "quad8"): Entry => [
+const rectangle = (
+  name: string,
+  [x, y, z = 0]: number[],
+  [X, Y]: number[],
+  divisions: number[],
+  type = "quad8",
+): Entry => [
   "mesh.patch",
   { name, part: name, type, divisions, corners: [[x, y, z], [X, y, z], [X, Y, z], [x, Y, z]] },
 ];
@@ -165,7 +171,11 @@ Deno.test("a fit that only friction holds finds its neutral point in one increme
 
 Deno.test("the lips of a notch close on each other, and do not catch on their flush sides", async () => {
   const engine = await engineWith([
-    ["design.extrude", { name: "a", height: 3, profile: [[0, 0], [30, 0], [30, 4.8], [5, 5], [30, 5.2], [30, 10], [0, 10]] }],
+    ["design.extrude", {
+      name: "a",
+      height: 3,
+      profile: [[0, 0], [30, 0], [30, 4.8], [5, 5], [30, 5.2], [30, 10], [0, 10]],
+    }],
     ["mesh.tet.generate", { body: "a", size: 8, minSize: 4 }],
     ["material.define", { name: "m", elastic: { E, nu: 0.3 } }],
     solids(),

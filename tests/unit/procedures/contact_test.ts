@@ -353,5 +353,3 @@ Deno.test("a blade touches neither itself across its edge, nor the far side of t
     ok(penetration < 1e-8);
   }
 });
-
-

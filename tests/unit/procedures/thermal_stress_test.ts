@@ -132,7 +132,7 @@ const REFUSED: Record<string, [Entry[], RegExp]> = {
     [...bar({ elastic: PLY }), ["step.explicit", { name: "Hit", duration: 1 }], SOLVE],
     /depend on the direction, which the explicit step "Hit" does not support/,
   ],
-  
+
   "a time outside the heat step": [
     [...bar(), ["step.heat", { name: "H", duration: 2 }], ["load.temperature", { from: "H", time: 3, reference: 0 }]],
     /runs from 0 to 2, so it has no time 3/,

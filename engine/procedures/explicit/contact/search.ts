@@ -72,7 +72,7 @@ export class NearFaces {
     const own = node === undefined ? [sensors[0].faces[0].tile.element] : elementsAt(mesh, node);
     const reach = further + Math.max(...sensors.map(({ lift }) => lift));
     const atRest = node === undefined ? mesh.centreOf(sensors[0].faces[0].tile.nodes) : mesh.position(node);
- const found: ContactFace[] = [];
+    const found: ContactFace[] = [];
     this.#tree.visit(Float64Array.from(boxAround(moving.positionOf(place), reach)), (k) => {
       const face = faces[k];
       if (own.includes(face.tile.element) || isAcrossMaterial(atRest, sensors[0].faces[0], face)) return;
