@@ -11,7 +11,7 @@ import { inBatches } from "../model/step_order.ts";
 import { halfFaceWarnings, hingeWarnings } from "../system/constraints/couplings/mirrors.ts";
 import { constraintRows } from "../system/constraints/rows.ts";
 import { coveredLoadWarnings } from "../system/constraints/ties/covered.ts";
-import { tieGapWarnings } from "../system/constraints/ties/rows.ts";
+import { tieGapWarnings, tieSideWarnings } from "../system/constraints/ties/rows.ts";
 import { Dofs } from "../system/dofs.ts";
 import { samplingWarnings } from "../system/loads/sampling.ts";
 import type { Runtime } from "../system/runtime.ts";
@@ -68,6 +68,7 @@ function conditionWarnings(dofs: Dofs, step: Step): string[] {
     ...hingeWarnings(dofs, step, () => constraintRows(dofs, step)),
     ...halfFaceWarnings(dofs.model, step),
     ...tieGapWarnings(dofs.model, step),
+    ...tieSideWarnings(dofs, step),
     ...coveredLoadWarnings(dofs.model, step),
     ...boltWarnings(dofs.model, step),
   ];

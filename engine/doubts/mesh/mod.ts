@@ -1,8 +1,8 @@
 // Warnings about a mesh that is probably not what the user meant. docs/warnings.md lists them with their thresholds.
 import { quote } from "../../base/text.ts";
 import { distance } from "../../base/vec3.ts";
-import { actingIn, type Condition, type Step } from "../../model/conditions.ts";
-import { isSupport } from "../../model/constraint_kinds.ts";
+import { actingIn, actsIn, type Condition, type Step } from "../../model/conditions.ts";
+import { isSupport, tiesAmong } from "../../model/constraint_kinds.ts";
 import type { Model } from "../../model/model.ts";
 import { nodesAt } from "../../model/node_search.ts";
 import { solves, traitsOf } from "../../model/step_kinds.ts";
@@ -34,7 +34,8 @@ export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
   const unchecked = structural.find((step) => traitsOf(step).axis !== "none");
   let hasOpenSeam = false;
   for (const { step, joints } of cases) {
-    const seams = [...solidDoubts(mesh, joints), ...surfaceGapDoubts(mesh, joints)];
+    const meant = withSwitchedOff(model, step, joints);
+    const seams = [...solidDoubts(mesh, meant), ...surfaceGapDoubts(mesh, meant)];
     hasOpenSeam ||= seams.length > 0;
     const doubts = [...duplicateDoubts(mesh), ...seams];
     if (solves(step, "structure")) {
@@ -66,6 +67,15 @@ export function meshWarnings(model: Model, steps: readonly Step[]): string[] {
   ];
 }
 
+/** Adds the ties and contacts that a step could take, but that name other steps. Their seams are open on purpose. */
+function withSwitchedOff({ mesh, constraints, contacts }: Model, step: Step, joints: NodeLinks): NodeLinks {
+  const isOff = (joint: Condition): boolean => !actsIn(joint, step) && actsIn({ ...joint, steps: "all" }, step);
+  const ties = tiesAmong(constraints).filter(isOff);
+  const pairs = [...contacts.values()].filter(isOff);
+  if (ties.length + pairs.length === 0) return joints;
+  return new NodeLinks(mesh, [...joints.constraints, ...ties], joints.springs, [...joints.contacts, ...pairs]);
+}
+
 /** As if all the energy lay in bending, and were shared equally by the shells. */
 function evenBending(model: Model): BendingShare[] {
   const shells = model.mesh.derived(wallElements).filter((element) => isShell(model.mesh, element));
@@ -81,7 +91,8 @@ function jointCases(
   const places = new Map(ties.map((tie, place) => [tie, place]));
   const byTies = new Map<string, Step>();
   for (const step of steps) {
-    const key = [...traitsOf(step).physics, ...actingIn(ties, step).map((tie) => places.get(tie))].join();
+    const taken = ties.filter((tie) => actsIn({ ...tie, steps: "all" }, step));
+    const key = [traitsOf(step).physics, taken.length, actingIn(ties, step).map((tie) => places.get(tie))].join();
     if (!byTies.has(key)) byTies.set(key, step);
   }
   return [...byTies.values()].map((step) => ({

@@ -1,6 +1,7 @@
 // Adds the shares of a seam up to one condition for each node. A node that cannot follow the other side hands its shares to
 // neighbours that can, which keeps their sum, and so the patch test. That is the case for a node that another constraint governs,
-// one that the other side hardly covers, and one on a crease, across which the traction jumps.
+// one that the other side hardly covers, and one on a crease, across which the traction jumps. A governed node
+// that must hold the other side keeps its shares, or hands them to another such node.
 //
 // Dual multipliers by themselves hold only a uniform traction. On quadratic faces each share also goes in part to the nodes round
 // it, by how far its centroid lies from the mean of its node's, and then they hold a linear one too.
@@ -16,8 +17,12 @@ import {
   subtract,
   type Vec3,
 } from "../../../base/vec3.ts";
+import type { Mesh } from "../../../model/mesh.ts";
+import type { PlacedTile } from "../../mortar/placed_tile.ts";
 import { extend, type Governed, outside } from "./governed.ts";
+import { type Hold, holdersOf } from "./holders.ts";
 import { slopeFactors, valueFactors } from "./linear_fit.ts";
+import { functionsNear } from "./nearest.ts";
 import { isSpinKey, nodeOfKey, Relation, shiftKey, spinKey } from "./relation.ts";
 import type { NodeShare } from "./shares.ts";
 
@@ -28,6 +33,8 @@ const COVERED = 0.93;
 const BETTER = 1.7;
 /** Faces whose normals have a product under this meet in a crease. */
 const CREASE = 0.6;
+/** The other side is free at a place where its free nodes have over this share of its functions. */
+const FREE = 0.21;
 
 /** A relation that must vanish, in all directions but some. */
 export interface Bond {
@@ -39,14 +46,18 @@ export interface Bond {
   readonly skipped: readonly Vec3[];
   /** Orthonormal directions of the body about which a rotation is left free. */
   readonly loose: readonly Vec3[];
-  /** Whether it binds a governed motion, and so governs the other side in its place. */
+  /** Whether it binds a governed motion with no free node near, and so governs an area of the other side in its place. */
   readonly isBackward: boolean;
+  /** Whether its motion is governed in every direction. */
+  readonly isGoverned: boolean;
 }
 
 class SeamNodes {
   readonly sharesAt: Map<number, NodeShare[]>;
   /** The nodes that follow nothing, whatever governs them. */
   readonly idle: Set<number>;
+  /** Those of them that are idle only for lying on a crease. */
+  readonly folds: Set<number>;
 
   constructor(shares: readonly NodeShare[]) {
     this.sharesAt = Map.groupBy(shares, ({ node }) => node);
@@ -60,7 +71,8 @@ class SeamNodes {
     const creased = new Set(nodes.filter((node) => this.#isCreased(node)));
     const hasHeir = ({ patch }: NodeShare): boolean =>
       patch.nodes.some((node) => !creased.has(node) && !idle.has(node));
-    for (const node of [...creased].filter((node) => this.sharesAt.get(node)!.every(hasHeir))) idle.add(node);
+    this.folds = new Set([...creased].filter((node) => !idle.has(node) && this.sharesAt.get(node)!.every(hasHeir)));
+    for (const node of this.folds) idle.add(node);
   }
 
   /** Some nodes, and those that share a patch with them. */
@@ -115,12 +127,12 @@ function sumOf(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0);
 }
 
-/** The bonds of a seam's displacements or temperatures, and then those of its rotations. */
-export function bondsOf(shares: readonly NodeShare[], governed: Governed): Bond[] {
+/** The bonds of a seam's displacements or temperatures, and then those of its rotations. `isSoft` is as in `SeamChoice`. */
+export function bondsOf(mesh: Mesh, shares: readonly NodeShare[], governed: Governed, isSoft: boolean): Bond[] {
   const turning = governed.directions.length > 1 ? shares.filter(({ spin }) => spin) : [];
   return [
-    ...new Bonding(new SeamNodes(shares), governed, shiftKey, ({ shift }) => shift).bonds(),
-    ...new Bonding(new SeamNodes(turning), governed, spinKey, ({ spin }) => spin!).bonds(),
+    ...new Bonding(new SeamNodes(shares), governed, shiftKey, ({ shift }) => shift).bonds(mesh, isSoft),
+    ...new Bonding(new SeamNodes(turning), governed, spinKey, ({ spin }) => spin!).bonds(mesh, isSoft),
   ];
 }
 
@@ -146,19 +158,31 @@ class Bonding {
     );
   }
 
-  bonds(): Bond[] {
+  bonds(mesh: Mesh, isSoft: boolean): Bond[] {
     const { seam, governed, keyOf, relationOf } = this;
+    const holds = new Map([...seam.sharesAt.keys()].map((node) => [node, this.#holdsAt(mesh, node, isSoft)]));
+    const holders = holdersOf([...holds.values()].flat());
     const made = [...seam.sharesAt].map(([node, shares]) => {
       const own = governed.at(keyOf(node));
       const isIdle = seam.idle.has(node) || this.#joined.has(node);
       const held = [...own];
       if (isIdle) { for (const axis of governed.directions) extend(held, axis, 0.5); }
-      const skipped = held.filter((direction) => this.#handOn(node, direction, isIdle));
+      const skipped = held.filter((direction) => {
+        const hold = holds.get(node)!.find((hold) => hold.direction === direction);
+        if (!hold) return this.#handOn(node, direction, isIdle);
+        const heirs = holders.get(hold)!;
+        if (heirs.has(node)) return false;
+        for (const [heir, factor] of heirs) for (const share of shares) this.#give(heir, share, direction, factor);
+        return true;
+      });
       if (skipped.length < governed.directions.length) {
         for (const share of shares) this.#sums(node).add(relationOf(share), 1);
       }
-      if (skipped.length === held.length) this.#spread(node, skipped);
-      return { node, shares, skipped, isBackward: skipped.length < held.length };
+      this.#spread(node, held);
+      const isBackward = held.some((direction) =>
+        !skipped.includes(direction) && !seam.around([node]).some((other) => this.#canFollow(other, direction))
+      );
+      return { node, shares, skipped, isBackward, isGoverned: own.length === governed.directions.length };
     });
     return made.filter(({ skipped }) => skipped.length < governed.directions.length).flatMap(
       ({ node, shares, ...rest }) => {
@@ -173,6 +197,39 @@ class Bonding {
         }];
       },
     );
+  }
+
+  /**
+   * The directions in which a node is governed while the other side is free there. A far softer side could not pass the force on
+   * to its neighbours, so it also holds on a crease, and where an earlier tie governs it.
+   */
+  #holdsAt(mesh: Mesh, node: number, isSoft: boolean): Hold[] {
+    const { seam, governed, keyOf } = this;
+    const key = keyOf(node);
+    const directions = governed.at(key).filter((direction) => isSoft || governed.isConstrained(key, direction));
+    if (directions.length === 0 || this.#joined.has(node)) return [];
+    if (seam.idle.has(node) && !(isSoft && seam.folds.has(node))) return [];
+    const patches = seam.sharesAt.get(node)!.map(({ patch }) => patch);
+    const partners = [...new Set(patches.flatMap(({ partners }) => partners))];
+    const turns = ({ tile }: PlacedTile): boolean => mesh.typeOf(tile.element).family.hasRotations;
+    if (patches[0].form === "node" || isSpinKey(key) && !partners.every(turns)) return [];
+    const near = lazy(() => [...functionsNear(partners, mesh.position(node))]);
+    return directions.flatMap((direction) => {
+      // Ties that govern both sides may close a ring.
+      const isInTies = (other: number): boolean =>
+        !governed.isConstrained(key, direction) && (governed.follows(other) || governed.leads(other));
+      const isFree = (other: number): boolean =>
+        !governed.isConstrained(keyOf(other), direction) && !isInTies(keyOf(other));
+      if (!partners.some(({ tile }) => tile.nodes.some(isFree))) return [];
+      const free = near().filter(([other]) => isFree(other));
+      return sumOf(free.map(([, value]) => value)) > FREE ? [{ node, direction, functions: new Map(free) }] : [];
+    });
+  }
+
+  #give(heir: number, share: NodeShare, direction: Vec3, factor: number): void {
+    const relation = this.relationOf(share);
+    if (this.governed.directions.length === 1) this.#sums(heir).add(relation, factor);
+    else this.#sums(heir).addMapped(relation, (v) => scale(direction, dot(direction, v) * factor));
   }
 
   /** The parts that go to other nodes add up to nothing at the node itself, so no row gains an unknown of its own side. */
@@ -231,14 +288,10 @@ class Bonding {
       const heirs = [able(share.corners), able(share.patch.nodes), able(near), further()].find(({ length }) =>
         length > 0
       )!;
-      const relation = this.relationOf(share);
       const factors = share.patch.middles.length > 0
         ? valueFactors(heirs.map(seam.centroidAt), share.centroid)
         : heirs.map(() => 1 / heirs.length);
-      for (const [k, heir] of heirs.entries()) {
-        if (governed.directions.length === 1) this.#sums(heir).add(relation, factors[k]);
-        else this.#sums(heir).addMapped(relation, (v) => scale(direction, dot(direction, v) * factors[k]));
-      }
+      heirs.forEach((heir, k) => this.#give(heir, share, direction, factors[k]));
     }
     return true;
   }

@@ -1,6 +1,6 @@
 // Which faces of a tie lie opposite each other, and the patches that they make.
 import { touching } from "../../../base/box_tree.ts";
-import { lazy, memoized } from "../../../base/memo.ts";
+import { lazy, weaklyMemoized } from "../../../base/memo.ts";
 import { add, addScaled, distance, dot, subtract } from "../../../base/vec3.ts";
 import { lineRule, quadRule, triRule } from "../../../elements/quadrature.ts";
 import type { Shape } from "../../../elements/shapes.ts";
@@ -90,13 +90,19 @@ export function seamOfFaces(pairs: readonly FacePair[]): Seam {
     pairs,
   }));
   const nodesIn = (nodesPerArea: (pair: FacePair) => number): number =>
-    pairs.reduce((sum, pair) => sum + pair.share * areaOf(pair.own) * nodesPerArea(pair), 0);
-  const areaOf = memoized((tile: PlacedTile) =>
-    POINT.moveTo(tile, tile.tile.shape.centre[0], tile.tile.shape.centre[1]).jacobian * naturalAreaOf(tile)
-  );
-  const density = (tile: PlacedTile): number => nodesPerFace(tile.tile.shape) / areaOf(tile);
-  const isCoarse = nodesIn(({ other }) => density(other)) > FINER * nodesIn(({ own }) => density(own));
+    pairs.reduce((sum, pair) => sum + pair.share * areaOfTile(pair.own) * nodesPerArea(pair), 0);
+  const isCoarse = nodesIn(({ other }) => densityOf(other)) > FINER * nodesIn(({ own }) => densityOf(own));
   return (locksThisWay(forward.patches) ?? isCoarse) ? backward() : forward;
+}
+
+export const areaOfTile: (placed: PlacedTile) => number = weaklyMemoized((placed: PlacedTile) => {
+  const [r, s] = placed.tile.shape.centre;
+  return POINT.moveTo(placed, r, s).jacobian * naturalAreaOf(placed);
+});
+
+/** Nodes per area. */
+export function densityOf(placed: PlacedTile): number {
+  return nodesPerFace(placed.tile.shape) / areaOfTile(placed);
 }
 
 /** In a large mesh of such faces. */

@@ -23,9 +23,12 @@ export function extend(basis: Vec3[], direction: Vec3, least = TOLERANCE): void 
 export class Governed {
   readonly directions: readonly Vec3[];
   readonly #governed = new Map<number, Vec3[]>();
+  /** The same, without the ties. */
+  readonly #constrained = new Map<number, Vec3[]>();
   readonly #supported = new Map<number, Vec3[]>();
   /** What earlier ties make other nodes follow. */
   readonly #leading = new Set<number>();
+  readonly #following = new Set<number>();
 
   /** Only `nodes` are watched. */
   constructor(dofs: Dofs, rows: readonly ConstraintRow[], nodes: ReadonlySet<number>) {
@@ -42,7 +45,7 @@ export class Governed {
       }
       const isHeld = !isJoint && unknowns.every((unknown) => dofs.nodeOf(unknown) === dofs.nodeOf(unknowns[0]));
       for (const [key, direction] of byKey) {
-        for (const table of isHeld ? [this.#governed, this.#supported] : [this.#governed]) {
+        for (const table of [this.#governed, this.#constrained, ...isHeld ? [this.#supported] : []]) {
           extend(table.get(key) ?? table.set(key, []).get(key)!, direction);
         }
       }
@@ -58,6 +61,15 @@ export class Governed {
     return this.at(key).every((unit) => Math.abs(dot(unit, direction)) < WITHIN);
   }
 
+  /** Whether something other than a tie governs most of a direction. */
+  isConstrained(key: number, direction: Vec3): boolean {
+    return norm(outside(direction, this.#constrained.get(key) ?? [])) < 0.5;
+  }
+
+  follows(key: number): boolean {
+    return this.#following.has(key);
+  }
+
   isSupported(key: number, direction: Vec3): boolean {
     return norm(outside(direction, this.#supported.get(key) ?? [])) < TOLERANCE;
   }
@@ -69,6 +81,7 @@ export class Governed {
   /** Notes that a tie makes one motion follow some others. */
   addTie(key: number, relation: Relation): void {
     this.#governed.set(key, [...this.directions]);
+    this.#following.add(key);
     for (const other of relation.keys()) if (other !== key) this.#leading.add(other);
   }
 }

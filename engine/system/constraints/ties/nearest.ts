@@ -13,7 +13,7 @@ import {
   type TieReach,
   treeOfTiles,
 } from "./patch.ts";
-import { middlesOf, type TileEdge } from "./wall_edges.ts";
+import { edgesOfTile, middlesOf, type TileEdge } from "./wall_edges.ts";
 
 /** An edge whose nearest point lies further along it than this share of the distance overhangs its partner, or leaves it. */
 const OVERHANG = 0.5;
@@ -36,6 +36,15 @@ function moveNearest({ face, edges, isWhole }: Target, position: Vec3): TilePoin
   const gaps = edges.map((edge, k) => distance(edge.positionAt(feet[k]), position));
   const nearest = gaps.indexOf(Math.min(...gaps));
   return edges[nearest].move(POINT, feet[nearest]);
+}
+
+/** The functions of some faces, by their nodes, at the point of them that is nearest a position. */
+export function functionsNear(faces: readonly PlacedTile[], position: Vec3): Map<number, number> {
+  const targets = faces.map((face) => ({ face, edges: edgesOfTile(face), isWhole: true }));
+  const gaps = targets.map((target) => distance(moveNearest(target, position).position, position));
+  const nearest = targets[gaps.indexOf(Math.min(...gaps))];
+  const { N } = moveNearest(nearest, position).functions;
+  return new Map(nearest.face.tile.nodes.map((node, a) => [node, N[a]]));
 }
 
 export class Targets {

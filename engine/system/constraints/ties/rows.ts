@@ -4,6 +4,7 @@ import { memoized } from "../../../base/memo.ts";
 import { formatNumber, quote } from "../../../base/text.ts";
 import { AXES, norm, normalize, type Vec3 } from "../../../base/vec3.ts";
 import type { Section } from "../../../elements/families.ts";
+import type { Physics } from "../../../elements/physics.ts";
 import { actingIn, type Condition, describeCondition, type Step } from "../../../model/conditions.ts";
 import { tiesAmong } from "../../../model/constraint_kinds.ts";
 import type { Model } from "../../../model/model.ts";
@@ -20,6 +21,7 @@ import type { Seam, TiePatch } from "./patch.ts";
 import { isSpinKey, nodeOfKey } from "./relation.ts";
 import { nodesOfTie, searchTie } from "./seams.ts";
 import { type NodeShare, sharesOf } from "./shares.ts";
+import { type SeamChoice, softerFollowing, softnessDoubts } from "./softness.ts";
 
 /** A row on a governed node may follow from others by a long way round, which leaves more than the usual rounding. */
 const REPEATING = 1e-6;
@@ -39,6 +41,7 @@ export interface TieRow extends ConstraintRow {
 class KnownTie {
   readonly seams: readonly Seam[];
   readonly sharesOf: (stretchesAll: boolean) => (patch: TiePatch) => NodeShare[];
+  readonly choicesFor: (physics: Physics) => SeamChoice[];
   readonly #sections: Section[];
 
   constructor(readonly model: Model, readonly tie: Condition & Tie) {
@@ -53,6 +56,7 @@ class KnownTie {
       );
     }
     this.seams = seams;
+    this.choicesFor = memoized((physics) => seams.map((seam) => softerFollowing(mesh, physics, seam)));
     this.#sections = this.#presentSections();
     this.sharesOf = memoized((stretchesAll) => memoized((patch) => sharesOf(model, patch, stretchesAll)));
   }
@@ -97,6 +101,14 @@ export function tieGapWarnings(model: Model, step: Step): string[] {
   });
 }
 
+/** Warns where the far stiffer side of a tie has to follow the other. */
+export function tieSideWarnings({ model, physics }: Dofs, step: Step): string[] {
+  return tiesAmong(actingIn(model.constraints, step)).flatMap((tie) =>
+    knownTie(model, tie).choicesFor(physics).flatMap(softnessDoubts)
+      .map((doubt) => `In step ${quote(step.name)} ${describeCondition(tie)} ${doubt}`)
+  );
+}
+
 /** `others` are the rows of all other constraints. */
 export function tieRows(dofs: Dofs, step: Step, others: readonly ConstraintRow[]): TieRow[] {
   const { model } = dofs;
@@ -110,14 +122,19 @@ export function tieRows(dofs: Dofs, step: Step, others: readonly ConstraintRow[]
     const known = knownTie(model, tie);
     checkUncut(dofs, tie, known.seams);
     const sharesAt = known.sharesOf(needsFixedRows(step));
-    const bondsFor = ({ patches }: Seam): Bond[] =>
+    const bondsFor = ({ patches }: Seam, isSoft = false): Bond[] =>
       bondsOf(
+        model.mesh,
         patches.filter(({ nodes }) => dofs.attached[nodes[0]])
           .filter((patch) => !pairsOf(patch).every((pair) => joined.has(pair))).flatMap(sharesAt),
         governed,
+        isSoft,
       );
-    const rows = known.seams.flatMap((seam) => {
-      const bonds = lessBackward(bondsFor(seam), seam, bondsFor);
+    const rows = known.choicesFor(dofs.physics).flatMap(({ seam, isSoft }) => {
+      const own = bondsFor(seam, isSoft);
+      // A far softer side may lead only if it has no motion left to flap in.
+      const mayLead = !isSoft || own.every(({ key, isGoverned }) => isGoverned || isSpinKey(key));
+      const bonds = mayLead ? lessBackward(own, seam, bondsFor) : own;
       for (const { key, relation } of bonds) governed.addTie(key, relation);
       return bonds.flatMap((bond) => rowsOfBond(dofs, tie, bond));
     });
