@@ -169,8 +169,8 @@ class Bonding {
       if (isIdle) { for (const axis of governed.directions) extend(held, axis, 0.5); }
       const skipped = held.filter((direction) => {
         const hold = holds.get(node)!.find((hold) => hold.direction === direction);
-        if (!hold) return this.#handOn(node, direction, isIdle);
-        const heirs = holders.get(hold)!;
+        const heirs = hold && holders.get(hold);
+        if (!heirs?.size) return this.#handOn(node, direction, isIdle);
         if (heirs.has(node)) return false;
         for (const [heir, factor] of heirs) for (const share of shares) this.#give(heir, share, direction, factor);
         return true;
@@ -214,7 +214,7 @@ class Bonding {
     const turns = ({ tile }: PlacedTile): boolean => mesh.typeOf(tile.element).family.hasRotations;
     if (patches[0].form === "node" || isSpinKey(key) && !partners.every(turns)) return [];
     const near = lazy(() => [...functionsNear(partners, mesh.position(node))]);
-    return directions.flatMap((direction) => {
+    return directions.flatMap((direction): Hold[] => {
       // Ties that govern both sides may close a ring.
       const isInTies = (other: number): boolean =>
         !governed.isConstrained(key, direction) && (governed.follows(other) || governed.leads(other));
@@ -222,7 +222,12 @@ class Bonding {
         !governed.isConstrained(keyOf(other), direction) && !isInTies(keyOf(other));
       if (!partners.some(({ tile }) => tile.nodes.some(isFree))) return [];
       const free = near().filter(([other]) => isFree(other));
-      return sumOf(free.map(([, value]) => value)) > FREE ? [{ node, direction, functions: new Map(free) }] : [];
+      if (sumOf(free.map(([, value]) => value)) > FREE) {
+        return [{ node, direction, functions: new Map(free), isFaint: false }];
+      }
+      if (seam.around(seam.around([node])).some((other) => this.#canFollow(other, direction))) return [];
+      const reached = partners.flatMap(({ tile }) => tile.nodes.filter(isFree));
+      return [{ node, direction, functions: new Map(reached.map((other) => [other, 1])), isFaint: true }];
     });
   }
 

@@ -78,6 +78,13 @@ export class Governed {
     return this.#leading.has(key);
   }
 
+  /** Notes that a tie passes a support on to a motion. */
+  addSupport(key: number, direction: Vec3): void {
+    for (const table of [this.#governed, this.#constrained, this.#supported]) {
+      extend(table.get(key) ?? table.set(key, []).get(key)!, direction);
+    }
+  }
+
   /** Notes that a tie makes one motion follow some others. */
   addTie(key: number, relation: Relation): void {
     this.#governed.set(key, [...this.directions]);

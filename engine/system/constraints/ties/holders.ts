@@ -13,11 +13,13 @@ export interface Hold {
   readonly direction: Vec3;
   /** The functions of the free nodes opposite, at this node. */
   readonly functions: ReadonlyMap<number, number>;
+  /** Whether those have so little part there that it cannot hold them itself. */
+  readonly isFaint: boolean;
 }
 
-/** For each hold, the nodes that take its shares, with factors that add up to 1. A holder takes its own. */
+/** For each hold, the nodes that take its shares, with factors that add up to 1. A holder takes its own, and a faint hold may find none. */
 export function holdersOf(holds: readonly Hold[]): Map<Hold, Map<number, number>> {
-  const ranked = holds.map((hold) => {
+  const ranked = holds.filter(({ isFaint }) => !isFaint).map((hold) => {
     const [nearest, most] = [...hold.functions].reduce((a, b) => b[1] > a[1] ? b : a);
     return { hold, nearest, most };
   }).sort((a, b) => b.most - a.most);

@@ -17,6 +17,7 @@ import type { Combination } from "../echelon.ts";
 import type { ConstraintRow } from "../row.ts";
 import { type Bond, bondsOf } from "./bonds.ts";
 import { extend, Governed, outside } from "./governed.ts";
+import { bondsUnderHeldAreas } from "./held_areas.ts";
 import type { Seam, TiePatch } from "./patch.ts";
 import { isSpinKey, nodeOfKey } from "./relation.ts";
 import { nodesOfTie, searchTie } from "./seams.ts";
@@ -27,6 +28,8 @@ import { type SeamChoice, softerFollowing, softnessDoubts } from "./softness.ts"
 const REPEATING = 1e-6;
 /** A seam is tried from its other side if more than this share of its bonds is backward. */
 const TOO_BACKWARD = 0.2;
+/** More backward bonds than this are slow to eliminate. */
+const LARGE_AREA = 30;
 /** As a share of the depth of the elements beside it. */
 const WIDE_GAP = 0.051;
 
@@ -134,9 +137,11 @@ export function tieRows(dofs: Dofs, step: Step, others: readonly ConstraintRow[]
       const own = bondsFor(seam, isSoft);
       // A far softer side may lead only if it has no motion left to flap in.
       const mayLead = !isSoft || own.every(({ key, isGoverned }) => isGoverned || isSpinKey(key));
-      const bonds = mayLead ? lessBackward(own, seam, bondsFor) : own;
+      const isLarge = !mayLead && own.filter(({ isBackward }) => isBackward).length > LARGE_AREA;
+      const passed = isLarge ? bondsUnderHeldAreas(bondsFor(seam.reversed!()), governed) : [];
+      const bonds = mayLead ? lessBackward(own, seam, bondsFor) : isLarge ? bondsFor(seam, isSoft) : own;
       for (const { key, relation } of bonds) governed.addTie(key, relation);
-      return bonds.flatMap((bond) => rowsOfBond(dofs, tie, bond));
+      return [...passed, ...bonds].flatMap((bond) => rowsOfBond(dofs, tie, bond));
     });
     for (const pair of known.seams.flatMap(({ patches }) => patches.flatMap(pairsOf))) if (pair >= 0) joined.add(pair);
     if (needsFixedRows(step) && rows.some(({ bond }) => bond.relation.hasArms)) throw cannotTurn(tie, step);

@@ -123,6 +123,22 @@ Deno.test("a thin layer does not flap on a coarser block, as a shell, a membrane
   }
 });
 
+Deno.test("a skin that is held over much of its area passes a uniform stress to its core", async () => {
+  const solved = await Solved.of([
+    metal(0),
+    brick("a", "hex8", [0, 0, -3], [30, 30, 0], [9, 8, 1]),
+    patch("b", "quad4", flat([0, 0], [30, 30], 0.015), [14, 11]),
+    ...foam("a"),
+    shell(0.03, "b"),
+    tie("a", "b"),
+    STATIC,
+    fix("a.k0"),
+    ["constraint.displacement", { on: { where: "min(z - 0.01, 22 - x) > 0" }, uz: -0.002 * 3 / FOAM }],
+    ["load.force", { on: "b", force: [0, 0, -0.002 * 900] }],
+  ], true);
+  assertClose(await solved.miss("szz", -0.002, { on: "a" }), 0, 1e-12);
+});
+
 function plateOnFoam(divisions: number[]): Entry[] {
   return [
     metal(0),
