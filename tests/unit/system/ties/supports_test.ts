@@ -5,7 +5,12 @@ import { assertClose } from "../../assert_close.ts";
 import { engineWith, type Entry } from "../../models.ts";
 import { brick, E, fix, flat, K, metal, patch, shell, solid, Solved, stack, STATIC, tie } from "./models.ts";
 
-const [SPAN, WIDTH, CORE, SKIN, FOAM, Q] = [60, 8, 3, 0.03, 600, 2e-4];
+const SPAN = 60;
+const WIDTH = 8;
+const CORE = 3;
+const SKIN = 0.03;
+const FOAM = 600;
+const Q = 2e-4;
 
 function foam(on: unknown, modulus = FOAM): Entry[] {
   return [
