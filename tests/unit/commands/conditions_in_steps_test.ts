@@ -141,7 +141,8 @@ for (const condition of CONDITIONS) {
       ok(plain.answer, plain.refusal);
       let acted = false;
       for (const field of [`${size / 100}`, `${size / 100}*z`, `${size / 100}*sin(t)`]) {
-        for (const scope of takesStep ? [...everywhere, { step: "Tested" }] : [{}]) {
+        const scopes: { step?: string }[] = takesStep ? [...everywhere, { step: "Tested" }] : [{}];
+        for (const scope of scopes) {
           const { answer, warnings, refusal } = await outcomeOf([
             ...model,
             entryOf(condition, size / 10, field, scope),

@@ -209,7 +209,7 @@ Deno.test("two loose rollers settle in a channel, and press its walls as statics
   ]);
   // The line of their centres has the slope 4 / 3. Each facet tilts a normal a little.
   const { force } = await engine.execute("solve.reactions", { on: "left.i0" });
-  assertClose(force[0] / (3 * 42 * Math.PI), 0.75, 0.02);
+  assertClose(force![0] / (3 * 42 * Math.PI), 0.75, 0.02);
 });
 
 Deno.test("a bar is bent on rollers until it yields through, and springs back", async () => {
@@ -228,7 +228,8 @@ Deno.test("a bar is bent on rollers until it yields through, and springs back", 
     ["contact.all", {}],
     SOLVE,
   ]);
-  const loadIn = async (step: string) => (await engine.execute("solve.reactions", { on: "support.i0", step })).force[1];
+  const loadIn = async (step: string) =>
+    (await engine.execute("solve.reactions", { on: "support.i0", step })).force![1];
   // The hinge carries 300 × 10 × 2² / 4 over an arm of 25. Hardening and the rollers add some.
   assertClose(await loadIn("S") / 120, 1.12, 0.12);
   // It unloads with 3 E I / L³, whose arm the rollers shorten.
