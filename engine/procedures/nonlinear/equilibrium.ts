@@ -7,7 +7,9 @@ import { vec3At } from "../../base/vec3.ts";
 import { Breakdown, type Solver } from "../../linalg/solve.ts";
 import { addScaled, dot, maxNorm } from "../../linalg/vectors.ts";
 import { actingIn } from "../../model/conditions.ts";
+import type { Mesh } from "../../model/mesh.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
+import { planeElements, solidElements } from "../../model/topology.ts";
 import type { Pool } from "../../parallel/pool.ts";
 import { Reduction } from "../../system/constraints/reduction.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
@@ -37,6 +39,7 @@ import { spinParts, WholeTangent } from "./whole_tangent.ts";
 
 /** Each site that closes turns the flow under it at once, so with contact an increment of this share of the step is fine enough. */
 const SHORT_WITH_CONTACT = 0.0251;
+const SLIGHT_STRAIN = 5e-3;
 const MAX_RESTORATIONS = 8;
 /** The share of its free expansion that counts as the size of a state, at least. */
 const HELD_SHARE = 1e-3;
@@ -157,6 +160,10 @@ export class Equilibrium implements ArcEquations {
       {
         areSettled: () => contacts.isSettled(this.values),
         haveJumped: () => contacts.hasFallen,
+        // Walls and beams change their stiffness by much in a small turn, and so does a material that yields.
+        mayKeepAfter: (correction) =>
+          this.#factored === contacts.linearised && !this.history && this.reduction.dofs.model.mesh.derived(isBulky) &&
+          maxNorm(this.localSizesOf(correction)) <= SLIGHT_STRAIN,
         shorten: (correction) => this.isFinite || this.history ? contacts.shorten(correction) : 1,
       };
   }
@@ -441,4 +448,8 @@ export class Equilibrium implements ArcEquations {
     return this.contacts?.linearised.response(this.#tangent, load, prescribed, openingOf) ??
       this.#tangent.solveWhole(load);
   }
+}
+
+function isBulky(mesh: Mesh): boolean {
+  return mesh.derived(solidElements).length + mesh.derived(planeElements).length === mesh.elementCount;
 }

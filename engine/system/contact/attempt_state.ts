@@ -4,6 +4,7 @@ import { addScaled, norm, type Vec3 } from "../../base/vec3.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import type { Mesh } from "../../model/mesh.ts";
 import { inSpace, OPEN, type SiteReading, type SiteState } from "./grip.ts";
+import { patchesOf } from "./guard_sites.ts";
 import { largestMotion } from "./placed_surface.ts";
 import type { Sinking } from "./sinking.ts";
 import { type ContactSite, times } from "./site.ts";
@@ -21,6 +22,7 @@ const MOST_EXCESS = 1e-5;
 const MOST_OVERRUN = 0.25;
 /** The share of the predicted motion by which a guard may rise or sink. The next prediction holds that, so it must die away. */
 const STRIDE = 0.2;
+const SHALLOW = 0.45;
 const MOST_FREE = 0.99;
 
 export class AttemptState {
@@ -40,6 +42,19 @@ export class AttemptState {
   /** `size` is the number of unknowns. */
   constructor(size: number, readonly sinking: Sinking) {
     this.fallen = new Float64Array(size);
+  }
+
+  /**
+   * The prediction pushes on as if no further site closed, and so overlaps about twice as many as will. This gives the
+   * shallow ones, before the first correction.
+   */
+  prematurelyClosed(readings: readonly SiteReading[], before: ReadonlyMap<string, SiteState>): SiteReading[] {
+    if (this.#forceChanges[0] < Infinity) return [];
+    const open = readings.filter(({ site, gap }) => gap < 0 && (before.get(site.key) ?? OPEN).status === "open");
+    return [...Map.groupBy(open, ({ site }) => patchesOf(site)).values()].flatMap((own) => {
+      const deepest = own.reduce((least, { gap }) => Math.min(least, gap), 0);
+      return own.filter(({ gap }) => gap > SHALLOW * deepest);
+    });
   }
 
   seeMotion(motion: Float64Array, mesh: Mesh): void {

@@ -361,6 +361,9 @@ export class Contacts {
       return reading;
     };
     const means = readings.filter(({ site }) => !isGuard(site)).map(judge);
+    for (const { site: { key } } of this.#attempt.prematurelyClosed(means, this.#states)) {
+      states.set(key, this.#states.get(key) ?? OPEN);
+    }
     const closed = means.map(({ site }) => site).filter(({ key }) => states.get(key)!.status !== "open");
     const unsunk = readings.filter(({ site }) => isGuard(site));
     sinking.see(means, closed, unsunk, largestMotion(this.start.reduction.dofs.model.mesh, values));

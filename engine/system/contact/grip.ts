@@ -1,7 +1,7 @@
 // The law at one site. The pressure and the friction are unknowns of their own, and each iteration first decides from them whether
 // the site is open, sticks or slips: a primal-dual active set method. They are then eliminated through a stiffness so great that
 // the faces hardly overlap. Unlike a plain penalty, that stiffness has no say in how Newton's method converges.
-import { addScaled, dot, norm, type Vec3 } from "../../base/vec3.ts";
+import { addScaled, distance, dot, norm, type Vec3 } from "../../base/vec3.ts";
 import type { LocalMatrix } from "../term.ts";
 import { addRow, type ContactSite, type SiteRow, times } from "./site.ts";
 
@@ -45,6 +45,10 @@ export interface Stresses {
 const DEAD_BAND = 1e-8;
 const WIDEST_DEAD_BAND = 1e-3;
 const FREE_FLIPS = 4;
+/** A factor serves again while the stiffness of each site's friction, its area and its axes are within these shares of those in it. */
+const SAME_STIFFNESS = 0.2;
+const SAME_AREA = 0.02;
+const SAME_AXIS = 0.01;
 /** A share of its size that is under what a guard may sink by. */
 const LET_GO = 0.005;
 
@@ -75,12 +79,14 @@ export class Grip {
   /** The slip that is not elastic, along the tangents. */
   readonly slip: number[];
   /** Of the pressure; and of the shear, row by row over the tangents. */
-  readonly stiffness: number;
+  stiffness: number;
   shearStiffness: number[];
   /** Where it slips: the direction of the shear. */
   readonly direction?: number[];
   /** The changes that the law asks for if nothing moves, but for that of the shear with the pressure. */
-  readonly imbalance: Stresses;
+  imbalance: Stresses;
+  /** The site as the factored matrix has it. Changes must follow that, or the great stiffness would magnify the difference. */
+  factored: ContactSite;
   readonly #shear: number[];
 
   /** It gives a site's next state. `peak` is the greatest pressure so far. */
@@ -123,7 +129,7 @@ export class Grip {
     const ratio = Math.min(1, limit / lengthOf(trial));
     const across = direction ? 1 / ((1 - ratio) / (ratio * weight) + 1 / stick) : stick;
     const stretched = slip.map((part, i) => part - (stick && shear[i] / stick));
-    this.site = site;
+    this.site = this.factored = site;
     this.slip = slip;
     this.stiffness = stiffness;
     this.direction = direction;
@@ -137,9 +143,26 @@ export class Grip {
     };
   }
 
+  /** Whether the stiffness of an earlier iteration's grip is near enough to serve for this one. */
+  isLike({ site, stiffness, shearStiffness }: Grip): boolean {
+    const allowed = SAME_STIFFNESS * Math.max(...shearStiffness);
+    const axes = [site.normal, ...site.tangents];
+    return site.key === this.site.key &&
+      Math.abs(this.stiffness * this.site.area - stiffness * site.area) <= SAME_AREA * stiffness * site.area &&
+      [this.site.normal, ...this.site.tangents].every((axis, k) =>
+        k > 0 && allowed === 0 || distance(axis, axes[k]) <= SAME_AXIS
+      ) &&
+      this.shearStiffness.every((own, k) => Math.abs(own - shearStiffness[k]) <= allowed);
+  }
+
+  adopt({ site, stiffness, shearStiffness }: Grip): void {
+    this.imbalance = { ...this.imbalance, pressure: this.imbalance.pressure * stiffness / this.stiffness };
+    Object.assign(this, { factored: site, stiffness, shearStiffness });
+  }
+
   /** The changes that a motion and a further opening bring, on top of some others. They leave out `drag`. */
   changesBy(motion: Float64Array | undefined, opening = 0, others?: Stresses): Stresses {
-    const { site: { nodes, sliding }, site } = this;
+    const { factored: { nodes, sliding }, factored: site } = this;
     const resisted = this.#resistance(
       sliding.map((row) => motion && this.reading.friction > 0 ? times(row, nodes, motion) : 0),
     );
@@ -172,11 +195,14 @@ export class Grip {
 
   /** Adds the forces on the nodes in a state of its site. */
   addForce(force: Float64Array, { pressure, shear } = this.state): void {
-    this.addChange(force, { pressure, shear: along(this.site, shear) });
+    this.addChange(force, { pressure, shear: along(this.site, shear) }, this.site);
   }
 
-  addChange(force: Float64Array, { pressure, shear }: Stresses): void {
-    const { nodes, area, opening, sliding } = this.site;
+  addChange(
+    force: Float64Array,
+    { pressure, shear }: Stresses,
+    { nodes, area, opening, sliding } = this.factored,
+  ): void {
     addRow(force, area * pressure, opening, nodes);
     sliding.forEach((row, i) => addRow(force, area * shear[i], row, nodes));
   }

@@ -25,8 +25,6 @@ interface Given {
 }
 
 const LEFT_OUT_TOLERANCE = 1e-6;
-/** A factor serves again while the stiffness of each site's friction is within this share of the one in it. */
-const SAME_STIFFNESS = 0.2;
 
 const TOLERATED_PULL = 0.05;
 
@@ -51,15 +49,10 @@ export class Linearised {
 
   /** Takes on the stiffness of an earlier iteration, so that its factor serves, if the two are near enough. */
   adopts(earlier: Linearised): boolean {
-    const isLike = (grip: Grip, { site, stiffness, shearStiffness }: Grip): boolean => {
-      const allowed = SAME_STIFFNESS * Math.max(...shearStiffness);
-      return grip.site === site && grip.stiffness === stiffness &&
-        grip.shearStiffness.every((own, k) => Math.abs(own - shearStiffness[k]) <= allowed);
-    };
     const isNear = this.turns === earlier.turns && `${this.#mooring?.anchors}` === `${earlier.#mooring?.anchors}` &&
       this.grips.length === earlier.grips.length &&
-      this.grips.every((grip, k) => isLike(grip, earlier.grips[k]));
-    if (isNear) this.grips.forEach((grip, k) => grip.shearStiffness = earlier.grips[k].shearStiffness);
+      this.grips.every((grip, k) => grip.isLike(earlier.grips[k]));
+    if (isNear) this.grips.forEach((grip, k) => grip.adopt(earlier.grips[k]));
     return isNear;
   }
 

@@ -8,6 +8,8 @@ export interface Switches {
   haveJumped(): boolean;
   /** The share of a correction that overruns none of them by much. The next move must be by that share. */
   shorten(correction: Float64Array): number;
+  /** Whether a new tangent may serve once more after its correction, if they stay as they are. */
+  mayKeepAfter(correction: Float64Array): boolean;
 }
 
 /** Equations that depend on a time, together with a present state. A change is a vector over all the unknowns. */

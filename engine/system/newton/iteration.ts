@@ -65,7 +65,8 @@ export class Attempt {
       const share = searches ? await this.#search(correction) : steer ? 1 : switches?.shorten(correction) ?? 1;
       addScaled(change, share, correction);
       if (!(share > 0 && equations.sizeOf(change) <= limit + ROUNDING_TOLERANCE * reach)) break;
-      keepsTangent = remembers && size <= SMALL * equations.sizeOf(change) && size <= FAST * lastSize;
+      keepsTangent = remembers && size <= SMALL * equations.sizeOf(change) && size <= FAST * lastSize ||
+        switches?.mayKeepAfter(correction) === true;
       if (!searches) equations.move(correction.map((value) => share * value), keepsTangent || isDone ? 0 : 1);
       if (isDone && (switches?.areSettled() ?? true)) return undefined;
       lastSize = size;
