@@ -102,6 +102,11 @@ class Solver {
     else this.#solveInPlace!([load]);
   }
 
+  /** As `approximate`, for several loads at once. It needs the direct solver. */
+  substitute(loads: readonly Float64Array[]): void {
+    this.#solveInPlace!(loads);
+  }
+
   /** Replaces x with K x, less the forces that the border carries. */
   multiply(x: Float64Array): void {
     if (this.#iterative) this.#iterative.multiply(x);

@@ -7,14 +7,11 @@ import { vec3At } from "../../base/vec3.ts";
 import { Breakdown, type Solver } from "../../linalg/solve.ts";
 import { addScaled, dot, maxNorm } from "../../linalg/vectors.ts";
 import { actingIn } from "../../model/conditions.ts";
-import type { Mesh } from "../../model/mesh.ts";
 import type { NonlinearStep } from "../../model/nonlinear_step.ts";
-import { planeElements, solidElements } from "../../model/topology.ts";
 import type { Pool } from "../../parallel/pool.ts";
 import { Reduction } from "../../system/constraints/reduction.ts";
 import type { ConstraintRow } from "../../system/constraints/row.ts";
 import { Contacts } from "../../system/contact/contacts.ts";
-import type { Linearised } from "../../system/contact/linearised.ts";
 import type { ContactSite } from "../../system/contact/site.ts";
 import type { Dofs } from "../../system/dofs.ts";
 import { freshHistory, type MeshHistory } from "../../system/element_cursor.ts";
@@ -24,6 +21,7 @@ import type { Switches, Trouble } from "../../system/newton/equations.ts";
 import { mechanismError } from "../../system/stiffness_solver.ts";
 import type { LocalMatrix } from "../../system/term.ts";
 import { type EndState, withEndedContacts } from "./end_state.ts";
+import { FactorReuse } from "./factor_reuse.ts";
 import { FalseTension } from "./false_tension.ts";
 import { inexactnessOf, mostYielded } from "./flow.ts";
 import type { Drive } from "./heading.ts";
@@ -39,7 +37,6 @@ import { spinParts, WholeTangent } from "./whole_tangent.ts";
 
 /** Each site that closes turns the flow under it at once, so with contact an increment of this share of the step is fine enough. */
 const SHORT_WITH_CONTACT = 0.0251;
-const SLIGHT_STRAIN = 5e-3;
 const MAX_RESTORATIONS = 8;
 /** The share of its free expansion that counts as the size of a state, at least. */
 const HELD_SHARE = 1e-3;
@@ -77,8 +74,7 @@ export class Equilibrium implements ArcEquations {
   readonly #couplings?: TurningCouplings;
   readonly #firstReduction: Reduction;
   #system!: TangentSystem;
-  /** The part of contact in the last tangent. */
-  #factored?: Linearised;
+  #reuse?: FactorReuse;
   /** Whether the next move is a correction, which brings the forces of contact with it. */
   #isCorrecting = false;
   #reach: number;
@@ -134,6 +130,11 @@ export class Equilibrium implements ArcEquations {
           values,
           earlier: start.earlier?.contact,
         });
+        equilibrium.#reuse = new FactorReuse(start.dofs, equilibrium.sizes, {
+          isFinite,
+          yields: history !== undefined,
+          isHeated: start.heating !== undefined,
+        });
         await equilibrium.#updateContacts(schedule.start);
       }
       equilibrium.#assemble(schedule.start);
@@ -160,10 +161,7 @@ export class Equilibrium implements ArcEquations {
       {
         areSettled: () => contacts.isSettled(this.values),
         haveJumped: () => contacts.hasFallen,
-        // Walls and beams change their stiffness by much in a small turn, and so does a material that yields.
-        mayKeepAfter: (correction) =>
-          this.#factored === contacts.linearised && !this.history && this.reduction.dofs.model.mesh.derived(isBulky) &&
-          maxNorm(this.localSizesOf(correction)) <= SLIGHT_STRAIN,
+        mayKeepAfter: (correction) => this.#reuse!.mayKeepAfter(correction),
         shorten: (correction) => this.isFinite || this.history ? contacts.shorten(correction) : 1,
       };
   }
@@ -188,7 +186,8 @@ export class Equilibrium implements ArcEquations {
   async linearise(time: number, keepsTangent = false): Promise<Trouble | undefined> {
     await this.#restoreCouplings();
     if (this.contacts && !await this.#updateContacts(time)) return "lost";
-    const isKept = this.solver !== undefined && (this.contacts ? this.#keepsWithContact(keepsTangent) : keepsTangent);
+    const isKept = this.solver !== undefined &&
+      (this.#reuse?.serves(this.contacts!.linearised, keepsTangent) ?? keepsTangent);
     if (!(isKept ? this.#updateForce(time) : this.#assemble(time))) {
       this.impossibleValues = this.values.slice();
       return "impossible";
@@ -197,7 +196,7 @@ export class Equilibrium implements ArcEquations {
       if (!isKept) await this.#system.factorise();
       return undefined;
     } catch (error) {
-      this.#factored = undefined;
+      this.#reuse?.forget();
       if (error instanceof Breakdown) return "lost";
       throw error;
     }
@@ -378,12 +377,6 @@ export class Equilibrium implements ArcEquations {
     return isHeld;
   }
 
-  /** The tangent of a body that is linear never changes, so only contact can call for a new one. */
-  #keepsWithContact(mayKeep: boolean): boolean {
-    const isLinear = !this.isFinite && !this.history && !this.loading.heating;
-    return (mayKeep || isLinear) && this.#factored !== undefined && this.contacts!.linearised.adopts(this.#factored);
-  }
-
   #assemble(time: number): boolean {
     const { loading, reduction, values } = this;
     const { response, change } = this.#system;
@@ -399,7 +392,7 @@ export class Equilibrium implements ArcEquations {
     }.bind(this);
     const isPossible = response.update({ withTangent: true, further });
     change.fill(0);
-    this.#factored = undefined;
+    this.#reuse?.forget();
     if (!isPossible) return false;
     this.yielded ??= mostYielded(this.history);
     for (const part of loading.skewParts(values)) parts.push(part);
@@ -407,7 +400,7 @@ export class Equilibrium implements ArcEquations {
     for (const part of this.isFinite ? spinParts(response.force, this.sizes.firstRotation, carried) : []) {
       parts.push(part);
     }
-    this.#factored = this.contacts?.linearised;
+    this.#reuse?.remember(this.contacts!.linearised);
     return true;
   }
 
@@ -448,8 +441,4 @@ export class Equilibrium implements ArcEquations {
     return this.contacts?.linearised.response(this.#tangent, load, prescribed, openingOf) ??
       this.#tangent.solveWhole(load);
   }
-}
-
-function isBulky(mesh: Mesh): boolean {
-  return mesh.derived(solidElements).length + mesh.derived(planeElements).length === mesh.elementCount;
 }

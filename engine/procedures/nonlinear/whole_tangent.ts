@@ -28,11 +28,11 @@ export class WholeTangent implements Tangent {
     return reduction.expand((await solver.solveTo(reduction.project(load), SOLVE_TOLERANCE)).x);
   }
 
-  approximate(load: Float64Array): Float64Array {
+  approximateAll(loads: readonly Float64Array[]): Float64Array[] {
     const { reduction, solver } = this.system;
-    const motion = reduction.project(load.slice());
-    solver.approximate(motion);
-    return reduction.expand(motion);
+    const motions = loads.map((load) => reduction.project(load.slice()));
+    solver.substitute(motions);
+    return motions.map((motion) => reduction.expand(motion));
   }
 
   /** The change that the constraints allow, and that K + S balances with a load. */

@@ -4,16 +4,17 @@ import { solveNearIdentity } from "../../linalg/conjugate_residuals.ts";
 import { addScaled } from "../../linalg/vectors.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { LocalMatrix } from "../term.ts";
+import { amended, type Amendment } from "./amended_tangent.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
 import type { Grip, SiteState, Stresses } from "./grip.ts";
 import { Mooring } from "./mooring.ts";
-import { addRow, type ContactSite, times } from "./site.ts";
+import { addRow, type ContactSite, type SiteRow, times } from "./site.ts";
 
 /** The rest of the tangent. Vectors are over all the unknowns. */
 export interface Tangent {
   /** The motion that the factored matrix balances with a load: checked, and by one substitution. */
   solve(load: Float64Array): Promise<Float64Array>;
-  approximate(load: Float64Array): Float64Array;
+  approximateAll(loads: readonly Float64Array[]): Float64Array[];
   /** The product with what the factored matrix leaves out, if it leaves out anything. */
   readonly timesRest?: (motion: Float64Array) => Float64Array;
 }
@@ -37,6 +38,10 @@ export function arePressuresSound(sites: readonly ContactSite[], states: Readonl
 
 export class Linearised {
   readonly #mooring?: Mooring;
+  /** Where it was factored: the grips that later iterations have added, by key. */
+  readonly #added = new Map<string, Grip>();
+  #amendments: Amendment[] = [];
+  #flexibilities = new Map<SiteRow, Float64Array>();
 
   /** `turns` says whether the forces turn with the faces, which gives them a geometric stiffness. */
   constructor(
@@ -47,13 +52,24 @@ export class Linearised {
     this.#mooring = loose && new Mooring(loose.free, loose.mixes, loose.stiffness);
   }
 
-  /** Takes on the stiffness of an earlier iteration, so that its factor serves, if the two are near enough. */
-  adopts(earlier: Linearised): boolean {
-    const isNear = this.turns === earlier.turns && `${this.#mooring?.anchors}` === `${earlier.#mooring?.anchors}` &&
-      this.grips.length === earlier.grips.length &&
-      this.grips.every((grip, k) => grip.isLike(earlier.grips[k]));
-    if (isNear) this.grips.forEach((grip, k) => grip.adopt(earlier.grips[k]));
-    return isNear;
+  /** Lets the factor of an earlier iteration serve, if it needs no more than `most` amendments. */
+  adopts(earlier: Linearised, most: number): boolean {
+    if (this.turns !== earlier.turns || `${this.#mooring?.anchors}` !== `${earlier.#mooring?.anchors}`) return false;
+    const inFactor = new Map(earlier.grips.map((grip) => [grip.site.key, grip]));
+    const likes = this.grips.map((grip) =>
+      [inFactor.get(grip.site.key), earlier.#added.get(grip.site.key)].find((other) => other && grip.isLike(other)) ??
+        grip
+    );
+    const added = new Set(likes).difference(new Set(earlier.grips));
+    const removed = new Set(earlier.grips).difference(new Set(likes));
+    const amendments = [...amendmentsOf(added, 1), ...amendmentsOf(removed, -1)];
+    const rows = new Set([...earlier.#flexibilities.keys(), ...amendments.map(({ left }) => left)]);
+    if (amendments.length > most || amendments.length > 0 && rows.size > 2 * most) return false;
+    this.grips.forEach((grip, k) => grip.adopt(likes[k]));
+    for (const grip of added) earlier.#added.set(grip.site.key, grip);
+    this.#amendments = amendments;
+    this.#flexibilities = earlier.#flexibilities;
+    return true;
   }
 
   *matrices(): Iterable<LocalMatrix> {
@@ -90,18 +106,19 @@ export class Linearised {
     });
   }
 
-  async #solve(tangent: Tangent, load: Float64Array, given: Given): Promise<Float64Array> {
+  async #solve(factored: Tangent, load: Float64Array, given: Given): Promise<Float64Array> {
+    const tangent = amended(factored, this.#amendments, this.#flexibilities, load.length);
+    const approximate = (force: Float64Array): Float64Array => tangent.approximateAll([force])[0];
     this.#mooring?.relieve(load);
     this.grips.forEach((grip, k) => grip.addChange(load, given.changes[k]));
     const motion = await tangent.solve(load);
     if (!tangent.timesRest && !this.#mooring && this.grips.every(({ direction }) => !direction)) return motion;
     // The unknown is the force that the factor leaves out. In motions, the stiff sites would spoil the scale.
-    const timesB = (force: Float64Array): Float64Array =>
-      this.#leftOut(tangent, tangent.approximate(force)).map((own) => -own);
+    const timesB = (force: Float64Array): Float64Array => this.#leftOut(tangent, approximate(force)).map((own) => -own);
     addScaled(
       motion,
       1,
-      tangent.approximate(solveNearIdentity(timesB, this.#leftOut(tangent, motion, given), LEFT_OUT_TOLERANCE)),
+      approximate(solveNearIdentity(timesB, this.#leftOut(tangent, motion, given), LEFT_OUT_TOLERANCE)),
     );
     return motion;
   }
@@ -131,4 +148,10 @@ export class Linearised {
       addRow(forces, -factor * times(other, nodes, motion), row, nodes);
     }
   }
+}
+
+function amendmentsOf(grips: Iterable<Grip>, sign: number): Amendment[] {
+  return [...grips].flatMap((grip) =>
+    grip.terms(false).map(([factor, left, right]) => ({ nodes: grip.site.nodes, factor: sign * factor, left, right }))
+  );
 }

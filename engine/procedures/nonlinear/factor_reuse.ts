@@ -1,0 +1,53 @@
+// In a step with contact, sites open and close at most iterations while the bodies hardly change. This tells when the last factor still serves.
+import { maxNorm } from "../../linalg/vectors.ts";
+import { planeElements, solidElements } from "../../model/topology.ts";
+import type { Linearised } from "../../system/contact/linearised.ts";
+import type { Dofs } from "../../system/dofs.ts";
+import type { MotionSizes } from "./motion_sizes.ts";
+
+/** The most that elastic solids may strain or turn since their factor was made, and the most iterations that it serves for that reason. */
+const SLIGHT_STRAIN = 0.02;
+const MOST_USES = 6;
+/** An amendment costs about what factoring this many unknowns does. Past the limit, their own dense system costs too much. */
+const UNKNOWNS_PER_AMENDMENT = 500;
+const MOST_AMENDMENTS = 100;
+
+export class FactorReuse {
+  readonly #isLinear: boolean;
+  /** Walls and beams change their stiffness by much in a small turn, and so does a material that yields. */
+  readonly #changesSlowly: boolean;
+  readonly #mostAmendments: number;
+  #factored?: { contact: Linearised; strain: number; uses: number };
+
+  constructor(
+    { model: { mesh }, size }: Dofs,
+    private readonly sizes: MotionSizes,
+    { isFinite, yields, isHeated }: Record<"isFinite" | "yields" | "isHeated", boolean>,
+  ) {
+    this.#isLinear = !isFinite && !yields && !isHeated;
+    this.#changesSlowly = !yields &&
+      mesh.derived(solidElements).length + mesh.derived(planeElements).length === mesh.elementCount;
+    this.#mostAmendments = Math.min(MOST_AMENDMENTS, Math.floor(size / UNKNOWNS_PER_AMENDMENT));
+  }
+
+  remember(contact: Linearised): void {
+    this.#factored = { contact, strain: 0, uses: 0 };
+  }
+
+  forget(): void {
+    this.#factored = undefined;
+  }
+
+  mayKeepAfter(correction: Float64Array): boolean {
+    const factored = this.#factored;
+    if (!factored || !this.#changesSlowly || this.#isLinear) return false;
+    factored.strain += maxNorm(this.sizes.local(correction));
+    return factored.strain <= SLIGHT_STRAIN && ++factored.uses <= MOST_USES;
+  }
+
+  /** `mayKeep` says whether the bodies' own part of the factor still serves. That of a linear body always does. */
+  serves(contact: Linearised, mayKeep: boolean): boolean {
+    return (mayKeep || this.#isLinear) && this.#factored !== undefined &&
+      contact.adopts(this.#factored.contact, this.#mostAmendments);
+  }
+}
