@@ -252,6 +252,10 @@ export class Equilibrium implements ArcEquations {
   }
 
   async isStable(): Promise<boolean> {
+    // The pivots of an amended factor are those of other sites. Before the end, the next increment's own factor tells.
+    if (this.isFinite && this.#time === 1 && this.contacts?.linearised.isAmended && await this.linearise(1)) {
+      return false;
+    }
     if (this.unstableCount() === 0 || this.toleratesInstability) return true;
     if (!this.#doubt) return false;
     const { mode, until } = this.#doubt;

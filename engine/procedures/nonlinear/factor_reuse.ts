@@ -47,7 +47,10 @@ export class FactorReuse {
 
   /** `mayKeep` says whether the bodies' own part of the factor still serves. That of a linear body always does. */
   serves(contact: Linearised, mayKeep: boolean): boolean {
-    return (mayKeep || this.#isLinear) && this.#factored !== undefined &&
-      contact.adopts(this.#factored.contact, this.#mostAmendments);
+    const earlier = this.#factored?.contact;
+    if (!earlier || !mayKeep && !this.#isLinear) return false;
+    // The pressures are unsound, and left out of the tangent, just when sites are about to open.
+    return (contact.turns === earlier.turns || earlier.turns && this.#changesSlowly) &&
+      contact.adopts(earlier, this.#mostAmendments);
   }
 }

@@ -46,7 +46,7 @@ export class Linearised {
   /** `turns` says whether the forces turn with the faces, which gives them a geometric stiffness. */
   constructor(
     readonly grips: readonly Grip[],
-    private readonly turns: boolean,
+    readonly turns: boolean,
     loose?: { free: FreeMotions; mixes: readonly Mix[]; stiffness: number },
   ) {
     this.#mooring = loose && new Mooring(loose.free, loose.mixes, loose.stiffness);
@@ -54,7 +54,7 @@ export class Linearised {
 
   /** Lets the factor of an earlier iteration serve, if it needs no more than `most` amendments. */
   adopts(earlier: Linearised, most: number): boolean {
-    if (this.turns !== earlier.turns || `${this.#mooring?.anchors}` !== `${earlier.#mooring?.anchors}`) return false;
+    if (`${this.#mooring?.anchors}` !== `${earlier.#mooring?.anchors}`) return false;
     const inFactor = new Map(earlier.grips.map((grip) => [grip.site.key, grip]));
     const likes = this.grips.map((grip) =>
       [inFactor.get(grip.site.key), earlier.#added.get(grip.site.key)].find((other) => other && grip.isLike(other)) ??
@@ -70,6 +70,10 @@ export class Linearised {
     this.#amendments = amendments;
     this.#flexibilities = earlier.#flexibilities;
     return true;
+  }
+
+  get isAmended(): boolean {
+    return this.#amendments.length > 0;
   }
 
   *matrices(): Iterable<LocalMatrix> {
