@@ -2,6 +2,9 @@
 const UNPORTABLE = /^(a?(sin|cos|tan)h?|atan2|cbrt|exp|expm1|hypot|log|log10|log1p|log2|pow|random)$/;
 const HINT = "Import the function from engine/base/math.ts, or write the product out.";
 
+/** The oldest Deno that compiles the executable lacks these methods of a Set. */
+const TOO_NEW = /^(union|intersection|(symmetricD|d)ifference|is(Subset|Superset)Of|isDisjointFrom)$/;
+
 function feedsResults(filename: string): boolean {
   const path = filename.replaceAll("\\", "/");
   return /\/(engine|oracle)\//.test(path) && !/\/tests\/(unit|e2e|bench)\//.test(path) && !path.endsWith(".as.ts");
@@ -20,6 +23,17 @@ const plugin: Deno.lint.Plugin = {
         return {
           BinaryExpression: refusePower,
           AssignmentExpression: refusePower,
+          CallExpression({ callee }: Deno.lint.CallExpression): void {
+            if (
+              callee.type !== "MemberExpression" || callee.property.type !== "Identifier" ||
+              !TOO_NEW.test(callee.property.name)
+            ) return;
+            context.report({
+              node: callee,
+              message: "The executable's runtime may lack this method.",
+              hint: "Filter an array instead.",
+            });
+          },
           MemberExpression(node: Deno.lint.MemberExpression): void {
             const { object, property } = node;
             if (object.type !== "Identifier" || object.name !== "Math") return;

@@ -60,8 +60,9 @@ export class Linearised {
       [inFactor.get(grip.site.key), earlier.#added.get(grip.site.key)].find((other) => other && grip.isLike(other)) ??
         grip
     );
-    const added = new Set(likes).difference(new Set(earlier.grips));
-    const removed = new Set(earlier.grips).difference(new Set(likes));
+    const added = likes.filter((grip) => inFactor.get(grip.site.key) !== grip);
+    const kept = new Set(likes);
+    const removed = earlier.grips.filter((grip) => !kept.has(grip));
     const amendments = [...amendmentsOf(added, 1), ...amendmentsOf(removed, -1)];
     const rows = new Set([...earlier.#flexibilities.keys(), ...amendments.map(({ left }) => left)]);
     if (amendments.length > most || amendments.length > 0 && rows.size > 2 * most) return false;

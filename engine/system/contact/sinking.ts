@@ -62,7 +62,7 @@ export class Sinking {
         site.faces!.guard!.related.every((key) => !(gaps.get(key)! - gap <= LEAD * largest));
     };
     const yielding = new Set(guards.filter((guard) => !leads(guard)).map(({ site }) => site.key));
-    for (const key of yielding.difference(this.#yielding)) this.#times.set(key, 1 + (this.#times.get(key) ?? 0));
+    for (const key of yielding) if (!this.#yielding.has(key)) this.#times.set(key, 1 + (this.#times.get(key) ?? 0));
     for (const [key, times] of this.#times) if (times >= MOST_TIMES) yielding.add(key);
     this.#yielding = yielding;
   }

@@ -57,7 +57,7 @@ export class ContactSurface {
   constructor(readonly mesh: Mesh, readonly pair: ContactPair, joined: readonly Joined[]) {
     const on = new Set(pair.on);
     const to = new Set(pair.to);
-    const placed = [...on.union(to)].map((face) => new PlacedTile(new Tile(mesh, face)));
+    const placed = [...new Set([...on, ...to])].map((face) => new PlacedTile(new Tile(mesh, face)));
     const { patches, neighbours, borders } = smoothJoints(placed);
     const spotOf = new Map<number, number>();
     const bodies = mesh.derived(bodiesOf);

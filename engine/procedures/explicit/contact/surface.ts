@@ -114,7 +114,7 @@ export class SensedSurface {
     const to = new Set(pair.to);
     const order = mesh.creationOrder();
     const bodies = mesh.derived(bodiesOf);
-    this.faces = [...on.union(to)].map((face) => {
+    this.faces = [...new Set([...on, ...to])].map((face) => {
       const tile = new Tile(mesh, face);
       const edges = tile.shape.edges.map(({ nodes: [a, b] }) => distance(vec3At(tile.rest, a), vec3At(tile.rest, b)));
       return {
