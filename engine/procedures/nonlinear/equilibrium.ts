@@ -252,8 +252,11 @@ export class Equilibrium implements ArcEquations {
   }
 
   async isStable(): Promise<boolean> {
-    // The pivots of an amended factor are those of other sites. Before the end, the next increment's own factor tells.
-    if (this.isFinite && this.#time === 1 && this.contacts?.linearised.isAmended && await this.linearise(1)) {
+    // The pivots of a borrowed factor are those of another state. Before the end, a later increment's own factor tells.
+    if (
+      this.isFinite && this.#time === 1 && this.#reuse?.isBorrowed(this.contacts!.linearised, 1) &&
+      await this.linearise(1)
+    ) {
       return false;
     }
     if (this.unstableCount() === 0 || this.toleratesInstability) return true;
@@ -325,6 +328,7 @@ export class Equilibrium implements ArcEquations {
     const undoContacts = this.contacts?.checkpoint();
     return () => {
       undoContacts?.();
+      this.#reuse?.distrust();
       this.#isCorrecting = false;
       this.values.set(values);
       this.travel.set(travel);
@@ -404,7 +408,7 @@ export class Equilibrium implements ArcEquations {
     for (const part of this.isFinite ? spinParts(response.force, this.sizes.firstRotation, carried) : []) {
       parts.push(part);
     }
-    this.#reuse?.remember(this.contacts!.linearised);
+    this.#reuse?.remember(this.contacts!.linearised, time);
     return true;
   }
 

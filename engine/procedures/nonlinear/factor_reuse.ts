@@ -6,8 +6,8 @@ import type { Dofs } from "../../system/dofs.ts";
 import type { MotionSizes } from "./motion_sizes.ts";
 
 /** The most that elastic solids may strain or turn since their factor was made, and the most iterations that it serves for that reason. */
-const SLIGHT_STRAIN = 0.02;
-const MOST_USES = 6;
+const SLIGHT_STRAIN = 0.03;
+const MOST_USES = 12;
 /** An amendment costs about what factoring this many unknowns does. Past the limit, their own dense system costs too much. */
 const UNKNOWNS_PER_AMENDMENT = 500;
 const MOST_AMENDMENTS = 100;
@@ -17,7 +17,7 @@ export class FactorReuse {
   /** Walls and beams change their stiffness by much in a small turn, and so does a material that yields. */
   readonly #changesSlowly: boolean;
   readonly #mostAmendments: number;
-  #factored?: { contact: Linearised; strain: number; uses: number };
+  #factored?: { contact: Linearised; time: number; strain: number; uses: number };
 
   constructor(
     { model: { mesh }, size }: Dofs,
@@ -30,12 +30,22 @@ export class FactorReuse {
     this.#mostAmendments = Math.min(MOST_AMENDMENTS, Math.floor(size / UNKNOWNS_PER_AMENDMENT));
   }
 
-  remember(contact: Linearised): void {
-    this.#factored = { contact, strain: 0, uses: 0 };
+  remember(contact: Linearised, time: number): void {
+    this.#factored = { contact, time, strain: 0, uses: 0 };
   }
 
   forget(): void {
     this.#factored = undefined;
+  }
+
+  /** Call this when the state jumps back, so that how far it has strained is no longer known. */
+  distrust(): void {
+    if (this.#factored) this.#factored.strain = Infinity;
+  }
+
+  /** Whether the factor in use was made for other sites, or at another time. */
+  isBorrowed(contact: Linearised, time: number): boolean {
+    return contact.isAmended || this.#factored?.time !== time;
   }
 
   mayKeepAfter(correction: Float64Array): boolean {

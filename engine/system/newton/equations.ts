@@ -8,7 +8,7 @@ export interface Switches {
   haveJumped(): boolean;
   /** The share of a correction that overruns none of them by much. The next move must be by that share. */
   shorten(correction: Float64Array): number;
-  /** Whether the last tangent may serve once more after a correction that is not small. */
+  /** Whether the last tangent may serve once more after a change that is not small. */
   mayKeepAfter(correction: Float64Array): boolean;
 }
 

@@ -47,7 +47,7 @@ export class Attempt {
     const expected = equations.sizeOf(change);
     const limit = switches && !steer ? Infinity : expected * (remembers && !steer ? MOST_YIELDING_GROWTH : MOST_GROWTH);
     const most = switches ? MAX_SWITCHING_ITERATIONS : remembers ? MAX_YIELDING_ITERATIONS : MAX_ITERATIONS;
-    let keepsTangent = false;
+    let keepsTangent = switches?.mayKeepAfter(change) === true;
     let lastSize = Infinity;
     equations.move(change, this.unforeseen);
     while (this.residuals.length < most) {
@@ -60,7 +60,9 @@ export class Attempt {
       const size = equations.sizeOf(correction);
       const reach = equations.reach();
       const isRounding = size > lastSize / 2 && !keepsTangent;
-      const isDone = size <= (isRounding ? ROUNDING_TOLERANCE : TOLERANCE) * reach;
+      // Where a kept factor makes the corrections shrink at a steady rate, that tells what this one will leave.
+      const left = switches && keepsTangent && lastSize < Infinity ? size * Math.min(1, size / lastSize) : size;
+      const isDone = left <= (isRounding ? ROUNDING_TOLERANCE : TOLERANCE) * reach;
       const searches = remembers && !steer && !switches && !isDone && size > Math.min(lastSize, OVERSHOOT * expected);
       const share = searches ? await this.#search(correction) : steer ? 1 : switches?.shorten(correction) ?? 1;
       addScaled(change, share, correction);
