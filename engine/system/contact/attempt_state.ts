@@ -3,7 +3,7 @@ import { seededRandom } from "../../base/math.ts";
 import { addScaled, norm, type Vec3 } from "../../base/vec3.ts";
 import { maxNorm } from "../../linalg/vectors.ts";
 import type { Mesh } from "../../model/mesh.ts";
-import { inSpace, OPEN, type SiteReading, type SiteState } from "./grip.ts";
+import { type Flight, OPEN, type SiteReading, type SiteState } from "./grip.ts";
 import { patchesOf } from "./guard_sites.ts";
 import { largestMotion } from "./placed_surface.ts";
 import type { Sinking } from "./sinking.ts";
@@ -97,9 +97,8 @@ export class AttemptState {
     changing.forEach(([key], k) => k !== chosen && this.#random() < 0.5 && next.set(key, before.get(key)!));
   }
 
-  /** The slip of a site before it touches. Later iterations stray too far to tell when that is, so the motion that was predicted does. */
-  freeSlipOf(site: ContactSite, gapBefore: number): Vec3 {
-    const { nodes, opening, sliding } = site;
+  /** The motion of a site before it touches. Later iterations stray too far to tell when that is, so the motion that was predicted does. */
+  flightOf({ nodes, opening }: ContactSite, gapBefore: number): Flight {
     const motion = this.hasFallen ? this.fallen : this.#predicted ?? this.fallen;
     const closed = -times(opening, nodes, motion);
     // It keeps a little of its slip, which tells it its direction if it slides.
@@ -108,7 +107,7 @@ export class AttemptState {
       : this.hasFallen
       ? 1
       : Math.min(MOST_FREE, gapBefore / Math.max(gapBefore, closed));
-    return inSpace(site, sliding.map((row) => share * times(row, nodes, motion)));
+    return { motion, share };
   }
 }
 

@@ -1,7 +1,7 @@
 // The contacts of a nonlinear step, from one equilibrium to the next.
 import { lazy } from "../../base/memo.ts";
 import type { Undo } from "../../base/undo.ts";
-import { distance, type Vec3 } from "../../base/vec3.ts";
+import { distance } from "../../base/vec3.ts";
 import { addScaled, maxNorm } from "../../linalg/vectors.ts";
 import type { Step } from "../../model/conditions.ts";
 import type { ContactPair } from "../../model/contact.ts";
@@ -9,7 +9,7 @@ import type { Reduction } from "../constraints/reduction.ts";
 import { Dofs } from "../dofs.ts";
 import { AttemptState } from "./attempt_state.ts";
 import { FreeMotions } from "./free_motions.ts";
-import { Grip, inSpace, lengthOf, OPEN, type SiteReading, type SiteState } from "./grip.ts";
+import { type Flight, Grip, inSpace, lengthOf, OPEN, type SiteReading, type SiteState } from "./grip.ts";
 import { isGuard } from "./guard_sites.ts";
 import { arePressuresSound, Linearised } from "./linearised.ts";
 import { stiffnessAt } from "./link_sites.ts";
@@ -343,7 +343,7 @@ export class Contacts {
         gap: site.gap + times(opening, nodes, faces ? sincePaired : values) + raise -
           compliance * (record?.pressure ?? 0),
         compliance,
-        freeSlip: () => this.#freeSlipOf(site),
+        flight: () => this.#flightOf(site),
         slip: inSpace(site, sliding.map((row) => times(row, nodes, motion))),
         friction: unloaded?.has(site) ? 0 : site.pair.friction,
         shearBefore: record?.shear ?? OPEN.shear,
@@ -371,12 +371,12 @@ export class Contacts {
     return { readings: [...means, ...guards], states };
   }
 
-  #freeSlipOf(site: ContactSite): Vec3 {
+  #flightOf(site: ContactSite): Flight {
     const record = this.records.get(site.key);
     const gapBefore = this.#gapInMesh(site, this.#accepted) + (record?.raise ?? this.#raiseOf(site));
     // A site that only grazed was in touch all along.
     const wasOpen = gapBefore * site.elasticity > GRAZING * this.#peak && (record?.pressure ?? 0) <= 0;
-    return this.#attempt.freeSlipOf(site, wasOpen ? gapBefore : 0);
+    return this.#attempt.flightOf(site, wasOpen ? gapBefore : 0);
   }
 
   #freshAttempt(): AttemptState {

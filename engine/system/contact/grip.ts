@@ -14,8 +14,14 @@ export interface SiteState {
   readonly shear: Vec3;
   /** How often its status has changed in this increment. */
   readonly flips: number;
-  /** The part of this increment's slip that came before it touched. */
-  readonly freeSlip?: Vec3;
+  /** The part of this increment's motion that came before it touched. */
+  readonly flight?: Flight;
+}
+
+/** A share of a motion of all the unknowns. It is not kept as a slip, since the faces may be far from their last shape when a site closes. */
+export interface Flight {
+  readonly motion: Float64Array;
+  readonly share: number;
 }
 
 export const OPEN: SiteState = { status: "open", pressure: 0, shear: [0, 0, 0], flips: 0 };
@@ -31,8 +37,8 @@ export interface SiteReading {
   readonly friction: number;
   /** As in `Softening`. */
   readonly compliance: number;
-  /** How far it would have slipped before it touched, if it closed now. */
-  freeSlip(): Vec3;
+  /** How it would have moved before it touched, if it closed now. */
+  flight(): Flight;
 }
 
 /** A change of the pressure, and of the shear along each tangent. */
@@ -69,8 +75,8 @@ export function stickStiffnessOf({ pair, hardness }: ContactSite): number {
 }
 
 /** The state of a site that closes. */
-export function closing({ flips }: SiteState, freeSlip: Vec3): SiteState {
-  return { ...OPEN, status: "stick", flips: flips + 1, freeSlip };
+export function closing({ flips }: SiteState, flight: Flight): SiteState {
+  return { ...OPEN, status: "stick", flips: flips + 1, flight };
 }
 
 /** A site that is closed, with its law linearised. */
@@ -104,7 +110,7 @@ export class Grip {
     // A guard that has just been let sink must not pull its node down.
     const isLetGo = site.faces?.guard && gap > LET_GO * size && gap * elasticity > state.pressure;
     if (!wasOpen && (state.pressure < -band || isLetGo)) return { ...OPEN, flips: state.flips + 1 };
-    const closed = wasOpen ? closing(state, reading.freeSlip()) : state;
+    const closed = wasOpen ? closing(state, reading.flight()) : state;
     if (friction === 0) return closed.status === "stick" ? closed : { ...closed, status: "stick" };
     const { trial, limit } = trialOf(reading, closed);
     const excess = lengthOf(trial) - limit;
@@ -255,7 +261,9 @@ function trialOf(
   const { site, gap, shearBefore } = reading;
   const stick = softened(stickStiffnessOf(site), reading);
   const weight = Math.min(site.elasticity, stick);
-  const touching = addScaled(reading.slip, state.freeSlip ?? [0, 0, 0], -1);
+  const { flight } = state;
+  const flown = site.sliding.map((row) => flight ? flight.share * times(row, site.nodes, flight.motion) : 0);
+  const touching = addScaled(reading.slip, inSpace(site, flown), -1);
   const slip = along(site, addScaled(addScaled(touching, state.shear, 1 / stick), shearBefore, -1 / stick));
   // A site that has just closed has no pressure yet, and its overlap stands in.
   const pressure = state.pressure > 0

@@ -143,11 +143,12 @@ function gapsAtNodes(surface: ContactSurface, means: readonly SpotMeans[], displ
   const onset = surface.pair.softness?.[0][1] ?? 0;
   const foot = new TilePoint();
   const gaps: Values = new Map();
-  surface.spots.forEach(({ node, tiles: [own] }, spot) => {
+  surface.spots.forEach(({ node, tiles, tiles: [own] }, spot) => {
+    const size = Math.max(...tiles.map(({ tile }) => tile.size));
     const position = placedSurface.positionOf(node);
     const lift = liftAt(placedSurface, spot);
     const raise = means[spot].raise - onset || 0;
-    const found = placedSurface.near(position, own.tile.size / 2 + lift + Math.abs(raise)).flatMap((other) => {
+    const found = placedSurface.near(position, size / 2 + lift + Math.abs(raise)).flatMap((other) => {
       const placed = placedSurface.of(other);
       const faces = dot(placed.normal, vec3At(placedSurface.normals, spot)) < -0.3 && surface.mayTouch(own, other) &&
         !surface.isJoined(own, other);
@@ -155,9 +156,9 @@ function gapsAtNodes(surface: ContactSurface, means: readonly SpotMeans[], displ
       const outside = placed.project(foot, position);
       const gap = gapTo(position, lift, foot) + raise;
       const deepest = own.body === other.body
-        ? SINKING * own.tile.size * +(means[spot].pressure > 0)
+        ? SINKING * size * +(means[spot].pressure > 0)
         : deepestOverlap(own, other);
-      return outside <= 0.02 && gap >= -deepest ? [{ gap, score: Math.abs(gap) + outside * own.tile.size }] : [];
+      return outside <= 0.02 && gap >= -deepest ? [{ gap, score: Math.abs(gap) + outside * size }] : [];
     }).sort((a, b) => a.score - b.score);
     const gap = found[0]?.gap ?? means[spot].gap - onset;
     // A node on an edge is no deeper in a part than the nearest of its faces says.

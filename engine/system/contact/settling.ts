@@ -4,10 +4,10 @@
 import { symmetricEigen } from "../../linalg/eigen/symmetric_eigen.ts";
 import { addScaled, dot, norm } from "../../linalg/vectors.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
-import { closing, Grip, inner, inSpace, lengthOf, OPEN, type SiteReading, type SiteState } from "./grip.ts";
+import { closing, Grip, inner, lengthOf, OPEN, type SiteReading, type SiteState } from "./grip.ts";
 import { isGuard, patchesOf } from "./guard_sites.ts";
 import type { Sinking } from "./sinking.ts";
-import { type ContactSite, type SiteRow, times } from "./site.ts";
+import type { ContactSite, SiteRow } from "./site.ts";
 
 /** A motion is loose if the mean square of what it opens or slides the closed sites by is under this. Meshes are that rough. */
 const LOOSE = 1e-5;
@@ -156,7 +156,7 @@ function stop(
     if (isGuard(site) && flat.has(patchesOf(site))) continue;
     states.set(
       site.key,
-      closing(states.get(site.key) ?? OPEN, inSpace(site, site.sliding.map((row) => times(row, site.nodes, fallen)))),
+      closing(states.get(site.key) ?? OPEN, { motion: fallen, share: 1 }),
     );
     if (!isGuard(site)) flat.add(patchesOf(site));
     if (spared(site) > 0) sinking.makePivot(site);
