@@ -47,7 +47,7 @@ export function bucklingWarnings(solution: Solution, asked: number, loaded: Solu
 }
 
 function compressionIn(solution: Solution | undefined, element: number, beam: Beam, factor: number): number[] {
-  const state = solution?.frames[0].beams!(element, beam);
+  const state = solution?.frames[0].beams?.(element, beam);
   return [0, 0.5, 1].map((fraction) => -factor * (state?.forces(fraction)[0] ?? 0));
 }
 

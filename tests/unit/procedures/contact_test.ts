@@ -69,10 +69,8 @@ Deno.test("the forces on two bodies balance, in their moments too, as they slide
     pair({ friction: 0.1 }),
     SOLVE,
   ]);
-  const [top, base] = [
-    await engine.execute("solve.reactions", { on: "a.k1" }),
-    await engine.execute("solve.reactions", { on: "b.k0" }),
-  ];
+  const top = await engine.execute("solve.reactions", { on: "a.k1" });
+  const base = await engine.execute("solve.reactions", { on: "b.k0" });
   const size = Math.abs(top.force![2]);
   const moment = add(add(top.moment!, base.moment!), cross(subtract(top.about!, base.about!), top.force!));
   ok(size > 1 && (await actionOf(engine)).slippingArea > 0);

@@ -15,7 +15,8 @@ export function block(type: string, across = 2, up = 1): string {
     )
   );
   const elements = range(across * up).map((place) => {
-    const [i, j] = [place % across, Math.floor(place / across)];
+    const i = place % across;
+    const j = Math.floor(place / across);
     const corners = layers.flatMap((k) => [id(i, j, k), id(i + 1, j, k), id(i + 1, j + 1, k), id(i, j + 1, k)]);
     return `${place + 1}, ${corners.join(", ")}\n`;
   });
