@@ -28,7 +28,7 @@ export function cube(type = "hex8"): Entry[] {
 export const PULL: Entry[] = [["constraint.fix", { on: "c.k0" }], ["load.force", { on: "c.k1", force: [0, 0, 1] }]];
 
 export async function engineWith(entries: Entry[]) {
-  const engine = new Engine({ files: memoryFiles() });
+  const engine = new Engine({ files: memoryFiles(), pageViewer: false });
   for (const [command, params] of entries) await engine.execute(command, params);
   return engine;
 }

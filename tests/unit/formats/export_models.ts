@@ -69,7 +69,7 @@ export function recipeOf(commands: Commands): string {
 /** An engine whose files stay in memory. */
 export class Session {
   readonly files: Files = memoryFiles();
-  readonly engine = new Engine({ files: this.files });
+  readonly engine = new Engine({ files: this.files, pageViewer: false });
 
   static async of(...scripts: Commands[]): Promise<Session> {
     const session = new Session();

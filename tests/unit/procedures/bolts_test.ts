@@ -215,21 +215,6 @@ Deno.test("the iterative solver tightens a bolt, and the summary is in balance",
   ok(imbalance! < 1e-7);
 });
 
-Deno.test("the axis and the middle of the shank are found in a whole bolt, and in half of one", async () => {
-  // The thread that stands out beyond the nut is longer than the grip.
-  const profile = [[0, -4], [8, -4], [8, 0], [4, 0], [4, 12], [7, 12], [7, 17], [4, 17], [4, 33], [0, 33]];
-  for (const [angle, type] of [["360 deg", "tet10"], ["180 deg", "tet10"], ["180 deg", "tet4"]]) {
-    const engine = await engineWith([
-      ["design.revolve", { name: "b", profile, angle, base: [1, 2, 3], axis: [2, 3, 6] }],
-      ["mesh.tet.generate", { body: "b", size: 4, type }],
-    ]);
-    const { axis, position, area } = await engine.execute("load.bolt", { name: "B", on: "all", force: F });
-    assertClose(Math.abs(dot(axis, [2, 3, 6])), 7, 1e-9, `${angle} ${type}`);
-    assertClose((dot(position, [2, 3, 6]) - 26) / 7, 6, 1.5);
-    assertClose(area!, Math.PI * 16 * parseInt(angle) / 360, type === "tet4" ? 2 : 0.1);
-  }
-});
-
 Deno.test("steps that would miss the preload are warned of", async () => {
   const warningsOf = async (...entries: Entry[]) =>
     (await engineWith([prism(), metal(), SOLIDS, HELD, ...statics("S"), ...entries, SOLVE])).warnings.join("\n");

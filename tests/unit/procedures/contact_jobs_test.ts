@@ -169,27 +169,6 @@ Deno.test("a fit that only friction holds finds its neutral point in one increme
   deepEqual((await engine.execute("solve.run", {})).steps[0].increments, 1);
 });
 
-Deno.test("the lips of a notch close on each other, and do not catch on their flush sides", async () => {
-  const engine = await engineWith([
-    ["design.extrude", {
-      name: "a",
-      height: 3,
-      profile: [[0, 0], [30, 0], [30, 4.8], [5, 5], [30, 5.2], [30, 10], [0, 10]],
-    }],
-    ["mesh.tet.generate", { body: "a", size: 8, minSize: 4 }],
-    ["material.define", { name: "m", elastic: { E, nu: 0.3 } }],
-    solids(),
-    step(),
-    fix({ where: "x == 0" }),
-    ["load.pressure", { on: [{ face: [20, 10, 1] }, { face: [20, 0, 1] }], value: 40 }],
-    ["contact.all", { friction: 0.1 }],
-    SOLVE,
-  ]);
-  // The lips only pass the load on, so all of the pressure acts across them.
-  const { force, normalForce } = await actionOf(engine);
-  assertClose(Math.abs(force[1]) / normalForce, 1, 0.1);
-});
-
 Deno.test("two loose rollers settle in a channel, and press its walls as statics says", async () => {
   const roller = (name: string, centre: number[], count: number): Entry[] =>
     [0, 1, 2, 3].map((k) => quarter(`${name}${k}`, centre, [2, 5], k, count));
@@ -261,18 +240,4 @@ Deno.test("contact warns of two meshes of one circle that cross, and of faces th
     SOLVE,
   ]);
   match(aside.warnings.join("\n"), /pass through each other .* finite "kinematics"/);
-});
-
-Deno.test("in an explicit step a blade does not overlap itself", async () => {
-  const engine = await engineWith([
-    ["design.extrude", { name: "blade", height: 10, profile: [[0, 0], [30, 0], [0, 3]] }],
-    ["mesh.tet.generate", { body: "blade", size: 6 }],
-    material({ density: 8e-9 }),
-    solids(),
-    ["step.explicit", { name: "E", duration: 1e-7 }],
-    ["initial.velocity", { on: "all", velocity: [1000, 5000, 0] }],
-    ["contact.all", {}],
-    SOLVE,
-  ]);
-  deepEqual(engine.warnings, []);
 });

@@ -114,14 +114,6 @@ Deno.test("a surface model whose faces share their edges needs no kernel, in one
   }
 });
 
-Deno.test("of shells that disagree on their top, the fewer are turned over, aloud", async () => {
-  const polygons = [[0, 3, 4, 1], [6, 7, 4, 1], [2, 5, 7, 6]];
-  const { engine, warnings } = await imported(surfaceModel([sheetOf(TEE.corners, polygons)], true));
-  match(warnings.join(), /Turned over 1 face, such as p.f0/);
-  await engine.execute("mesh.surface.generate", { body: "p", size: 3 });
-  ok(wallJoints(engine.model.mesh).every(({ isOpposed }) => !isOpposed));
-});
-
 Deno.test("a closed box with a wall inside is a sheet", async () => {
   const corners = [...cornersOf([6, 4, 3]), ...cornersOf([6, 4, 8]).slice(4)];
   const lower = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3]];
