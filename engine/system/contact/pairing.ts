@@ -1,7 +1,7 @@
 // The sites of all the contacts of a step, found anew as the faces slide.
 import { distance, scale, vec3At } from "../../base/vec3.ts";
 import { actingIn, type Step } from "../../model/conditions.ts";
-import { tiesAmong } from "../../model/constraint_kinds.ts";
+import { couplingsOf, tiesAmong } from "../../model/constraint_kinds.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { Model } from "../../model/model.ts";
 import { faceOf } from "../../model/topology.ts";
@@ -36,12 +36,16 @@ export class Pairing {
 
   constructor(private readonly model: Model, step: Step, size: number, private readonly isFinite: boolean) {
     this.pairs = actingIn(model.contacts.values(), step);
+    const constraints = actingIn(model.constraints, step);
+    const rigid = new Set(
+      couplingsOf(constraints).flatMap(({ coupling, nodes }) => coupling === "kinematic" ? nodes : []),
+    );
     const others = [
-      ...tiesAmong(actingIn(model.constraints, step)),
+      ...tiesAmong(constraints),
       ...this.pairs.filter(({ isGeneral }) => !isGeneral),
     ];
     this.surfaces = new Map(
-      this.pairs.map((pair) => [pair, new ContactSurface(model.mesh, pair, pair.isGeneral ? others : [])]),
+      this.pairs.map((pair) => [pair, new ContactSurface(model.mesh, pair, pair.isGeneral ? others : [], rigid)]),
     );
     this.#links = this.pairs.flatMap((pair) => linkSites(model, pair));
     this.at = new Float64Array(size);

@@ -54,7 +54,8 @@ export class ContactSurface {
   /** For each patch, the least place of its elements in the order in which they were made. */
   readonly #firstMade = new Map<number, number>();
 
-  constructor(readonly mesh: Mesh, readonly pair: ContactPair, joined: readonly Joined[]) {
+  /** `rigid` are the nodes that rigid couplings move. */
+  constructor(readonly mesh: Mesh, readonly pair: ContactPair, joined: readonly Joined[], rigid: ReadonlySet<number>) {
     const on = new Set(pair.on);
     const to = new Set(pair.to);
     const placed = [...new Set([...on, ...to])].map((face) => new PlacedTile(new Tile(mesh, face)));
@@ -75,7 +76,7 @@ export class ContactSurface {
     for (const [place, local] of borders) this.spots[this.tiles[place].spots[local]].isOnBorder = true;
     this.#measure(placed);
     this.wide = new Set(this.spots.flatMap(({ isOnBorder, tiles }) => isOnBorder ? [] : tiles[0].patch));
-    this.#rank(neighbours);
+    this.#rank(neighbours, rigid);
   }
 
   /** Whether `own` carries the pressure of a contact with `other`, unless something else joins them. */
@@ -137,10 +138,11 @@ export class ContactSurface {
   }
 
   /**
-   * A fine patch comes first, and less so a small one, which is more likely to be covered wholly. Within a patch the ranks spread
-   * from one face, so that a patch that folds onto itself has its pressure on one side of the fold.
+   * A fine patch comes first, and less so a small one, which is more likely to be covered wholly. A rigid one comes last, since its
+   * nodes cannot share out a pressure. Within a patch the ranks spread from one face, so that a patch that folds onto itself
+   * has its pressure on one side of the fold.
    */
-  #rank(neighbours: readonly number[][]): void {
+  #rank(neighbours: readonly number[][], rigid: ReadonlySet<number>): void {
     const made = this.mesh.derived(creationOrder);
     const orderOf = (place: number): number => made[this.tiles[place].tile.element];
     const byOrder = (a: number, b: number): number => orderOf(a) - orderOf(b);
@@ -150,10 +152,11 @@ export class ContactSurface {
     const patches = [...members.values()].map((places) => {
       const spots = new Set(places.flatMap((place) => this.tiles[place].spots));
       const area = [...spots].reduce((sum, spot) => sum + this.spots[spot].area, 0);
-      return { seed: places[0], coarseness: area / spots.size * Math.sqrt(area), rank: 0 };
+      const isRigid = [...spots].every((spot) => rigid.has(this.spots[spot].node));
+      return { seed: places[0], isRigid, coarseness: area / spots.size * Math.sqrt(area), rank: 0 };
     });
     classify(patches, ({ coarseness }) => coarseness, (patch, rank) => patch.rank = rank);
-    patches.sort((a, b) => a.rank - b.rank || byOrder(b.seed, a.seed));
+    patches.sort((a, b) => Number(a.isRigid) - Number(b.isRigid) || a.rank - b.rank || byOrder(b.seed, a.seed));
     let rank = 0;
     for (const { seed } of patches) {
       const reached = new Set([seed]);

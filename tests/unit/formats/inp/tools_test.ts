@@ -31,8 +31,10 @@ function profile(lines: string[], radius: number): ProfileCurve[] {
 Deno.test("each kind of flat tool presses a block by its closed form, in a pair and in general contact", async () => {
   for (const [what, [deck, area]] of Object.entries(FLAT_TOOLS)) {
     for (const contact of [PAIR, GENERAL]) {
-      const force = await toolForce(await solveDeck(deck + contact + PRESS));
+      const bench = await solveDeck(deck + contact + PRESS);
+      const force = await toolForce(bench);
       ok(Math.abs(force / (30 * area) - 1) < 1.1e-4, `${what}: ${force}`);
+      assertNear((await bench.run("solve.contact")).peakPressure, 30, 1.1e-4);
     }
   }
 });
