@@ -2,7 +2,7 @@
 // edges and from moments that keep their axis, and is met by a few iterations on the factor of K.
 import { vec3At } from "../../base/vec3.ts";
 import { solveNearIdentity } from "../../linalg/conjugate_residuals.ts";
-import type { Tangent } from "../../system/contact/linearised.ts";
+import type { Tangent } from "../../system/contact/amended_tangent.ts";
 import { addProduct } from "../../system/element_forces.ts";
 import type { LocalMatrix } from "../../system/term.ts";
 import type { TangentSystem } from "./tangent_system.ts";

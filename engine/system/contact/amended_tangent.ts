@@ -2,8 +2,16 @@
 // matrix A, and W = A⁻¹ a, the solution x of A becomes x − W (I + f bᵀ W)⁻¹ f bᵀ x. That costs one substitution for each row a.
 import { solveDense } from "../../linalg/dense.ts";
 import { addScaled, dot } from "../../linalg/vectors.ts";
-import type { Tangent } from "./linearised.ts";
 import { addRow, type SiteRow, times } from "./site.ts";
+
+/** The rest of the tangent. Vectors are over all the unknowns. */
+export interface Tangent {
+  /** The motion that the factored matrix balances with a load: checked, and by one substitution. */
+  solve(load: Float64Array): Promise<Float64Array>;
+  approximateAll(loads: readonly Float64Array[]): Float64Array[];
+  /** The product with what the factored matrix leaves out, if it leaves out anything. */
+  readonly timesRest?: (motion: Float64Array) => Float64Array;
+}
 
 /** One product f a bᵀ over some nodes. */
 export interface Amendment {

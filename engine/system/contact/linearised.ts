@@ -4,20 +4,11 @@ import { solveNearIdentity } from "../../linalg/conjugate_residuals.ts";
 import { addScaled } from "../../linalg/vectors.ts";
 import type { ContactPair } from "../../model/contact.ts";
 import type { LocalMatrix } from "../term.ts";
-import { amended, type Amendment } from "./amended_tangent.ts";
+import { amended, type Amendment, type Tangent } from "./amended_tangent.ts";
 import type { FreeMotions, Mix } from "./free_motions.ts";
 import type { Grip, SiteState, Stresses } from "./grip.ts";
 import { Mooring } from "./mooring.ts";
 import { addRow, type ContactSite, type SiteRow, times } from "./site.ts";
-
-/** The rest of the tangent. Vectors are over all the unknowns. */
-export interface Tangent {
-  /** The motion that the factored matrix balances with a load: checked, and by one substitution. */
-  solve(load: Float64Array): Promise<Float64Array>;
-  approximateAll(loads: readonly Float64Array[]): Float64Array[];
-  /** The product with what the factored matrix leaves out, if it leaves out anything. */
-  readonly timesRest?: (motion: Float64Array) => Float64Array;
-}
 
 /** What holds before anything more moves: the changes at each grip, and the motion that the increment has made. */
 interface Given {
