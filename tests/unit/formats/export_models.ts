@@ -66,10 +66,13 @@ export function recipeOf(commands: Commands): string {
   return JSON.stringify(commands.map(([command, params]) => ({ command, params })));
 }
 
+/** The page's viewer is bundled by a subprocess, which the unit tests may not start. */
+const MAY_RUN = Deno.permissions.querySync({ name: "run" }).state === "granted";
+
 /** An engine whose files stay in memory. */
 export class Session {
   readonly files: Files = memoryFiles();
-  readonly engine = new Engine({ files: this.files, pageViewer: false });
+  readonly engine = new Engine({ files: this.files, pageViewer: MAY_RUN });
 
   static async of(...scripts: Commands[]): Promise<Session> {
     const session = new Session();
