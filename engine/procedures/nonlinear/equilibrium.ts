@@ -203,7 +203,7 @@ export class Equilibrium implements ArcEquations {
   }
 
   correction(): Promise<Float64Array> {
-    const unbalanced = this.#imbalance().map((force) => -force);
+    const unbalanced = this.imbalance().map((force) => -force);
     const { contacts } = this;
     this.#isCorrecting = true;
     return contacts?.linearised.correction(this.#tangent, unbalanced, contacts.motionSinceAccepted(this.values)) ??
@@ -211,11 +211,11 @@ export class Equilibrium implements ArcEquations {
   }
 
   slopeAlong(change: Float64Array): number {
-    return dot(change, this.#imbalance());
+    return dot(change, this.imbalance());
   }
 
   residual(): number {
-    const left = maxNorm(this.reduction.project(this.#imbalance()));
+    const left = maxNorm(this.reduction.project(this.imbalance()));
     return left === 0 ? 0 : left / Math.max(left, maxNorm(this.#system.response.force), maxNorm(this.loading.fixed));
   }
 
@@ -346,14 +346,9 @@ export class Equilibrium implements ArcEquations {
 
   /** What the supports put on the body at the last equilibrium, those that are being taken away included. */
   reactions(): Float64Array {
-    const reactions = this.reduction.reactions(this.#imbalance());
+    const reactions = this.reduction.reactions(this.imbalance());
     addScaled(reactions, 1, this.schedule.releasedAt(this.#time));
     return reactions;
-  }
-
-  /** The internal forces less the applied ones at the last equilibrium, which the constraints carry. */
-  carried(): Float64Array {
-    return this.#imbalance();
   }
 
   /** A change meets the couplings only to first order. This moves the state back to them, and takes their rows there. */
@@ -393,7 +388,7 @@ export class Equilibrium implements ArcEquations {
     loading.setTime(time);
     const { contacts } = this;
     const further = function* (this: Equilibrium): Iterable<LocalMatrix> {
-      const { narrow = [], wide = [] } = this.#couplings?.matrices(reduction, this.#imbalance(), values) ?? {};
+      const { narrow = [], wide = [] } = this.#couplings?.matrices(reduction, this.imbalance(), values) ?? {};
       for (const part of wide) parts.push(part);
       yield* narrow;
       yield* contacts?.linearised.matrices() ?? [];
@@ -404,7 +399,7 @@ export class Equilibrium implements ArcEquations {
     if (!isPossible) return false;
     this.yielded ??= mostYielded(this.history);
     for (const part of loading.skewParts(values)) parts.push(part);
-    const carried = this.#couplings ? jointForces(reduction, this.#imbalance()) : undefined;
+    const carried = this.#couplings ? jointForces(reduction, this.imbalance()) : undefined;
     for (const part of this.isFinite ? spinParts(response.force, this.sizes.firstRotation, carried) : []) {
       parts.push(part);
     }
@@ -418,7 +413,7 @@ export class Equilibrium implements ArcEquations {
   }
 
   /** The internal forces less the applied ones, on all the unknowns, as of the last update. */
-  #imbalance(): Float64Array {
+  imbalance(): Float64Array {
     const imbalance = this.#system.response.force.slice();
     this.loading.setTime(this.#time);
     addScaled(imbalance, -1, this.loading.fixed);
@@ -431,7 +426,7 @@ export class Equilibrium implements ArcEquations {
   #forceOfMotion(motion: Float64Array): Float64Array {
     this.loading.setTime(this.#time);
     const force = this.#system.response.times(motion);
-    const ofCouplings = this.#couplings?.matrices(this.reduction, this.#imbalance(), this.values).narrow ?? [];
+    const ofCouplings = this.#couplings?.matrices(this.reduction, this.imbalance(), this.values).narrow ?? [];
     for (const part of [...this.#otherParts, ...ofCouplings]) addProduct(force, this.reduction.dofs, part, motion);
     return force;
   }

@@ -34,7 +34,7 @@ export function frameOf(equilibrium: Equilibrium, time: number, perfect: Dofs): 
     loads,
     beamLoads: loading.onBeamsAt(time),
     history,
-  }, () => equilibrium.carried());
+  }, () => equilibrium.imbalance());
   const { coordinates } = dofs.model.mesh;
   const restingPlace = dofs.model === perfect.model
     ? undefined

@@ -32,7 +32,7 @@ const WEAK = 0.101;
 const COVERED = 0.93;
 const BETTER = 1.7;
 /** Faces whose normals have a product under this meet in a crease. */
-const CREASE = 0.6;
+const CREASE_COSINE = 0.6;
 /** The other side is free at a place where its free nodes have over this share of its functions. */
 const FREE = 0.21;
 
@@ -119,7 +119,7 @@ class SeamNodes {
 
   #isCreased(node: number): boolean {
     const normals = this.sharesAt.get(node)!.flatMap(({ patch }) => patch.form === "face" ? [patch.axis!] : []);
-    return normals.some((a) => normals.some((b) => Math.abs(dot(a, b)) < CREASE));
+    return normals.some((a) => normals.some((b) => Math.abs(dot(a, b)) < CREASE_COSINE));
   }
 }
 
@@ -313,7 +313,7 @@ function looseAxes(shares: readonly NodeShare[]): readonly Vec3[] {
   const given = form === "face" ? rimAt(shares) : shares.map(({ patch }) => patch.axis!);
   if (given.length === 0) return AXES;
   const axes = given.map((axis) => scale(axis, dot(axis, given[0]) < 0 ? -1 : 1));
-  if (axes.some((a) => axes.some((b) => dot(a, b) < CREASE))) return [];
+  if (axes.some((a) => axes.some((b) => dot(a, b) < CREASE_COSINE))) return [];
   const mean = normalize(axes.reduce(add));
   return form === "cut" ? [mean] : perpendiculars(mean);
 }
